@@ -1,0 +1,148 @@
+#include "encoder/smt/Solver.h"
+
+#include "encoder/smt/Encoder.h"
+
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/ScopeExit.h"
+
+#include <fstream>
+
+namespace tosatv {
+
+struct Solver::State {
+  z3::context z3;
+};
+
+Solver::Solver(std::string dumpPrefix) : dumpPrefix(std::move(dumpPrefix)) {}
+Solver::~Solver() = default;
+
+std::string Solver::version() { return Z3_get_full_version(); }
+
+bool Solver::isAbstracted(Term term) {
+  switch (term.op()) {
+  case Op::Add:
+  case Op::Sub:
+    return term.sort().isFloat();
+  case Op::Mul:
+    return term.sort().isFloat() || (term.sort().isInt() && !term[1].isConst());
+  case Op::Div:
+  case Op::UDiv:
+  case Op::URem:
+    return !term.sort().isIndex();
+  case Op::MulHigh:
+  case Op::Sqrt:
+  case Op::Fma:
+  case Op::Round:
+  case Op::FloatCast:
+  case Op::SIToFP:
+  case Op::UIToFP:
+  case Op::FPToSI:
+  case Op::FPToUI:
+    return true;
+  case Op::ToIndex:
+    return !term[0].is(Op::FromIndex);
+  case Op::FromIndex:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Splits `assertions` into those linked to the first by shared unknowns, and
+/// the rest. The first part alone is often in a far easier theory.
+static std::array<std::vector<z3::expr>, 2>
+separate(const std::vector<z3::expr> &assertions) {
+  llvm::EquivalenceClasses<unsigned> linked;
+  for (const z3::expr &assertion : assertions) {
+    linked.insert(assertion.id());
+    std::vector<z3::expr> pending{assertion};
+    llvm::DenseSet<unsigned> seen;
+    while (!pending.empty()) {
+      z3::expr next = pending.back();
+      pending.pop_back();
+      if (!seen.insert(next.id()).second)
+        continue;
+      if (next.decl().decl_kind() == Z3_OP_UNINTERPRETED)
+        linked.unionSets(assertion.id(), next.decl().id());
+      for (unsigned i = 0; i < next.num_args(); ++i)
+        pending.push_back(next.arg(i));
+    }
+  }
+  std::array<std::vector<z3::expr>, 2> parts;
+  for (const z3::expr &assertion : assertions)
+    parts[!linked.isEquivalent(assertion.id(), assertions[0].id())].push_back(
+        assertion);
+  return parts;
+}
+
+static void mergeInto(z3::model &target, const z3::model &source) {
+  for (unsigned i = 0; i < source.num_consts(); ++i) {
+    z3::func_decl constant = source.get_const_decl(i);
+    z3::expr value = source.get_const_interp(constant);
+    target.add_const_interp(constant, value);
+  }
+  for (unsigned i = 0; i < source.num_funcs(); ++i) {
+    z3::func_decl function = source.get_func_decl(i);
+    z3::func_interp from = source.get_func_interp(function);
+    z3::expr otherwise = from.else_value();
+    z3::func_interp to = target.add_func_interp(function, otherwise);
+    for (unsigned j = 0; j < from.num_entries(); ++j) {
+      z3::func_entry entry = from.entry(j);
+      z3::expr_vector args(source.ctx());
+      for (unsigned k = 0; k < entry.num_args(); ++k)
+        args.push_back(entry.arg(k));
+      z3::expr value = entry.value();
+      to.add_entry(args, value);
+    }
+  }
+}
+
+Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
+                             Precision precision,
+                             std::chrono::milliseconds limit, Model *model) {
+  auto start = std::chrono::steady_clock::now();
+  llvm::scope_exit account(
+      [&] { timeSpent += std::chrono::steady_clock::now() - start; });
+  if (!state) {
+    // The encoding guards each use of an unspecified result itself.
+    z3::set_param("rewriter.hi_fp_unspecified", true);
+    state = std::make_unique<State>();
+  }
+  z3::context &z3 = state->z3;
+  try {
+    Terms roots(facts);
+    roots.push_back(claim);
+    Encoder encode(z3, precision, roots);
+    std::vector<z3::expr> assertions{!encode(claim)};
+    for (Term fact : facts)
+      assertions.push_back(encode(fact));
+    for (const z3::expr &axiom : encode.axioms())
+      assertions.push_back(axiom);
+
+    z3::model values(z3);
+    for (const std::vector<z3::expr> &part : separate(assertions)) {
+      if (part.empty())
+        continue;
+      z3::solver solver(z3);
+      solver.set("timeout",
+                 static_cast<unsigned>(std::max<int64_t>(limit.count(), 1)));
+      for (const z3::expr &assertion : part)
+        solver.add(assertion);
+      if (++numQueries; !dumpPrefix.empty())
+        std::ofstream(dumpPrefix + std::to_string(numQueries) + ".smt2")
+            << solver.to_smt2();
+      z3::check_result result = solver.check();
+      if (result != z3::sat)
+        return result == z3::unsat ? Answer::Valid : Answer::Unknown;
+      if (model)
+        mergeInto(values, solver.get_model());
+    }
+    if (model)
+      encode.readModel(values, *model);
+    return Answer::Invalid;
+  } catch (const z3::exception &) {
+    return Answer::Unknown;
+  }
+}
+
+} // namespace tosatv

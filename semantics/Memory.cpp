@@ -1,0 +1,365 @@
+#include "semantics/Memory.h"
+
+#include "semantics/Translator.h"
+
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+/// The name of the global that orders calls to functions without a body.
+constexpr StringLiteral externalState = "the calls to external functions";
+
+Object Memory::allocate(const Tensor &contents, Buffer::Kind kind) {
+  bool escaped = kind == Buffer::Global || kind == Buffer::Caller;
+  Object memref(contents.shape);
+  memref.view = std::make_shared<View>(
+      View{{b.boolean(true), static_cast<unsigned>(buffers.size()), {}}});
+  buffers.push_back({kind, contents, b.boolean(true), escaped, {}, {}});
+  return memref;
+}
+
+Object Memory::view(const Object &source, Shape shape, const IndexMap &window) {
+  View targets = *source.view;
+  for (Target &target : targets) {
+    if (!target.window) {
+      target.window = window;
+      continue;
+    }
+    IndexMap outer = *target.window;
+    target.window->toSource = [=](Indices i) {
+      return outer.toSource(window.toSource(i));
+    };
+    target.window->fromSource = [=](Indices element) {
+      auto [inOuter, middle] = outer.fromSource(element);
+      auto [inInner, index] = window.fromSource(middle);
+      return std::pair(inOuter & inInner, index);
+    };
+  }
+  Object memref(std::move(shape));
+  memref.view = std::make_shared<View>(std::move(targets));
+  return memref;
+}
+
+bool Memory::mayOverlap(const Object &a, const Object &b) {
+  return a.view && b.view && llvm::any_of(*a.view, [&](const Target &x) {
+           return llvm::any_of(
+               *b.view, [&](const Target &y) { return x.buffer == y.buffer; });
+         });
+}
+
+static Terms toBuffer(const Target &target, Indices index) {
+  return target.window ? target.window->toSource(index) : Terms(index);
+}
+
+static std::pair<Term, Terms> fromBuffer(const Target &target,
+                                         Indices element) {
+  if (target.window)
+    return target.window->fromSource(element);
+  return {like(target.when, 1), Terms(element)};
+}
+
+Term Memory::element(const Object &memref, Indices index) {
+  Term value;
+  for (const Target &target : *memref.view) {
+    Term here = buffers[target.buffer].contents(toBuffer(target, index));
+    value = value ? select(target.when, here, value) : here;
+  }
+  return value;
+}
+
+/// Makes the checks of a read or, given the `written` values, does a write.
+void Memory::access(const Object &memref, Coverage covers,
+                    function_ref<Term(Indices)> written) {
+  for (const Target &target : *memref.view) {
+    Buffer &buffer = buffers[target.buffer];
+    const Shape &shape = buffer.contents.shape;
+    b.require(implies(target.when, buffer.alive),
+              "a buffer must not be used after it is freed");
+    if (Term &touched = written ? buffer.writes : buffer.reads)
+      touched = b.tensor(shape, [&](Indices e) {
+                   return select(target.when & covers(target, e).first,
+                                 b.boolean(true), read(touched, e));
+                 }).data;
+    if (!written)
+      continue;
+    if (buffer.kind == Buffer::Constant)
+      b.require(~target.when, "a constant must not be written");
+    buffer.contents = b.tensor(shape, [&](Indices e) {
+      auto [covered, index] = covers(target, e);
+      return select(target.when & covered, written(index), buffer.contents(e));
+    });
+  }
+}
+
+Tensor Memory::contentsOf(const Object &memref) {
+  const Target &first = memref.view->front();
+  if (memref.view->size() == 1 && !first.window)
+    return {buffers[first.buffer].contents.data, memref.shape};
+  return b.tensor(memref.shape, [&](Indices i) { return element(memref, i); });
+}
+
+void Memory::noteRead(const Object &memref) {
+  access(memref, fromBuffer, nullptr);
+}
+
+Tensor Memory::load(const Object &memref) {
+  noteRead(memref);
+  return contentsOf(memref);
+}
+
+void Memory::store(const Object &memref, const Tensor &value) {
+  access(memref, fromBuffer, [&](Indices i) { return value(i); });
+}
+
+static auto coverageOf(Context &context, Indices index) {
+  return [&context, index](const Target &target, Indices element) {
+    return std::pair(allEqual(context, element, toBuffer(target, index)),
+                     Terms(index));
+  };
+}
+
+Term Memory::load(const Object &memref, Indices index) {
+  b.require(inBounds(b.context, index, memref.shape),
+            "a load must be in bounds");
+  access(memref, coverageOf(b.context, index), nullptr);
+  return element(memref, index);
+}
+
+void Memory::store(const Object &memref, Indices index, Term value) {
+  b.require(inBounds(b.context, index, memref.shape),
+            "a store must be in bounds");
+  access(memref, coverageOf(b.context, index), [&](Indices) { return value; });
+}
+
+void Memory::free(const Object &memref) {
+  for (const Target &target : *memref.view) {
+    Buffer &buffer = buffers[target.buffer];
+    bool owned = buffer.kind == Buffer::Heap || buffer.kind == Buffer::Caller;
+    b.require(implies(target.when, b.boolean(owned)),
+              "only a heap buffer may be freed");
+    b.require(implies(target.when, buffer.alive),
+              "a buffer must not be freed twice");
+    if (target.window) {
+      Terms first = toBuffer(target, Terms(memref.rank(), b.index(0)));
+      b.require(implies(target.when, allEqual(b.context, first,
+                                              Terms(first.size(), b.index(0)))),
+                "a buffer must be freed through its own address");
+    }
+    Tensor &contents = buffer.contents;
+    contents.data =
+        select(target.when,
+               splat(b.context.poison(contents.element()), contents.rank()),
+               contents.data);
+    buffer.alive = select(target.when, b.boolean(false), buffer.alive);
+    if (buffer.writes)
+      buffer.writes = select(
+          target.when, splat(b.boolean(true), contents.rank()), buffer.writes);
+  }
+}
+
+void Memory::declareGlobal(const std::string &name, ShapedType type,
+                           Operation *op) {
+  std::optional<Sort> element = sortOf(type.getElementType());
+  if (!element || !type.hasStaticShape() || global(name))
+    return;
+  Tensor &input = b.workspace.globals[name];
+  if (!input.data)
+    input = b.workspace.addInput(name, type.getElementType(), *element,
+                                 type.getShape());
+  if (input.element() != *element || input.shape != b.indices(type.getShape()))
+    throw Unsupported("a change to the type of " + name + " is not supported",
+                      op->getLoc());
+  globals.push_back({name, allocate(input, Buffer::Global), input.data,
+                     type.getElementType()});
+}
+
+void Memory::declareGlobals(func::FuncOp function) {
+  bool hasExternals = false;
+  auto declare = [&](Operation *op) {
+    auto add = [&](StringRef name, Type type) {
+      if (auto shaped = dyn_cast<ShapedType>(type))
+        declareGlobal("@" + name.str(), shaped, op);
+    };
+    if (auto variable = dyn_cast<tosa::VariableOp>(op))
+      add(variable.getSymName(), tosa::getVariableType(variable));
+    else if (auto global = dyn_cast<ml_program::GlobalOp>(op);
+             global && global.getIsMutable())
+      add(global.getSymName(), global.getType());
+    else if (auto global = dyn_cast<memref::GlobalOp>(op);
+             global && !global.getConstant())
+      add(global.getSymName(), global.getType());
+    else if (auto callee = dyn_cast<func::FuncOp>(op))
+      hasExternals |= callee.isExternal();
+  };
+  for (Operation &op : *function->getBlock())
+    declare(&op);
+  for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
+    declare(variable);
+  if (hasExternals)
+    declareGlobal(
+        externalState.str(),
+        RankedTensorType::get({}, IntegerType::get(function.getContext(), 64)),
+        function);
+}
+
+std::optional<Object> Memory::global(StringRef name) const {
+  for (const Global &known : globals)
+    if (known.name == name)
+      return known.memref;
+  return std::nullopt;
+}
+
+std::vector<Output> Memory::changedGlobals() {
+  std::vector<Output> outputs;
+  for (const Global &known : globals)
+    if (Tensor now = contentsOf(known.memref); now.data != known.initial)
+      outputs.push_back({known.name, now, Value(), known.elementType});
+  return outputs;
+}
+
+Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
+  if (!global(externalState))
+    b.unsupported("a call into another module");
+  if (llvm::any_of(buffers,
+                   [](const Buffer &buffer) { return bool(buffer.writes); }))
+    b.unsupported("an external call in a parallel loop");
+
+  // The callee sees its arguments, where in which buffer each lies, and every
+  // buffer whose address it may have kept.
+  Objects seen;
+  for (const Object &argument : arguments) {
+    seen.push_back(argument.view ? Object(load(argument)) : argument);
+    for (const Target &target : argument.view ? *argument.view : View())
+      buffers[target.buffer].escaped = true;
+  }
+  SmallVector<unsigned> escaped;
+  for (auto [number, buffer] : llvm::enumerate(buffers))
+    if (buffer.escaped) {
+      escaped.push_back(number);
+      seen.push_back(buffer.contents);
+    }
+  for (const Object &argument : arguments)
+    for (const Target &target : argument.view ? *argument.view : View()) {
+      seen.push_back(
+          select(target.when,
+                 b.index(llvm::find(escaped, target.buffer) - escaped.begin()),
+                 b.index(-1)));
+      seen.push_back(b.tensor(argument.shape, [&](Indices i) {
+        return fromIndex(flatten(b.context, toBuffer(target, i),
+                                 buffers[target.buffer].contents.shape));
+      }));
+    }
+
+  std::string description = ("call @" + name).str();
+  for (auto [place, number] : llvm::enumerate(escaped))
+    if (Buffer &buffer = buffers[number]; buffer.kind != Buffer::Constant)
+      buffer.contents.data = b.opaque(description + " leaves " + Twine(place),
+                                      buffer.contents.data.sort(), seen);
+  return b.opaqueResults(description, seen);
+}
+
+void Memory::requireNoRace(Indices bounds, ArrayRef<Object> shared,
+                           function_ref<void(Indices)> body) {
+  SmallVector<unsigned> watched = footprintOf(b.op(), shared).buffers;
+  // The state of the buffers after one iteration alone. Without a race, what
+  // it touches does not depend on the iterations before it.
+  auto runAlone = [&](Indices iteration) {
+    llvm::SaveAndRestore entry(buffers);
+    for (unsigned number : watched)
+      buffers[number].reads = buffers[number].writes =
+          splat(b.boolean(false), buffers[number].contents.rank());
+    b.collectChecks([&] { body(iteration); });
+    return buffers;
+  };
+
+  for (unsigned number : watched) {
+    Shape shape = buffers[number].contents.shape;
+    bool isWritten = false;
+    Tensor lastWriter = b.tensor(shape, [&](Indices e) {
+      return b.fold(bounds, b.index(-1), [&](Term writer, Indices i) {
+        Term writes = read(runAlone(i)[number].writes, e);
+        isWritten = !writes.isFalse();
+        return select(writes, flatten(b.context, i, bounds), writer);
+      });
+    });
+    if (!isWritten)
+      continue;
+    b.forAll(bounds, [&](Indices i) {
+      Buffer after = runAlone(i)[number];
+      b.forAll(shape, [&](Indices e) {
+        b.require(implies(read(after.reads, e) | read(after.writes, e),
+                          eq(lastWriter(e), -1) |
+                              eq(lastWriter(e), flatten(b.context, i, bounds))),
+                  "parallel iterations must not race");
+      });
+    });
+  }
+}
+
+Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
+  llvm::SmallSetVector<unsigned, 8> found;
+  auto add = [&](const Object &object) {
+    for (const Target &target : object.view ? *object.view : View())
+      found.insert(target.buffer);
+  };
+  llvm::for_each(extra, add);
+  bool mayFree = false, calls = false, usesSymbols = false;
+  op->walk([&](Operation *nested) {
+    for (Value operand : nested->getOperands())
+      if (isa<BaseMemRefType>(operand.getType()) &&
+          !op->isAncestor(operand.getParentBlock()->getParentOp()))
+        add(b[operand]);
+    calls |= isa<func::CallOp>(nested);
+    mayFree |= hasEffect<MemoryEffects::Free>(nested);
+    usesSymbols |=
+        isa<SymbolUserOpInterface, tosa::VariableReadOp, tosa::VariableWriteOp>(
+            nested);
+  });
+  // A buffer that escapes late in one iteration is known early in the next.
+  if (calls && global(externalState))
+    for (unsigned number : found)
+      buffers[number].escaped = true;
+  for (auto [number, buffer] : llvm::enumerate(buffers))
+    if ((usesSymbols && buffer.kind == Buffer::Global) ||
+        (calls && buffer.escaped))
+      found.insert(number);
+  return {SmallVector<unsigned>(found.getArrayRef()), mayFree || calls};
+}
+
+SmallVector<unsigned> Memory::allBuffers() const {
+  return llvm::to_vector(llvm::seq<unsigned>(buffers.size()));
+}
+
+void Memory::forEachPart(ArrayRef<unsigned> which, bool withLifetimes,
+                         function_ref<void(Term &)> visit) {
+  for (unsigned number : which) {
+    Buffer &buffer = buffers[number];
+    visit(buffer.contents.data);
+    if (withLifetimes)
+      visit(buffer.alive);
+    if (buffer.writes) {
+      visit(buffer.reads);
+      visit(buffer.writes);
+    }
+  }
+}
+
+Terms Memory::save(ArrayRef<unsigned> which, bool withLifetimes) {
+  Terms state;
+  forEachPart(which, withLifetimes, [&](Term part) { state.push_back(part); });
+  return state;
+}
+
+size_t Memory::restore(ArrayRef<unsigned> which, bool withLifetimes,
+                       ArrayRef<Term> state) {
+  size_t taken = 0;
+  forEachPart(which, withLifetimes, [&](Term &part) { part = state[taken++]; });
+  return taken;
+}
+
+} // namespace tosatv

@@ -1,0 +1,104 @@
+#include "semantics/OpTable.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+OpTable::OpTable() {
+  for (auto addOps : {addAffineOps,
+                      addArithOps,
+                      addBufferizationOps,
+                      addControlFlowOps,
+                      addIndexOps,
+                      addLinalgPackOps,
+                      addLinalgStructuredOps,
+                      addLinalgWinogradOps,
+                      addLoopOps,
+                      addMathOps,
+                      addMemRefOps,
+                      addTensorOps,
+                      addTosaBlockScaledOps,
+                      addTosaConversionOps,
+                      addTosaConvolutionOps,
+                      addTosaElementwiseOps,
+                      addTosaFourierOps,
+                      addTosaGraphOps,
+                      addTosaImageOps,
+                      addTosaLayoutOps,
+                      addTosaReductionOps,
+                      addTosaShapeOps})
+    addOps(*this);
+}
+
+const OpTable &OpTable::get() {
+  static const OpTable table;
+  return table;
+}
+
+const OpInfo *OpTable::find(StringRef name) const {
+  auto found = ops.find(name);
+  return found == ops.end() ? nullptr : &found->second;
+}
+
+OpInfo &OpTable::add(StringRef name, StringRef section,
+                     decltype(OpInfo::translate) translate) {
+  return ops[name] = {section, "", std::move(translate)};
+}
+
+/// `nnan` and `ninf` give poison. The other flags are not modelled.
+static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
+                          Args operands, Term result) {
+  using enum arith::FastMathFlags;
+  Term forbidden = b.boolean(false);
+  for (Term value : llvm::concat<const Term>(operands, ArrayRef(result))) {
+    if (!value.sort().isFloat())
+      continue;
+    if (bitEnumContainsAny(flags, nnan))
+      forbidden = forbidden | isNaN(value);
+    if (bitEnumContainsAny(flags, ninf))
+      forbidden = forbidden | isInfinite(value);
+  }
+  arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
+  if (others != none) {
+    b.program.isLoose = true;
+    result = apply(Op::Loose, result, static_cast<uint64_t>(others));
+  }
+  return poisonIf(forbidden, result);
+}
+
+Objects OpTable::mapScalarOp(Translator &b, Operation *op,
+                             function_ref<Terms(Args)> semantics) {
+  auto element = [&](Indices i) {
+    Terms operands;
+    for (Value operand : op->getOperands())
+      operands.push_back(isa<TensorType>(operand.getType()) ? b[operand](i)
+                                                            : b[operand].data);
+    Terms results = semantics(operands);
+    if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
+      if (arith::FastMathFlagsAttr flags = fast.getFastMathFlagsAttr())
+        for (Term &result : results)
+          result = applyFastMath(b, flags.getValue(), operands, result);
+    return results;
+  };
+
+  std::optional<Shape> shape;
+  for (Value operand : op->getOperands()) {
+    if (!isa<TensorType>(operand.getType()))
+      continue;
+    if (shape)
+      b.requireSameShape(*shape, b[operand].shape,
+                         "the operands must have one shape");
+    else
+      shape = b[operand].shape;
+  }
+  Objects results;
+  if (shape)
+    llvm::append_range(results, b.tensors(*shape, element));
+  else
+    llvm::append_range(results, element({}));
+  return results;
+}
+
+} // namespace tosatv

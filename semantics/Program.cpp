@@ -1,0 +1,145 @@
+#include "semantics/Program.h"
+
+#include "semantics/Translator.h"
+
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+Term Workspace::add(Symbol symbol, Sort sort) {
+  symbol.value.data = context.intern(Op::Symbol, sort, {}, symbols.size());
+  return symbols.emplace_back(std::move(symbol)).value.data;
+}
+
+Tensor Workspace::addInput(const Twine &name, Type elementType, Sort element,
+                           std::optional<ArrayRef<int64_t>> shape) {
+  Symbol input{.name = name.str(), .value = {}, .type = elementType};
+  if (!shape) {
+    // As a mathematical integer, an index is far easier to reason about.
+    if (elementType.isIndex())
+      return {fromIndex(add(input, Sort::index())), {}};
+    return {add(input, element), {}};
+  }
+  for (auto [d, size] : llvm::enumerate(*shape)) {
+    Symbol dynamic{
+        Symbol::Size, ("size " + Twine(d) + " of " + name).str(), {}, {}};
+    input.value.shape.push_back(ShapedType::isDynamic(size)
+                                    ? add(dynamic, Sort::index())
+                                    : context.index(size));
+  }
+  return {add(input, element.tensor(shape->size())), input.value.shape};
+}
+
+Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely) {
+  for (const Symbol &symbol : llvm::reverse(symbols))
+    if (symbol.kind == Symbol::Choice && symbol.side == side &&
+        symbol.knob == knob && symbol.name == opName)
+      return symbol.value.data;
+  return add({Symbol::Choice, opName.str(), {}, {}, knob, side, likely},
+             Sort::boolean());
+}
+
+std::optional<Sort> sortOf(Type type) {
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    return sortOf(quantized.getStorageType());
+  if (type.isIndex())
+    return Sort::integer(64);
+  if (isa<tosa::mxint8Type>(type))
+    return Sort::integer(8);
+  if (!type.isIntOrFloat() || type.isInteger(0) ||
+      type.getIntOrFloatBitWidth() > 64)
+    return std::nullopt;
+  if (auto real = dyn_cast<FloatType>(type))
+    return Sort::floating(real.getFloatSemantics());
+  return Sort::integer(type.getIntOrFloatBitWidth());
+}
+
+bool isUnsigned(Type type) {
+  type = getElementTypeOrSelf(type);
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    return !quantized.isSigned();
+  return type.isUnsignedInteger();
+}
+
+std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
+                                 ArrayRef<unsigned> ranks) {
+  std::vector<Tensor> arguments;
+  for (BlockArgument argument : function.getArguments()) {
+    Type type = argument.getType(), elementType = getElementTypeOrSelf(type);
+    std::string name = "argument " + std::to_string(argument.getArgNumber());
+    if (auto shape = dyn_cast<tosa::shapeType>(type)) {
+      Tensor &sizes = arguments.emplace_back();
+      for (int d = 0; d < shape.getRank(); ++d)
+        sizes.shape.push_back(workspace
+                                  .addInput(name + "[" + Twine(d) + "]",
+                                            IndexType::get(type.getContext()),
+                                            Sort::index(), std::nullopt)
+                                  .data[0]);
+      continue;
+    }
+    checkSupported(type, argument.getLoc());
+    std::optional<SmallVector<int64_t>> shape;
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      shape = shaped.hasRank() ? SmallVector<int64_t>(shaped.getShape())
+                               : SmallVector<int64_t>(ranks.consume_front(),
+                                                      ShapedType::kDynamic);
+    arguments.push_back(
+        workspace.addInput(name, elementType, *sortOf(elementType), shape));
+  }
+  return arguments;
+}
+
+static void translateBody(Translator &b, Program &program,
+                          ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
+  func::FuncOp function = program.function;
+  b.memory.declareGlobals(function);
+  Objects objects;
+  for (auto [argument, value, isObserved] :
+       llvm::zip_equal(function.getArguments(), arguments, observed)) {
+    Object object = b.conform(value, argument.getType(),
+                              "the input must fit the argument's type");
+    if (isa<BaseMemRefType>(argument.getType()))
+      object =
+          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Heap);
+    objects.push_back(object);
+  }
+
+  Objects results = b.run(function.getBody(), objects);
+  Operation *exit = function.getBody().back().getTerminator();
+  bool returnsLast = isa<func::ReturnOp>(exit);
+  b.at(exit);
+  for (auto [i, result] : llvm::enumerate(results))
+    program.outputs.push_back(
+        {"result " + std::to_string(i),
+         result.view ? b.memory.load(result) : Tensor(result),
+         returnsLast ? exit->getOperand(i) : Value(),
+         getElementTypeOrSelf(function.getResultTypes()[i])});
+  for (auto [i, object] : llvm::enumerate(objects))
+    if (observed[i])
+      program.outputs.push_back(
+          {"the contents of argument " + std::to_string(i),
+           b.memory.contentsOf(object), Value(),
+           getElementTypeOrSelf(function.getArgumentTypes()[i])});
+  llvm::append_range(program.outputs, b.memory.changedGlobals());
+}
+
+Program translate(Workspace &workspace, func::FuncOp function, Side side,
+                  ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
+  Program program;
+  program.function = function;
+  Translator b(workspace, program, side);
+  program.checks = b.collectChecks([&] {
+    try {
+      translateBody(b, program, arguments, observed);
+    } catch (const Translator::NeverDefined &) {
+      program.isComplete = false;
+      program.outputs.clear();
+    }
+  });
+  return program;
+}
+
+} // namespace tosatv

@@ -1,0 +1,78 @@
+// The places where the TOSA specification can be read in more than one way.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <array>
+#include <optional>
+
+namespace tosatv {
+
+enum class Spec : uint8_t { V1_0, V0_23, MLIR };
+constexpr std::array<llvm::StringLiteral, 3> specNames{"1.0", "0.23", "mlir"};
+
+/// Each knob has two values, and is named here after the second.
+enum class Knob : uint8_t {
+  IgnoreZeroSign,
+  MultiplyPadding,
+  BiasFirst,
+  AnyOrder,
+  NoSumInit,
+  FiniteMinMaxInit,
+  OrderedZeros,
+  FlushSubnormals,
+  NarrowTowardZero,
+  CastNaNToAnything,
+  AverageByReciprocal,
+  NegateBySubtracting,
+  TotalPow,
+  LiteralUnsignedRescale,
+  WrapOnOverflow,
+};
+constexpr size_t numKnobs = static_cast<size_t>(Knob::WrapOnOverflow) + 1;
+
+/// Which of a knob's values a reading permits.
+enum class Permitted : uint8_t { First, Second, Either };
+
+struct KnobInfo {
+  Knob knob;
+  llvm::StringLiteral name;
+  std::array<llvm::StringLiteral, 2> values;
+  /// By `Spec`.
+  std::array<Permitted, 3> permitted;
+  llvm::StringLiteral sections;
+  llvm::StringLiteral question;
+
+  /// One value's name, or both.
+  std::string describe(Permitted which) const;
+};
+
+llvm::ArrayRef<KnobInfo> allKnobs();
+inline const KnobInfo &infoOf(Knob knob) {
+  return allKnobs()[static_cast<size_t>(knob)];
+}
+
+/// A version of the specification, with some knobs pinned.
+class Reading {
+public:
+  explicit Reading(Spec spec = Spec::V1_0);
+
+  /// Takes `KNOB=VALUE`.
+  llvm::Error pin(llvm::StringRef setting);
+  void pin(Knob knob, bool second) {
+    permitted[static_cast<size_t>(knob)] =
+        second ? Permitted::Second : Permitted::First;
+  }
+
+  Permitted operator[](Knob knob) const {
+    return permitted[static_cast<size_t>(knob)];
+  }
+  bool has(Knob knob) const { return (*this)[knob] == Permitted::Second; }
+
+private:
+  std::array<Permitted, numKnobs> permitted{};
+};
+
+} // namespace tosatv

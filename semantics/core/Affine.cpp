@@ -1,0 +1,145 @@
+#include "semantics/core/Affine.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
+
+using namespace mlir;
+using namespace mlir::affine;
+
+namespace tosatv {
+
+static Term wrap(Term index) { return toIndex(fromIndex(index)); }
+
+Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
+                     bool wraps) {
+  auto exact = [&](Term index) { return wraps ? wrap(index) : index; };
+  std::function<Term(AffineExpr)> build = [&](AffineExpr expr) {
+    if (auto number = dyn_cast<AffineConstantExpr>(expr))
+      return b.index(number.getValue());
+    if (auto dim = dyn_cast<AffineDimExpr>(expr))
+      return operands[dim.getPosition()];
+    if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
+      return operands[map.getNumDims() + symbol.getPosition()];
+    auto binary = cast<AffineBinaryOpExpr>(expr);
+    Term x = build(binary.getLHS()), y = build(binary.getRHS());
+    if (expr.getKind() == AffineExprKind::Add)
+      return x + y;
+    if (expr.getKind() == AffineExprKind::Mul)
+      return x * y;
+    x = exact(x);
+    y = exact(y);
+    b.require(y > 0, "an affine divisor must be positive");
+    if (expr.getKind() == AffineExprKind::Mod)
+      return x % y;
+    return expr.getKind() == AffineExprKind::FloorDiv ? x / y : ceilDiv(x, y);
+  };
+  Terms results;
+  for (AffineExpr expr : map.getResults())
+    results.push_back(exact(build(expr)));
+  return results;
+}
+
+/// Poison passes through a map, and is only undefined where it is used.
+static Terms resultsOf(Translator &b, AffineMap map, ValueRange operands) {
+  Terms indices;
+  for (Value operand : operands)
+    indices.push_back(toIndex(b[operand].data));
+  return applyAffineMap(b, map, indices, /*wraps=*/true);
+}
+
+static Term extremeOf(Translator &b, Op op, AffineMap map,
+                      ValueRange operands) {
+  Terms results = resultsOf(b, map, operands);
+  b.requireStatically(!results.empty(), "the map must have a result");
+  Term extreme = results[0];
+  for (Term result : llvm::drop_begin(results))
+    extreme = apply(op, extreme, result);
+  return extreme;
+}
+
+static Terms addressOf(Translator &b, AffineMap map, ValueRange operands) {
+  return applyAffineMap(b, map, b.indicesOf(operands), /*wraps=*/true);
+}
+
+static Objects affineFor(Translator &b, AffineForOp op) {
+  Term lower = b.definite(
+      extremeOf(b, Op::Max, op.getLowerBoundMap(), op.getLowerBoundOperands()),
+      "a loop bound");
+  Term upper = b.definite(
+      extremeOf(b, Op::Min, op.getUpperBoundMap(), op.getUpperBoundOperands()),
+      "a loop bound");
+  Term step = b.index(op.getStepAsInt());
+  return b.loop(ceilDiv(upper - lower, step), b[op.getInits()],
+                [&](Indices i, ArrayRef<Object> state) {
+                  Objects arguments{fromIndex(lower + i[0] * step)};
+                  llvm::append_range(arguments, state);
+                  return b.run(op.getRegion(), arguments);
+                });
+}
+
+static Objects affineIf(Translator &b, AffineIfOp op) {
+  IntegerSet set = op.getIntegerSet();
+  auto map = AffineMap::get(set.getNumDims(), set.getNumSymbols(),
+                            set.getConstraints(), op.getContext());
+  Term holds = b.boolean(true);
+  for (auto [value, isEquality] :
+       llvm::zip_equal(resultsOf(b, map, op.getOperands()), set.getEqFlags()))
+    holds = holds & (isEquality ? eq(value, 0) : value >= 0);
+  return b.branch(
+      holds, [&] { return b.run(op.getThenRegion(), {}); },
+      [&] { return b.run(op.getElseRegion(), {}); });
+}
+
+/// The sizes of a mixed radix, without the outermost, which has no effect.
+static Terms innerBasis(Translator &b, ArrayRef<OpFoldResult> padded) {
+  Terms basis = b.indicesOf(padded.drop_front());
+  for (Term size : basis)
+    b.require(size > 0, "a basis must be positive");
+  basis.insert(basis.begin(), b.index(1));
+  return basis;
+}
+
+void addAffineOps(OpTable &ops) {
+  StringRef section = "affine dialect";
+  ops.add(section, [](Translator &b, AffineApplyOp op) {
+    return fromIndex(resultsOf(b, op.getMap(), op.getMapOperands())[0]);
+  });
+  ops.add(section, [](Translator &b, AffineMinOp op) {
+    return fromIndex(extremeOf(b, Op::Min, op.getMap(), op.getOperands()));
+  });
+  ops.add(section, [](Translator &b, AffineMaxOp op) {
+    return fromIndex(extremeOf(b, Op::Max, op.getMap(), op.getOperands()));
+  });
+  ops.add(section, [](Translator &b, AffineDelinearizeIndexOp op) {
+    Objects results;
+    for (Term i : unflatten(toIndex(b[op.getLinearIndex()].data),
+                            innerBasis(b, op.getPaddedBasis())))
+      results.push_back(fromIndex(i));
+    return results;
+  });
+  ops.add(section, [](Translator &b, AffineLinearizeIndexOp op) {
+    Terms index, basis = innerBasis(b, op.getPaddedBasis());
+    for (Value operand : op.getMultiIndex())
+      index.push_back(toIndex(b[operand].data));
+    Term position = fromIndex(flatten(b.context, index, basis));
+    if (!op.getDisjoint())
+      return position;
+    return poisonIf(~inBounds(b.context, ArrayRef(index).drop_front(),
+                              ArrayRef(basis).drop_front()),
+                    position);
+  });
+  ops.add(section, [](Translator &b, AffineLoadOp op) {
+    return b.memory.load(b[op.getMemRef()],
+                         addressOf(b, op.getMap(), op.getMapOperands()));
+  });
+  ops.add(section, [](Translator &b, AffineStoreOp op) {
+    b.memory.store(b[op.getMemRef()],
+                   addressOf(b, op.getMap(), op.getMapOperands()),
+                   b[op.getValue()].data);
+  });
+  ops.add(section, affineFor);
+  ops.add(section, affineIf);
+  ops.addTerminators<AffineYieldOp>(section);
+}
+
+} // namespace tosatv

@@ -1,0 +1,22 @@
+// Scalar semantics that the arith and index dialects share.
+#pragma once
+
+#include "semantics/OpTable.h"
+
+namespace tosatv {
+
+enum class Rounding : uint8_t { TowardZero, Down, Up };
+
+/// Undefined for a divisor of 0, and for the one signed quotient that
+/// overflows.
+Term divideSigned(Translator &b, Term x, Term y,
+                  Rounding rounding = Rounding::TowardZero);
+Term divideUnsigned(Translator &b, Term x, Term y,
+                    Rounding rounding = Rounding::TowardZero);
+Term remainder(Translator &b, Op op, Term x, Term y);
+/// Poison where the amount is not below the width.
+Term shift(Op op, Term x, Term amount);
+/// Takes a predicate as `arith.cmpi` spells it.
+Term compareIntegers(llvm::StringRef predicate, Term x, Term y);
+
+} // namespace tosatv

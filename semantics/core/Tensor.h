@@ -1,0 +1,17 @@
+// Tensor semantics that other dialects build on.
+#pragma once
+
+#include "semantics/OpTable.h"
+
+namespace tosatv {
+
+/// An index as the `index` arguments of a block.
+Objects indexArguments(Indices index);
+/// Runs a region that gives one scalar and has no side effects.
+Term runPure(Translator &b, mlir::Region &region, ArrayRef<Object> arguments);
+
+Tensor pad(Translator &b, const Tensor &source, Indices low, Indices high,
+           function_ref<Term(Indices)> padding);
+Tensor concatenate(Translator &b, ArrayRef<Object> parts, size_t axis);
+
+} // namespace tosatv

@@ -1,0 +1,53 @@
+// Concrete values, and the inputs of a run.
+#pragma once
+
+#include "semantics/term/Term.h"
+
+#include <functional>
+#include <map>
+
+namespace tosatv {
+
+/// One concrete scalar, and how far its bits can be trusted.
+struct Datum {
+  enum Flag : uint8_t {
+    Poison = 1,
+    Unspecified = 2, ///< Runs may differ here, so it can show no difference.
+    AnyZero = 4,     ///< A zero of either sign.
+    AnyNaN = 8,      ///< A NaN with unspecified bits.
+    Approximate = 16 ///< Depends on the last digits of a transcendental.
+  };
+
+  uint64_t bits = 0;
+  uint8_t flags = 0;
+
+  bool has(unsigned flag) const { return (flags & flag) != 0; }
+};
+
+/// The value of one symbol; a scalar has one element. Elements are made on
+/// demand, so a huge shape costs no memory.
+struct Input {
+  SmallVector<int64_t> shape;
+  /// Gives each element that is not in `elements`, by row-major position. When
+  /// it is empty they are all `fill`.
+  std::function<uint64_t(uint64_t)> generator;
+  Datum fill;
+  std::map<uint64_t, uint64_t> elements;
+
+  static Input scalar(uint64_t bits, uint8_t flags = 0) {
+    Input input;
+    input.fill = {bits, flags};
+    return input;
+  }
+
+  Datum at(uint64_t position) const {
+    if (auto found = elements.find(position); found != elements.end())
+      return {found->second};
+    return generator ? Datum{generator(position)} : fill;
+  }
+};
+
+/// The value of each symbol, by its number.
+using Inputs = std::vector<Input>;
+
+} // namespace tosatv

@@ -1,0 +1,37 @@
+// Evaluates closed terms on concrete inputs, only as far as it is asked to.
+#pragma once
+
+#include "semantics/eval/Rows.h"
+
+#include <memory>
+
+namespace tosatv {
+
+/// Each method throws `OverBudget` once the budget is spent.
+class Evaluator {
+public:
+  /// `budget` counts operations on elements, at very roughly a nanosecond each.
+  /// `inputs` must outlive the evaluator.
+  Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude = {});
+  ~Evaluator();
+
+  Datum scalar(Term term);
+  Datum element(Term tensor, ArrayRef<int64_t> index);
+
+  /// Visits a scalar, or each element of a tensor of `shape`.
+  void forEachElement(Term term, ArrayRef<int64_t> shape,
+                      function_ref<void(Datum)> visit);
+
+  uint64_t spent() const;
+
+  /// Calls `visit` with the symbol, first position and length of each stretch
+  /// of the tensor inputs that was looked at.
+  void
+  forEachInputRead(function_ref<void(size_t, uint64_t, size_t)> visit) const;
+
+private:
+  class Machine;
+  std::unique_ptr<Machine> machine;
+};
+
+} // namespace tosatv

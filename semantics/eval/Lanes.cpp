@@ -1,0 +1,270 @@
+#include "semantics/eval/Lanes.h"
+
+#include "semantics/term/Arithmetic.h"
+
+#include <bit>
+#include <cmath>
+
+namespace tosatv {
+
+template <typename Function>
+static void zipLanes(const Lanes &a, const Lanes &b, Lanes &result,
+                     Function function) {
+  const uint64_t *x = a.bits.data(), *y = b.bits.data();
+  uint64_t *out = result.bits.data();
+  size_t count = result.size();
+  if (a.isUniform())
+    for (uint64_t i = 0, shared = *x; i < count; ++i)
+      out[i] = function(shared, y[i]);
+  else if (b.isUniform())
+    for (uint64_t i = 0, shared = *y; i < count; ++i)
+      out[i] = function(x[i], shared);
+  else
+    for (size_t i = 0; i < count; ++i)
+      out[i] = function(x[i], y[i]);
+}
+
+template <Op... Ops>
+static bool zipIntegers(Op op, Sort from, const Lanes &a, const Lanes &b,
+                        Lanes &result) {
+  return ((op == Ops && (zipLanes(a, b, result,
+                                  [from](uint64_t x, uint64_t y) {
+                                    return computeInteger(Ops, from, x, y);
+                                  }),
+                         true)) ||
+          ...);
+}
+
+template <typename Function>
+static bool zipFloats(const Lanes &a, const Lanes &b, Lanes &result,
+                      Function function) {
+  zipLanes(a, b, result, [function](uint64_t x, uint64_t y) -> uint64_t {
+    auto value = function(std::bit_cast<float>(static_cast<uint32_t>(x)),
+                          std::bit_cast<float>(static_cast<uint32_t>(y)));
+    if constexpr (std::is_same_v<decltype(value), bool>)
+      return value;
+    else
+      return std::bit_cast<uint32_t>(value);
+  });
+  return true;
+}
+
+/// Whether every index fits in 32 bits, so that one operation cannot overflow.
+static bool areSmall(const Lanes &lanes) {
+  uint64_t high = 0;
+  for (uint64_t bits : lanes.bits)
+    high |= (bits + (uint64_t(1) << 31)) >> 32;
+  return high == 0;
+}
+
+/// Computes the bits for the commonest operators, and says whether it did.
+static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
+                         Lanes &result) {
+  Op op = term.op();
+  Sort from = term[0].sort();
+  uint64_t mask = term.sort().mask();
+  if (from == Sort::f32()) {
+    if (term.context().readsFloatBits())
+      return false;
+    switch (op) {
+    case Op::Add:
+      return zipFloats(a, b, result, std::plus<>());
+    case Op::Sub:
+      return zipFloats(a, b, result, std::minus<>());
+    case Op::Mul:
+      return zipFloats(a, b, result, std::multiplies<>());
+    case Op::Div:
+      return zipFloats(a, b, result, std::divides<>());
+    case Op::Lt:
+      return zipFloats(a, b, result, std::less<>());
+    case Op::Eq:
+      return zipFloats(a, b, result, std::equal_to<>());
+    default:
+      return false;
+    }
+  }
+  if (from.isFloat() || (from.isIndex() && (op == Op::Div || op == Op::Rem ||
+                                            !areSmall(a) || !areSmall(b))))
+    return false;
+  if (op == Op::SExt || op == Op::ToIndex) {
+    zipLanes(a, a, result, [=](uint64_t, uint64_t x) {
+      return llvm::SignExtend64(x, from.width) & mask;
+    });
+    return true;
+  }
+  if (op == Op::ZExt || op == Op::Trunc || op == Op::FromIndex) {
+    zipLanes(a, a, result, [=](uint64_t, uint64_t x) { return x & mask; });
+    return true;
+  }
+  return zipIntegers<Op::Add, Op::Sub, Op::Mul, Op::Lt, Op::Eq, Op::And, Op::Or,
+                     Op::Xor, Op::Min, Op::Max, Op::ULt, Op::Shl, Op::LShr,
+                     Op::AShr>(op, from, a, b, result);
+}
+
+/// One datum that stands for both `a` and `b`.
+static Datum either(Sort sort, Datum a, Datum b) {
+  Datum result{a.bits, static_cast<uint8_t>(a.flags | b.flags)};
+  if (a.has(Datum::Poison) != b.has(Datum::Poison))
+    return {a.bits, Datum::Unspecified};
+  if (a.bits == b.bits)
+    return result;
+  if (isSame(sort, a.bits, b.bits))
+    result.flags |= Datum::AnyNaN;
+  else if (sort.isFloat() && toDouble(sort, a.bits) == toDouble(sort, b.bits))
+    result.flags |= Datum::AnyZero;
+  else
+    result.flags |= Datum::Unspecified;
+  return result;
+}
+
+static Datum applyMath(Term term, ArrayRef<uint64_t> args, Datum exact,
+                       uint64_t errorSeed) {
+  auto function = static_cast<MathFunction>(term.payload());
+  Sort sort = term.sort();
+  if (isSpecialCase(function, sort, args))
+    return exact;
+  exact.flags |= Datum::Approximate;
+  double value = toDouble(sort, exact.bits);
+  if (errorSeed == 0 || !std::isfinite(value))
+    return exact;
+  // The first two seeds push every result the same way.
+  uint64_t noise =
+      errorSeed <= 2 ? errorSeed
+                     : scramble(scramble(errorSeed + term.payload()) + args[0]);
+  double error = errorBound(function, sort, args, value);
+  exact.bits = fromDouble(sort, noise & 1 ? value + error : value - error);
+  return exact;
+}
+
+/// Whole numbers that leave half of the precision spare. Sums of them are exact
+/// in any order, up to as many terms as that half can count.
+static bool addsExactly(Sort sort, uint64_t bits) {
+  double value = toDouble(sort, bits);
+  int precision =
+      static_cast<int>(llvm::APFloat::semanticsPrecision(sort.semantics()));
+  return std::isnan(value) || (value == std::trunc(value) &&
+                               std::abs(value) <= std::ldexp(1, precision / 2));
+}
+
+static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
+                         const Latitude &latitude) {
+  Op op = term.op();
+  Sort sort = term.sort(), from = term[0].sort();
+  SmallVector<uint64_t, 3> bits;
+  unsigned flags = 0;
+  for (Datum &arg : args) {
+    if (arg.has(Datum::AnyZero)) {
+      Datum original = arg;
+      arg.flags &= ~Datum::AnyZero;
+      Datum one = applyStrict(term, args, latitude);
+      arg.bits ^= from.signBit();
+      Datum other = applyStrict(term, args, latitude);
+      arg = original;
+      return either(sort, one, other);
+    }
+    bits.push_back(arg.bits);
+    flags |= arg.flags;
+  }
+
+  std::optional<uint64_t> value = compute(op, sort, from, term.payload(), bits);
+  bool showsNaN = op == Op::Bitcast && (flags & Datum::AnyNaN);
+  if (!value || showsNaN || (op == Op::Loose && latitude.looseIsUnspecified))
+    flags |= Datum::Unspecified;
+  if (latitude.regroupsSums && sort.isFloat() &&
+      (op == Op::Add || op == Op::Sub) &&
+      !llvm::all_of(
+          bits, [&](uint64_t operand) { return addsExactly(sort, operand); }))
+    flags |= Datum::Unspecified;
+  if (op != Op::Neg && op != Op::Abs)
+    flags &= ~Datum::AnyNaN;
+  Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
+  if (sort.isFloat() && scramblesNaN(op) && term.context().readsFloatBits() &&
+      isNaN(sort, result.bits))
+    result.flags |= Datum::AnyNaN;
+  return op == Op::Math ? applyMath(term, bits, result, latitude.errorSeed)
+                        : result;
+}
+
+Datum bothStatuses(Datum a, Datum b) {
+  auto surelyFails = [](Datum status) {
+    return status.bits != 0 && !status.has(Datum::Unspecified);
+  };
+  if (surelyFails(a))
+    return a;
+  return {a.bits ? a.bits : b.bits, static_cast<uint8_t>(a.flags | b.flags)};
+}
+
+static Datum applyToData(Term term, llvm::MutableArrayRef<Datum> args,
+                         const Latitude &latitude) {
+  Datum a = args[0];
+  auto doubt = static_cast<uint8_t>(a.flags & Datum::Unspecified);
+  switch (term.op()) {
+  case Op::IsPoison:
+    return {a.has(Datum::Poison), doubt};
+  case Op::Require:
+    if (a.has(Datum::Poison))
+      return {0, doubt};
+    return {a.bits ? 0 : term.payload(), a.flags};
+  case Op::Both:
+    return bothStatuses(a, args[1]);
+  default:
+    return applyStrict(term, args, latitude);
+  }
+}
+
+void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+                  const Latitude &latitude) {
+  size_t count = 1;
+  bool flagged = false;
+  for (const Lanes *arg : args) {
+    count = std::max(count, arg->size());
+    flagged |= !arg->flags.empty();
+  }
+  result.reset(count);
+  const Lanes &a = *args.front(), &b = *args.back();
+  if (!flagged && term.is(Op::Require)) {
+    zipLanes(a, a, result, [site = term.payload()](uint64_t, uint64_t holds) {
+      return holds ? 0 : site;
+    });
+    return;
+  }
+  if (!flagged && term.is(Op::Both)) {
+    zipLanes(a, b, result, [](uint64_t x, uint64_t y) { return x ? x : y; });
+    return;
+  }
+
+  bool done = isStrict(term.op()) && !latitude.regroupsSums &&
+              applyQuickly(term, a, b, result);
+  if (done && !flagged)
+    return;
+  SmallVector<Datum, 3> data(args.size());
+  for (size_t lane = 0; lane < count; ++lane) {
+    uint8_t flags = 0;
+    for (auto [datum, arg] : llvm::zip(data, args)) {
+      datum = (*arg)[lane];
+      flags |= datum.flags;
+    }
+    if (done && !(flags & (Datum::AnyZero | Datum::AnyNaN)))
+      result.set(lane, {result.bits[lane], flags});
+    else
+      result.set(lane, applyToData(term, data, latitude));
+  }
+}
+
+void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
+                 const Lanes &b, Lanes &result) {
+  result.reset(std::max({condition.size(), a.size(), b.size()}));
+  for (size_t lane = 0; lane < result.size(); ++lane) {
+    Datum test = condition[lane];
+    Datum chosen = test.bits ? a[lane] : b[lane];
+    if (test.has(Datum::Unspecified))
+      chosen = either(sort, a[lane], b[lane]);
+    else if (test.has(Datum::Poison))
+      chosen = {0,
+                sort == Sort::status() ? uint8_t(0) : uint8_t(Datum::Poison)};
+    chosen.flags |= test.flags & Datum::Approximate;
+    result.set(lane, chosen);
+  }
+}
+
+} // namespace tosatv

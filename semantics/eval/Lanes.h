@@ -1,0 +1,59 @@
+// Scalar operators over many elements at once, which is what makes evaluating
+// a whole network affordable.
+#pragma once
+
+#include "semantics/eval/Datum.h"
+
+namespace tosatv {
+
+/// A value for each element of a row, or a single value shared by them all.
+struct Lanes {
+  SmallVector<uint64_t, 1> bits;
+  /// Empty when no lane has a flag.
+  SmallVector<uint8_t, 8> flags;
+
+  size_t size() const { return bits.size(); }
+  bool isUniform() const { return size() == 1; }
+  Datum operator[](size_t lane) const {
+    size_t i = isUniform() ? 0 : lane;
+    return {bits[i], flags.empty() ? uint8_t(0) : flags[i]};
+  }
+
+  void reset(size_t count) {
+    bits.resize_for_overwrite(count);
+    flags.clear();
+  }
+  void set(size_t lane, Datum datum) {
+    bits[lane] = datum.bits;
+    if (datum.flags && flags.empty())
+      flags.resize(size());
+    if (!flags.empty())
+      flags[lane] = datum.flags;
+  }
+  void assign(Datum datum) {
+    reset(1);
+    set(0, datum);
+  }
+};
+
+/// How to treat what a program leaves open.
+struct Latitude {
+  /// Takes unmodelled fast-math flags to make a result unspecified. Otherwise
+  /// they give the strict result, which is one that they permit.
+  bool looseIsUnspecified = false;
+  /// Takes a float sum to be unspecified unless no order of it could round.
+  bool regroupsSums = false;
+  /// When not 0, seeds errors within their bounds in the transcendentals.
+  uint64_t errorSeed = 0;
+};
+
+/// Applies the operator of `term`, which is strict or one of the status and
+/// poison tests.
+void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+                  const Latitude &latitude);
+void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
+                 const Lanes &b, Lanes &result);
+/// The first failure of two statuses.
+Datum bothStatuses(Datum a, Datum b);
+
+} // namespace tosatv

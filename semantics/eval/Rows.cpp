@@ -1,0 +1,127 @@
+#include "semantics/eval/Rows.h"
+
+namespace tosatv {
+
+Rows::Rows(ArrayRef<int64_t> sizes, unsigned lengthLog2, Producer producer)
+    : producer(std::move(producer)), shape(sizes), strides(sizes.size()),
+      lengthLog2(lengthLog2) {
+  for (size_t d = 0; d < shape.size(); ++d) {
+    shape[d] = std::max<int64_t>(shape[d], 0);
+    if (shape[d] > 1)
+      dimension = d;
+  }
+  for (size_t d = shape.size(); d-- > 0;) {
+    strides[d] = numRows;
+    uint64_t rows =
+        d == dimension ? llvm::divideCeil(shape[d], 1 << lengthLog2) : shape[d];
+    if (__builtin_mul_overflow(numRows, rows, &numRows) || numRows >> 62)
+      throw OverBudget();
+  }
+}
+
+void Rows::produce(uint64_t number, Lanes &result) {
+  SmallVector<int64_t> first;
+  for (uint64_t stride : strides) {
+    first.push_back(static_cast<int64_t>(number / stride));
+    number %= stride;
+  }
+  int64_t count = 1;
+  if (!shape.empty()) {
+    first[dimension] <<= lengthLog2;
+    count =
+        std::min<int64_t>(shape[dimension] - first[dimension], 1 << lengthLog2);
+  }
+  producer(first, dimension, count, result);
+}
+
+const Lanes &Rows::row(uint64_t number) {
+  if (!denseCache.empty() && denseCache[number])
+    return *denseCache[number];
+  if (const Lanes *known = sparseCache.lookup(number))
+    return *known;
+
+  Lanes &result = storage.emplace_back();
+  produce(number, result);
+  // An array pays off once a fair share of the rows is in use.
+  if (denseCache.empty() && numRows / 64 < storage.size()) {
+    denseCache.resize(numRows);
+    for (auto [known, lanes] : sparseCache)
+      denseCache[known] = lanes;
+    sparseCache.shrink_and_clear();
+  }
+  (denseCache.empty() ? sparseCache[number] : denseCache[number]) = &result;
+  return result;
+}
+
+void Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
+  if (!producer)
+    return result.assign(splat);
+
+  uint64_t rowMask = (1 << lengthLog2) - 1;
+  struct Place {
+    uint64_t row = 0, offset = 0;
+    uint8_t flags = 0;
+    bool inside = true;
+  };
+  auto advance = [&](Place &place, size_t d, Datum i) {
+    place.inside &= i.bits < static_cast<uint64_t>(shape[d]);
+    place.flags |= i.flags;
+    place.row += (d == dimension ? i.bits >> lengthLog2 : i.bits) * strides[d];
+    if (d == dimension)
+      place.offset = i.bits & rowMask;
+  };
+
+  Place shared;
+  SmallVector<size_t> varying;
+  size_t count = 1;
+  for (auto [d, lanes] : llvm::enumerate(index)) {
+    if (lanes->isUniform()) {
+      advance(shared, d, (*lanes)[0]);
+    } else {
+      varying.push_back(d);
+      count = lanes->size();
+    }
+  }
+
+  result.reset(count);
+  // Networks spend their time here: one varying index, known rows, no flags.
+  size_t lane = 0;
+  if (varying.size() == 1 && shared.inside && !shared.flags &&
+      !denseCache.empty() && index[varying[0]]->flags.empty()) {
+    size_t d = varying[0];
+    const uint64_t *in = index[d]->bits.data();
+    uint64_t *out = result.bits.data();
+    uint64_t size = shape[d], stride = strides[d];
+    unsigned shift = d == dimension ? lengthLog2 : 0;
+    uint64_t mask = d == dimension ? rowMask : 0;
+    const Lanes *const *rows = &denseCache[shared.row];
+    for (; lane < count && in[lane] < size; ++lane) {
+      const Lanes *known = rows[(in[lane] >> shift) * stride];
+      if (!known || !known->flags.empty())
+        break;
+      out[lane] =
+          known->bits[known->isUniform() ? 0
+                                         : shared.offset + (in[lane] & mask)];
+    }
+  }
+  for (; lane < count; ++lane) {
+    Place place = shared;
+    for (size_t d : varying)
+      advance(place, d, (*index[d])[lane]);
+    Datum datum =
+        place.inside ? row(place.row)[place.offset] : Datum{0, Datum::Poison};
+    datum.flags |= place.flags;
+    result.set(lane, datum);
+  }
+}
+
+void Rows::scan(function_ref<bool(const Lanes &)> visit) {
+  Lanes current;
+  for (uint64_t number = 0; number < numRows; ++number) {
+    produce(number, current);
+    if (!visit(current))
+      return;
+  }
+}
+
+} // namespace tosatv

@@ -1,0 +1,351 @@
+// One meaning for every structured Linalg op, from its maps and its region.
+
+#include "semantics/core/Affine.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+using linalg::LinalgOp;
+
+namespace tosatv {
+namespace {
+
+class StructuredOp {
+public:
+  StructuredOp(Translator &b, LinalgOp op)
+      : b(b), op(op), maps(op.getIndexingMapsArray()),
+        operands(b[op->getOperands()]), firstInit(op.getNumDpsInputs()) {}
+
+  Objects translate();
+
+private:
+  void findBounds();
+  bool isFunctional();
+  Terms indexOf(size_t operand, Indices point) {
+    return applyAffineMap(b, maps[operand], point, /*wraps=*/false);
+  }
+  Terms runBody(Indices point, function_ref<Term(size_t operand)> element);
+  SmallVector<Tensor, 2> asFolds(ArrayRef<Tensor> values,
+                                 ArrayRef<size_t> group);
+  void asLoops(ArrayRef<Object> memrefs);
+  void requireParallel();
+
+  /// The values in the region, and from outside it, that `value` is made from.
+  llvm::DenseSet<Value> sourcesOf(Value value);
+  Value yielded(size_t init) {
+    return op.getBlock()->getTerminator()->getOperand(init - firstInit);
+  }
+  Value argumentOf(size_t operand) {
+    return op.getBlock()->getArgument(operand);
+  }
+  auto inits() { return llvm::seq(firstInit, operands.size()); }
+
+  Translator &b;
+  LinalgOp op;
+  SmallVector<AffineMap> maps;
+  Objects operands;
+  size_t firstInit;
+  Shape bounds;
+};
+
+} // namespace
+
+/// A loop takes its bound from the first dimension that it alone indexes.
+void StructuredOp::findBounds() {
+  bounds.resize(op.getNumLoops());
+  for (auto [map, operand] : llvm::zip_equal(maps, operands)) {
+    if (map.getNumSymbols() != 0)
+      b.unsupported("a symbol in an indexing map");
+    b.requireStatically(map.getNumResults() == operand.rank(),
+                        "an operand must have its map's rank");
+    for (auto [expr, size] : llvm::zip_equal(map.getResults(), operand.shape)) {
+      auto dim = dyn_cast<AffineDimExpr>(expr);
+      if (!dim)
+        continue;
+      Term &bound = bounds[dim.getPosition()];
+      if (bound && bound != size)
+        b.require(eq(bound, size), "the operands' sizes must agree");
+      if (!bound || size.isConst())
+        bound = size;
+    }
+  }
+  if (llvm::is_contained(bounds, Term()))
+    b.unsupported("a loop that no operand bounds");
+
+  // A sum of loop indices is least and greatest at corners of the domain.
+  Term runs = b.boolean(true);
+  for (Term bound : bounds)
+    runs = runs & (bound > 0);
+  for (size_t n = 0; n < operands.size(); ++n)
+    for (size_t d = 0; d < operands[n].rank(); ++d) {
+      AffineExpr expr = maps[n].getResult(d);
+      if (isa<AffineDimExpr>(expr))
+        continue;
+      auto check = [&](Indices point) {
+        b.require(
+            inBounds(applyAffineMap(b, maps[n].getSubMap(d), point, false)[0],
+                     operands[n].shape[d]),
+            "an indexing map must stay in bounds");
+      };
+      bool grows = expr.isPureAffine();
+      expr.walk([&](AffineExpr part) {
+        auto number = dyn_cast<AffineConstantExpr>(part);
+        grows &= part.getKind() != AffineExprKind::Mod &&
+                 !(number && number.getValue() < 0);
+      });
+      Terms last;
+      for (Term bound : bounds)
+        last.push_back(bound - 1);
+      if (grows)
+        b.when(runs, [&] { check(last); });
+      else
+        b.forAll(bounds, check);
+    }
+}
+
+llvm::DenseSet<Value> StructuredOp::sourcesOf(Value value) {
+  llvm::DenseSet<Value> sources;
+  SmallVector<Value> pending{value};
+  while (!pending.empty()) {
+    Value next = pending.pop_back_val();
+    Operation *producer = next.getDefiningOp();
+    if (sources.insert(next).second && producer &&
+        op->isProperAncestor(producer))
+      producer->walk([&](Operation *nested) {
+        llvm::append_range(pending, nested->getOperands());
+        sources.insert_range(nested->getResults());
+      });
+  }
+  return sources;
+}
+
+Terms StructuredOp::runBody(Indices point, function_ref<Term(size_t)> element) {
+  Objects arguments;
+  for (BlockArgument argument : op.getBlock()->getArguments()) {
+    size_t n = argument.getArgNumber();
+    if (!isa<ShapedType>(op->getOperand(n).getType()))
+      arguments.push_back(operands[n]);
+    else
+      arguments.push_back(argument.use_empty()
+                              ? b.context.poison(b.elementOf(argument))
+                              : element(n));
+  }
+  b.loopIndices[op] = Terms(point);
+  Terms results;
+  for (const Object &result : b.run(op->getRegion(0), arguments))
+    results.push_back(result.data);
+  return results;
+}
+
+/// Whether no iteration can see, through memory, what another one wrote.
+bool StructuredOp::isFunctional() {
+  bool pure = llvm::all_of(*op.getBlock(), [](Operation &nested) {
+    return isMemoryEffectFree(&nested);
+  });
+  for (size_t n : inits())
+    for (size_t other = 0; other < operands.size(); ++other) {
+      bool inPlace = other < firstInit &&
+                     operands[n].view == operands[other].view &&
+                     maps[n] == maps[other] && maps[n].isPermutation();
+      pure &= other == n || inPlace ||
+              !Memory::mayOverlap(operands[n], operands[other]);
+    }
+  return pure;
+}
+
+/// The outputs in `group`, which share a map. Each element folds over the
+/// loops that its index does not fix, and skips points that write elsewhere.
+SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
+                                             ArrayRef<size_t> group) {
+  size_t lead = group.front();
+  return b.tensors(values[lead].shape, [&](Indices element) {
+    Terms point(bounds.size()), freeBounds, initial;
+    for (auto [expr, i] : llvm::zip_equal(maps[lead].getResults(), element))
+      if (auto dim = dyn_cast<AffineDimExpr>(expr))
+        point[dim.getPosition()] = i;
+    for (auto [i, bound] : llvm::zip_equal(point, bounds))
+      if (!i)
+        freeBounds.push_back(bound);
+    for (size_t n : group)
+      initial.push_back(values[n](element));
+
+    return b.fold(
+        freeBounds, initial, [&](ArrayRef<Term> current, Indices free) {
+          for (Term &i : point)
+            i = i ? i : free.consume_front();
+          Term writesHere = allEqual(b.context, indexOf(lead, point), element);
+          Terms results, next;
+          b.when(writesHere, [&] {
+            results = runBody(point, [&](size_t n) {
+              const auto *member = llvm::find(group, n);
+              return member != group.end() ? current[member - group.begin()]
+                                           : values[n](indexOf(n, point));
+            });
+          });
+          for (auto [n, old] : llvm::zip_equal(group, current))
+            next.push_back(select(writesHere, results[n - firstInit], old));
+          return next;
+        });
+  });
+}
+
+/// The plain loop nest, on buffers.
+void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
+  auto body = [&](Indices point) {
+    Terms results = runBody(point, [&](size_t n) {
+      Terms index = indexOf(n, point);
+      return memrefs[n].view ? b.memory.load(memrefs[n], index)
+                             : memrefs[n](index);
+    });
+    for (size_t n : inits())
+      b.memory.store(memrefs[n], indexOf(n, point), results[n - firstInit]);
+  };
+  b.loop(bounds, memrefs, [&](Indices point, ArrayRef<Object> state) {
+    body(point);
+    return Objects(state);
+  });
+}
+
+/// Iterations of a parallel loop that write one element carry a dependence,
+/// unless they all write the same value.
+void StructuredOp::requireParallel() {
+  SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
+  for (size_t n : inits()) {
+    for (unsigned d = 0; d < bounds.size(); ++d) {
+      if (iterators[d] != utils::IteratorType::parallel ||
+          maps[n].isFunctionOfDim(d))
+        continue;
+      bool varies = llvm::any_of(sourcesOf(yielded(n)), [&](Value source) {
+        if (auto index = source.getDefiningOp<linalg::IndexOp>())
+          return index.getDim() == d;
+        auto argument = dyn_cast<BlockArgument>(source);
+        return argument && argument.getOwner() == op.getBlock() &&
+               (argument.getArgNumber() == n ||
+                maps[argument.getArgNumber()].isFunctionOfDim(d));
+      });
+      Term empty = b.boolean(false);
+      for (Term bound : bounds)
+        empty = empty | eq(bound, 0);
+      if (varies)
+        b.require(empty | eq(bounds[d], 1),
+                  "a parallel loop must not carry a dependence");
+    }
+  }
+}
+
+Objects StructuredOp::translate() {
+  findBounds();
+  requireParallel();
+
+  // Outputs with one map are computed together. They cannot follow the running
+  // value of an output with another map.
+  llvm::MapVector<AffineMap, SmallVector<size_t>> groups;
+  bool functional = isFunctional() && !inits().empty();
+  bool hasChecks = !llvm::all_of(*op.getBlock(), [](Operation &nested) {
+    return isSpeculatable(&nested);
+  });
+  for (size_t n : inits()) {
+    groups[maps[n]].push_back(n);
+    for (size_t other : inits())
+      if (maps[other] != maps[n] && !maps[other].isPermutation())
+        functional &=
+            !hasChecks && !sourcesOf(yielded(n)).contains(argumentOf(other));
+  }
+
+  Objects results(operands);
+  if (functional) {
+    SmallVector<Tensor> values;
+    for (auto [n, operand] : llvm::enumerate(operands)) {
+      bool isRead = !argumentOf(n).use_empty();
+      values.push_back(!operand.view ? operand
+                       : isRead      ? b.memory.load(operand)
+                                     : b.memory.contentsOf(operand));
+    }
+    for (auto &[map, group] : groups)
+      for (auto [n, value] : llvm::zip_equal(group, asFolds(values, group))) {
+        results[n] = value;
+        if (operands[n].view)
+          b.memory.store(operands[n], value);
+      }
+  } else {
+    for (size_t n : inits())
+      if (!operands[n].view)
+        results[n] = b.memory.allocate(operands[n], Buffer::Stack);
+    asLoops(results);
+    for (size_t n : inits())
+      results[n] = b.memory.contentsOf(results[n]);
+  }
+
+  Objects tensors;
+  for (size_t n : inits())
+    if (!operands[n].view)
+      tensors.push_back(results[n]);
+  return tensors;
+}
+
+template <typename... OpTypes> static void addStructured(OpTable &ops) {
+  for (StringRef name : {StringRef(OpTypes::getOperationName())...})
+    ops.add(name, "linalg dialect, structured",
+            [](Translator &b, Operation *op) {
+              return StructuredOp(b, cast<LinalgOp>(op)).translate();
+            });
+}
+
+/// exp(x - max) / sum, along one dimension.
+static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
+  Object input = b[op.getInput()], output = b[op.getOutput()];
+  b.requireSameShape(input.shape, output.shape,
+                     "the operands must have one shape");
+  Tensor x = input.view ? b.memory.load(input) : input;
+  if (x.element().kind != Sort::Float)
+    b.unsupported("a type that is not a float");
+  size_t axis = op.getDimension();
+  Shape rows = x.shape;
+  rows[axis] = b.index(1);
+  auto with = [&](Indices i, Term position) {
+    Terms index(i);
+    index[axis] = position;
+    return index;
+  };
+  auto reduce = [&](const Tensor &values, double init,
+                    function_ref<Term(Term, Term)> step) {
+    return b.tensor(rows, [&](Indices i) {
+      return b.fold(x.shape[axis], b.real(x.element(), init),
+                    [&](Term acc, Indices k) {
+                      return step(values(with(i, k[0])), acc);
+                    });
+    });
+  };
+  // The sign of a zero maximum is lost in exp.
+  Tensor greatest = reduce(x, NAN, [&](Term value, Term acc) {
+    return floatExtreme(Op::Max, value, acc, b.boolean(true),
+                        /*ignoresNaN=*/true);
+  });
+  Tensor powers = b.tensor(x.shape, [&](Indices i) {
+    return math(MathFunction::Exp, x(i) - greatest(with(i, b.index(0))));
+  });
+  Tensor sum = reduce(powers, 0, std::plus<>());
+  Tensor result = b.tensor(
+      x.shape, [&](Indices i) { return powers(i) / sum(with(i, b.index(0))); });
+  if (!output.view)
+    return {result};
+  b.memory.store(output, result);
+  return {};
+}
+
+void addLinalgStructuredOps(OpTable &ops) {
+  addStructured<
+#define GET_OP_LIST
+#include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
+      >(ops);
+  StringRef section = "linalg dialect";
+  ops.add(section, [](Translator &b, linalg::IndexOp op) {
+    return fromIndex(
+        b.loopIndices.at(op->getParentOfType<LinalgOp>())[op.getDim()]);
+  });
+  ops.add(section, softmax);
+  ops.addTerminators<linalg::YieldOp>(section);
+}
+
+} // namespace tosatv

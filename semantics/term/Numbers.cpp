@@ -1,0 +1,70 @@
+#include "semantics/term/Numbers.h"
+
+#include "semantics/term/Arithmetic.h"
+
+#include <cmath>
+
+namespace tosatv {
+
+Term fitsIn(Term a, unsigned width, bool isUnsigned) {
+  if (width >= a.sort().width)
+    return a.context().boolean(true);
+  Sort narrow = Sort::integer(width);
+  return isUnsigned ? between(a, 0, static_cast<int64_t>(narrow.mask()))
+                    : between(a, narrow.minSigned(), narrow.maxSigned());
+}
+
+Term signedMulHigh(Term a, Term b) {
+  Term zero = like(a, 0);
+  return apply(Op::MulHigh, a, b) - select(a < 0, b, zero) -
+         select(b < 0, a, zero);
+}
+
+Term overflows(Op op, Term a, Term b, bool isUnsigned) {
+  unsigned width = a.sort().width;
+  // In a wider type, ranges alone often show that nothing overflows.
+  if ((op == Op::Mul ? 2 * width : width + 2) <= 64) {
+    Sort wide = Sort::integer(64);
+    return ~fitsIn(
+        apply(op, resize(a, wide, isUnsigned), resize(b, wide, isUnsigned)),
+        width, isUnsigned);
+  }
+  Term result = apply(op, a, b);
+  if (op == Op::Mul)
+    return isUnsigned ? ne(apply(Op::MulHigh, a, b), 0)
+                      : ne(signedMulHigh(a, b), result >> (width - 1));
+  if (isUnsigned)
+    return op == Op::Add ? ult(result, a) : ult(a, b);
+  return (op == Op::Add ? result < a : a < result) ^ (b < 0);
+}
+
+Term largestLike(Term a, bool negative) {
+  double largest = largestFinite(a.sort());
+  return realLike(a, negative ? -largest : largest);
+}
+
+Term infinityLike(Term a, bool negative) {
+  if (!isIEEE(a.sort()))
+    return largestLike(a, negative);
+  return realLike(a, negative ? -INFINITY : INFINITY);
+}
+
+Term isInfinite(Term a) { return abs(a) > largestLike(a, false); }
+Term isFinite(Term a) { return ~isInfinite(a) & ~isNaN(a); }
+
+Term isSubnormal(Term a) {
+  double smallest = llvm::APFloat::getSmallestNormalized(a.sort().semantics())
+                        .convertToDouble();
+  return (abs(a) < realLike(a, smallest)) & (abs(a) > 0);
+}
+
+Term isNegative(Term a) { return ~same(a, abs(a)); }
+
+Term floatExtreme(Op op, Term a, Term b, Term ordersZeros, bool ignoresNaN) {
+  Term ordered = apply(op, a, b);
+  Term result = select(ordersZeros, ordered,
+                       select(eq(a, b), op == Op::Max ? a : b, ordered));
+  return ignoresNaN ? select(isNaN(b), a, select(isNaN(a), b, result)) : result;
+}
+
+} // namespace tosatv

@@ -1,0 +1,159 @@
+// Data layout, gather and scatter: sections 2.10 and 2.11.
+
+#include "semantics/core/Tensor.h"
+#include "semantics/core/Windows.h"
+#include "semantics/tosa/Tosa.h"
+
+using namespace mlir;
+using namespace mlir::tosa;
+
+namespace tosatv {
+
+/// A shape operand that must have `length` entries.
+static Shape shapeOperand(Translator &b, Value value, size_t length) {
+  b.requireStatically(b[value].rank() == length,
+                      "a shape operand must match the input's rank");
+  return b[value].shape;
+}
+
+static Tensor padTensor(Translator &b, PadOp op) {
+  Tensor input = b[op.getInput1()];
+  Terms low, high;
+  for (auto [n, amount] :
+       llvm::enumerate(shapeOperand(b, op.getPadding(), 2 * input.rank()))) {
+    b.require(amount >= 0, "padding must not be negative");
+    (n % 2 == 0 ? low : high).push_back(amount);
+  }
+  Term padding = onlyElement(b, op.getPadConst());
+  if (padding.sort() != input.element())
+    b.unsupported("padding of another type");
+  return pad(b, input, low, high, [&](Indices) { return padding; });
+}
+
+static Object reshape(Translator &b, ReshapeOp op) {
+  Object input = b[op.getInput1()];
+  Shape shape = b[op.getShape()].shape;
+  // In MLIR, one size of -1 takes whatever the others leave.
+  Term *free = llvm::find(shape, b.index(-1));
+  if (free != shape.end()) {
+    *free = b.index(1);
+    *free = product(b.context, input.shape) / product(b.context, shape);
+  }
+  shape =
+      b.conform(Tensor{{}, shape}, op.getType(), "the result must fit its type")
+          .shape;
+  return through(b, input, reshapeWindow(b, shape, input.shape));
+}
+
+static Tensor reverse(Translator &b, ReverseOp op) {
+  Tensor input = b[op.getInput1()];
+  size_t axis = op.getAxis();
+  if (input.rank() == 0 && axis == 0)
+    return input;
+  b.requireStatically(axis < input.rank(), "the axis must be below the rank");
+  return b.tensor(input.shape, [&](Indices i) {
+    Terms index(i);
+    index[axis] = input.shape[axis] - 1 - i[axis];
+    return input(index);
+  });
+}
+
+static Tensor slice(Translator &b, SliceOp op) {
+  Tensor input = b[op.getInput1()];
+  Shape starts = shapeOperand(b, op.getStart(), input.rank()),
+        sizes = shapeOperand(b, op.getSize(), input.rank());
+  for (auto [start, size, whole] :
+       llvm::zip_equal(starts, sizes, input.shape)) {
+    size = select(eq(size, -1), whole - start, size);
+    b.require((start >= 0) & (start + size <= whole),
+              "a slice must be in bounds");
+  }
+  return b.tensor(sizes, [&](Indices i) {
+    Terms index;
+    for (auto [position, start] : llvm::zip_equal(i, starts))
+      index.push_back(start + position);
+    return input(index);
+  });
+}
+
+static Tensor tile(Translator &b, TileOp op) {
+  Tensor input = b[op.getInput1()];
+  Shape shape = shapeOperand(b, op.getMultiples(), input.rank());
+  for (auto [size, original] : llvm::zip_equal(shape, input.shape))
+    size = size * original;
+  return b.tensor(shape, [&](Indices i) {
+    Terms index;
+    for (auto [position, size] : llvm::zip_equal(i, input.shape))
+      index.push_back(position % size);
+    return input(index);
+  });
+}
+
+static Object transpose(Translator &b, TransposeOp op) {
+  Object input = operandOfRank(b, op.getInput1(), op.getPerms().size());
+  return through(
+      b, input,
+      transposeWindow(b, SmallVector<int64_t>(op.getPerms()), input.shape));
+}
+
+/// `indices[n, w]`, which must be below `limit`.
+static Term checkedIndex(Translator &b, const Tensor &indices, Term n, Term w,
+                         Term limit) {
+  Term k = toIndex(b.definite(indices(n, w), "an index"));
+  b.require(inBounds(k, limit), "an index must be in bounds");
+  return k;
+}
+
+static Tensor gather(Translator &b, GatherOp op) {
+  Tensor values = operandOfRank(b, op.getValues(), 3),
+         indices = operandOfRank(b, op.getIndices(), 2);
+  b.require(eq(values.shape[0], indices.shape[0]),
+            "the batch sizes must agree");
+  return b.tensor(
+      {values.shape[0], indices.shape[1], values.shape[2]}, [&](Indices i) {
+        return values(
+            i[0], checkedIndex(b, indices, i[0], i[1], values.shape[1]), i[2]);
+      });
+}
+
+static Tensor scatter(Translator &b, ScatterOp op) {
+  Tensor values = operandOfRank(b, op.getValuesIn(), 3),
+         indices = operandOfRank(b, op.getIndices(), 2);
+  Tensor input = operandOfRank(b, op.getInput(), 3);
+  Term width = indices.shape[1];
+  b.require(eq(values.shape[0], indices.shape[0]),
+            "the batch sizes must agree");
+  b.requireSameShape(input.shape, {values.shape[0], width, values.shape[2]},
+                     "there must be one row for each index");
+  b.forAll(indices.shape, [&](Indices i) {
+    checkedIndex(b, indices, i[0], i[1], values.shape[1]);
+  });
+  b.forAll({indices.shape[0], width, width}, [&](Indices i) {
+    b.require(eq(i[1], i[2]) | ne(indices(i[0], i[1]), indices(i[0], i[2])),
+              "an index must not repeat in a batch");
+  });
+  return b.tensor(values.shape, [&](Indices i) {
+    return b.fold(width, values(i), [&](Term old, Indices w) {
+      return select(eq(toIndex(indices(i[0], w[0])), i[1]),
+                    input(i[0], w[0], i[2]), old);
+    });
+  });
+}
+
+void addTosaLayoutOps(OpTable &ops) {
+  ops.add("2.10.1", [](Translator &b, ConcatOp op) {
+    b.requireStatically(!op.getInput1().empty(),
+                        "there must be something to concatenate");
+    return concatenate(b, b[op.getInput1()], op.getAxis());
+  });
+  ops.add("2.10.2", padTensor);
+  ops.add("2.10.3", reshape);
+  ops.add("2.10.4", reverse);
+  ops.add("2.10.5", slice);
+  ops.add("2.10.6", tile);
+  ops.add("2.10.7", transpose);
+  ops.add("2.11.1", gather);
+  ops.add("2.11.2", scatter);
+}
+
+} // namespace tosatv

@@ -1,0 +1,83 @@
+// Rules and arithmetic that the TOSA ops share. Section numbers in this folder
+// are those of the TOSA specification 1.0.2.
+#pragma once
+
+#include "semantics/OpTable.h"
+
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+namespace tosatv {
+
+/// The section of the ops that are newer than the specification.
+constexpr llvm::StringLiteral tosaDraft = "TOSA 1.1 draft";
+
+void requireNotEmpty(Translator &b, const Tensor &tensor);
+/// What every TOSA op asks of its operands.
+void requireTosaOperands(Translator &b, mlir::Operation *op);
+
+/// An operand that must have `rank` dimensions.
+Tensor operandOfRank(Translator &b, mlir::Value value, size_t rank);
+/// The one element of a zero point, a shift or a condition.
+Term onlyElement(Translator &b, const Tensor &tensor);
+inline Term onlyElement(Translator &b, mlir::Value value) {
+  return onlyElement(b, b[value]);
+}
+/// The size of an output along which a window of `extent` slides.
+Term slidingSize(Translator &b, Term input, Term extent, int64_t padding,
+                 int64_t stride);
+
+/// Applies `function` to the elements of the operands, broadcast to one shape.
+Tensor elementwise(Translator &b, mlir::ValueRange operands,
+                   function_ref<Term(Args)> function);
+
+/// The arithmetic of one element type, as the specification's helpers have it.
+class Number {
+public:
+  Number(Translator &b, mlir::Type type);
+  Number(Translator &b, mlir::Value value) : Number(b, value.getType()) {}
+  Number(Translator &b, Sort sort, bool isUnsigned = false)
+      : sort(sort), isUnsigned(isUnsigned), b(b) {}
+
+  bool isFloat() const { return sort.isFloat(); }
+  void requireFloat() const;
+  void requireInteger() const;
+
+  /// Integer sums and differences must not overflow. Products wrap.
+  Term add(Term x, Term y) const { return checked(Op::Add, x, y); }
+  Term subtract(Term x, Term y) const { return checked(Op::Sub, x, y); }
+  Term multiply(Term x, Term y) const { return flush(flush(x) * flush(y)); }
+  /// `x`, or a zero where the reading flushes it.
+  Term flush(Term x) const;
+
+  Term less(Term x, Term y) const { return isUnsigned ? ult(x, y) : x < y; }
+  /// `op` is `Min` or `Max`.
+  Term extreme(Op op, Term x, Term y,
+               mlir::tosa::NanPropagationMode nanMode) const;
+  /// What a search for a minimum or maximum starts from.
+  Term extremeInit(Op op, mlir::tosa::NanPropagationMode nanMode) const;
+  Term sumInit() const;
+  Term lowest() const;
+  Term highest() const;
+
+  /// `x` in another sort of the same kind.
+  Term to(Sort other, Term x) const;
+  /// A signed integer, at least as wide as this type, saturated to it.
+  Term clip(Term wide) const;
+  /// An operand that must be 0 unless this type is 8 bits wide.
+  Term zeroPoint(mlir::Value value) const;
+
+  Sort sort;
+  bool isUnsigned;
+
+private:
+  Term checked(Op op, Term x, Term y) const;
+
+  Translator &b;
+};
+
+/// value * multiplier / 2 ^ shift in 64 bits, with ties rounded up.
+Term scaleAndRound(Term value, Term multiplier, Term shift, bool doubleRound);
+/// What scaling by a 16-bit or 32-bit multiplier asks of its operands.
+void requireScalable(Translator &b, Term value, Term multiplier, Term shift);
+
+} // namespace tosatv

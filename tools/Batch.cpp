@@ -1,0 +1,91 @@
+#include "tools/Batch.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <fmt/format.h>
+
+namespace tosatv {
+
+std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
+                                          mlir::ModuleOp after,
+                                          llvm::StringRef name) {
+  name.consume_front("@");
+  std::vector<FunctionPair> functions = pairFunctions(before, after);
+  llvm::erase_if(functions, [&](const FunctionPair &pair) {
+    return name.empty() ? pair.isInternal : pair.name != name;
+  });
+  return functions;
+}
+
+std::string serialize(const FunctionResult &result) {
+  std::string text;
+  llvm::raw_string_ostream(text) << toJSON(result);
+  return text;
+}
+
+FunctionResult resultOf(const WorkerOutcome &outcome, llvm::StringRef name) {
+  FunctionResult result;
+  result.reason = outcome.text;
+  result.crashed = outcome.kind == WorkerOutcome::Crashed;
+  if (outcome.kind == WorkerOutcome::Finished) {
+    llvm::Expected<FunctionResult> parsed =
+        llvm::json::parse<FunctionResult>(outcome.text);
+    if (parsed)
+      return *parsed;
+    result.reason = "the worker's answer cannot be read: " +
+                    llvm::toString(parsed.takeError());
+    result.crashed = true;
+  }
+  result.name = name.str();
+  result.seconds = outcome.seconds;
+  return result;
+}
+
+/// A name from the input, made safe as part of a file's name.
+static std::string fileStem(llvm::StringRef name) {
+  constexpr size_t maxLength = 64;
+  std::string stem = name.take_front(maxLength).str();
+  std::replace_if(
+      stem.begin(), stem.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
+  return stem;
+}
+
+std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
+                                        const ValidationOptions &options,
+                                        const WorkerLimits &limits) {
+  std::vector<FunctionResult> results(functions.size());
+  std::vector<size_t> pending;
+  for (auto [number, pair] : llvm::enumerate(functions)) {
+    if (std::optional<FunctionResult> plain = compareStructure(pair))
+      results[number] = std::move(*plain);
+    else
+      pending.push_back(number);
+  }
+
+  size_t done = 0;
+  auto showProgress = [&] {
+    if (llvm::errs().is_displayed())
+      llvm::errs() << "\r\033[K"
+                   << (done < pending.size()
+                           ? fmt::format("validating: {} of {} done", done,
+                                         pending.size())
+                           : "");
+  };
+  showProgress();
+  auto job = [&](size_t i) {
+    const FunctionPair &pair = functions[pending[i]];
+    ValidationOptions own = options;
+    if (!own.dumpPrefix.empty())
+      own.dumpPrefix += fmt::format("{}-{}-", pending[i], fileStem(pair.name));
+    return serialize(validate(pair, own));
+  };
+  runInWorkers(
+      pending.size(), limits, job, [&](size_t i, const WorkerOutcome &outcome) {
+        results[pending[i]] = resultOf(outcome, functions[pending[i]].name);
+        ++done;
+        showProgress();
+      });
+  return results;
+}
+
+} // namespace tosatv

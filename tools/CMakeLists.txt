@@ -1,0 +1,18 @@
+# What the commands share.
+add_library(driver STATIC
+  Batch.cpp
+  Options.cpp
+  Report.cpp
+  Sources.cpp
+  Workers.cpp)
+target_link_libraries(driver PUBLIC validator)
+target_precompile_headers(driver REUSE_FROM semantics)
+
+add_executable(tosa-tv
+  ListCommands.cpp
+  ValidateCommand.cpp
+  main.cpp)
+target_link_libraries(tosa-tv PRIVATE driver)
+target_precompile_headers(tosa-tv REUSE_FROM semantics)
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS TOSA_TV_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,75 @@
+// Picks a command, and turns its errors into messages and exit codes.
+
+#include "encoder/smt/Solver.h"
+#include "tools/Commands.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+#include <fmt/format.h>
+#include <malloc.h>
+
+using namespace tosatv;
+
+namespace {
+
+struct Command {
+  llvm::StringLiteral name, summary;
+  Exit (*run)(const CommandLine &);
+};
+
+constexpr std::array commands{
+    Command{"ops", "List the ops that have semantics", runOps},
+    Command{"readings", "List the ways to read the specification", runReadings},
+};
+
+} // namespace
+
+static Exit dispatch(llvm::ArrayRef<const char *> arguments) {
+  hideLibraryOptions();
+  cl::SetVersionPrinter([](llvm::raw_ostream &out) {
+    out << "tosa-tv " TOSA_TV_VERSION " (MLIR " LLVM_VERSION_STRING ", Z3 "
+        << Solver::version() << ")\n";
+  });
+  std::string overview =
+      "Proves that after.mlir refines before.mlir, or shows an input on which "
+      "it does not.\n\n"
+      "Exit codes: 0 proved, 1 refuted, 2 error, 3 inconclusive.\n\n"
+      "Other commands, each with its own --help:\n";
+  for (const Command &command : commands) {
+    if (!arguments.empty() && arguments[0] == command.name)
+      return command.run({"tosa-tv " + command.name.str(), command.summary,
+                          arguments.drop_front()});
+    overview += fmt::format("  tosa-tv {:9} {}\n", command.name.data(),
+                            command.summary.data());
+  }
+  return runValidate({"tosa-tv", overview, arguments});
+}
+
+int main(int argc, char **argv) {
+  // A closed pipe is then a failed write, which is reported below.
+  std::signal(SIGPIPE, SIG_IGN);
+  // A thread's own heap would grow a page at a time.
+  mallopt(M_ARENA_MAX, 1);
+
+  Exit code = Exit::Error;
+  runOnDeepStack([&] {
+    try {
+      code = dispatch(llvm::ArrayRef<const char *>(argv + 1, argc - 1));
+    } catch (const UserError &error) {
+      llvm::WithColor::error(llvm::errs(), "tosa-tv") << error.message << "\n";
+    } catch (const ReportedError &) {
+      code = Exit::Error;
+    }
+  });
+  llvm::outs().flush();
+  if (llvm::outs().has_error()) {
+    llvm::WithColor::error(llvm::errs(), "tosa-tv")
+        << "cannot write the output: " << llvm::outs().error().message()
+        << "\n";
+    code = Exit::Error;
+  }
+  // Tearing down LLVM's globals would take longer than most validations.
+  std::_Exit(static_cast<int>(code));
+}

@@ -1,0 +1,36 @@
+// A point in time at which work stops.
+#pragma once
+
+#include <chrono>
+#include <exception>
+
+namespace tosatv {
+
+struct OutOfTime : std::exception {};
+
+class Deadline {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit Deadline(double seconds)
+      : end(Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                               std::chrono::duration<double>(seconds))) {}
+
+  double secondsLeft() const {
+    return std::chrono::duration<double>(end - Clock::now()).count();
+  }
+  bool hasPassed() const { return Clock::now() >= end; }
+  /// A deadline that leaves the rest of the time for other work.
+  Deadline share(double fraction, double atMost = 1e6) const {
+    return Deadline(std::min(secondsLeft() * fraction, atMost));
+  }
+  void check() const {
+    if (hasPassed())
+      throw OutOfTime();
+  }
+
+private:
+  Clock::time_point end;
+};
+
+} // namespace tosatv

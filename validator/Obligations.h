@@ -1,0 +1,53 @@
+// What a proof of refinement has to show, and one attempt to show it.
+#pragma once
+
+#include "validator/Pair.h"
+#include "validator/Result.h"
+#include "validator/prove/Prover.h"
+
+namespace tosatv {
+
+/// What one choice of `before` is in an attempt: a value, or whatever a choice
+/// of `after` is.
+struct Chosen {
+  bool value = false;
+  std::optional<size_t> follows;
+  bool operator==(const Chosen &) const = default;
+};
+
+/// The ways to choose for `before` that are worth trying, likeliest first. Each
+/// has an entry for each of its choice symbols.
+std::vector<SmallVector<Chosen>> choicesToTry(const Pair &pair);
+
+struct Attempt {
+  SmallVector<Chosen> choices;
+  bool isThorough = false;
+  /// Limits each dynamic size, and the trips of each while loop.
+  std::optional<unsigned> bound;
+};
+
+/// Where to look for a counterexample.
+struct Hint {
+  llvm::DenseMap<size_t, uint64_t> scalars;
+  struct Element {
+    size_t symbol;
+    SmallVector<int64_t> index;
+    uint64_t bits;
+  };
+  std::vector<Element> elements;
+  /// The element of the output at which the claim looked false.
+  SmallVector<int64_t> index;
+};
+
+struct ProofOutcome {
+  bool proved = false, vacuous = false;
+  /// What was not shown, and at which ops.
+  std::string reason;
+  std::vector<Note> notes;
+  std::vector<Hint> hints;
+};
+
+ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
+                        Solver &solver, Deadline deadline);
+
+} // namespace tosatv

@@ -1,0 +1,265 @@
+#include "validator/Validate.h"
+
+#include "validator/refute/Describe.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+#include <fmt/format.h>
+
+using namespace mlir;
+
+namespace tosatv {
+namespace {
+
+/// Proofs and searches take turns, each cheap before it is costly.
+class Decision {
+public:
+  Decision(Pair &pair, const ValidationOptions &options, Deadline deadline,
+           Solver &solver, FunctionResult &result)
+      : pair(pair), options(options), deadline(deadline), solver(solver),
+        result(result) {}
+
+  void run();
+
+private:
+  bool prove(const Attempt &attempt, Deadline limit);
+  bool proveWithEachChoice(bool isThorough, double share);
+  bool refute(function_ref<std::optional<Witness>()> find);
+  bool refuteWith(unsigned numInputs, uint64_t budget, Deadline limit);
+  bool proveBounded();
+
+  Pair &pair;
+  const ValidationOptions &options;
+  Deadline deadline;
+  Solver &solver;
+  FunctionResult &result;
+
+  std::vector<SmallVector<Chosen>> choices = choicesToTry(pair);
+  std::optional<Search> search;
+  std::vector<Hint> hints;
+};
+
+} // namespace
+
+/// Adds the time until it ends to a phase.
+static auto timePhase(FunctionResult &result, const char *phase) {
+  return llvm::scope_exit([&result, phase, start = Deadline::Clock::now()] {
+    result.phases[phase] +=
+        std::chrono::duration<double>(Deadline::Clock::now() - start).count();
+  });
+}
+
+bool Decision::prove(const Attempt &attempt, Deadline limit) {
+  auto timer = timePhase(result, "prove");
+  ProofOutcome outcome = tryToProve(pair, attempt, solver, limit);
+  if (!outcome.proved) {
+    llvm::append_range(hints, outcome.hints);
+    if (attempt.choices == choices.front() && !attempt.bound) {
+      result.reason = outcome.reason;
+      result.notes = outcome.notes;
+    }
+    return false;
+  }
+  if (attempt.bound)
+    return !outcome.vacuous;
+
+  result.verdict = Verdict::Proved;
+  result.vacuous = outcome.vacuous;
+  result.reason = outcome.reason;
+  result.notes = outcome.notes;
+  for (auto [number, chosen] :
+       llvm::zip_equal(pair.choicesOf(Side::Before), attempt.choices))
+    if (!chosen.follows && !outcome.vacuous)
+      result.assumes.push_back(pair.describeChoice(number, chosen.value));
+  return true;
+}
+
+bool Decision::proveWithEachChoice(bool isThorough, double share) {
+  Deadline limit = deadline.share(share);
+  for (const SmallVector<Chosen> &chosen :
+       llvm::drop_begin(choices, isThorough ? 0 : 1))
+    if (!limit.hasPassed() && !search->defeats(chosen) &&
+        prove({chosen, isThorough, {}}, limit))
+      return true;
+  return false;
+}
+
+bool Decision::refute(function_ref<std::optional<Witness>()> find) {
+  std::optional<Witness> witness;
+  {
+    auto timer = timePhase(result, "search");
+    witness = find();
+  }
+  if (!witness)
+    return false;
+  auto timer = timePhase(result, "shrink");
+  constexpr double maxShrinkSeconds = 2;
+  describeRefutation(
+      pair,
+      shrink(pair, std::move(*witness), deadline.share(0.3, maxShrinkSeconds)),
+      result);
+  return true;
+}
+
+bool Decision::refuteWith(unsigned numInputs, uint64_t budget, Deadline limit) {
+  return refute([&] {
+    std::optional<Witness> witness =
+        search->tryInputs(numInputs, budget, limit.share(0.75));
+    return witness ? witness : search->tryHints(hints, budget, limit);
+  });
+}
+
+bool Decision::proveBounded() {
+  bool hasSizes =
+      llvm::any_of(pair.workspace.symbols, [](const Symbol &symbol) {
+        return symbol.kind == Symbol::Size;
+      });
+  bool hasLoops = false;
+  for (const Program *program : {&pair.before, &pair.after})
+    hasLoops |= llvm::any_of(postOrder(program->checks),
+                             [](Term term) { return term.is(Op::While); });
+  if ((!hasSizes && !hasLoops) ||
+      !prove({choices.front(), true, options.unroll}, deadline.share(0.3)))
+    return false;
+  result.verdict = Verdict::Bounded;
+  result.reason = fmt::format("no difference with {} up to {}; beyond that, {}",
+                              !hasLoops  ? "dynamic sizes"
+                              : hasSizes ? "dynamic sizes and trip counts"
+                                         : "trip counts",
+                              options.unroll, result.reason);
+  return true;
+}
+
+void Decision::run() {
+  if (prove({choices.front(), false, {}}, deadline.share(0.4)))
+    return;
+  search.emplace(pair);
+  constexpr uint64_t smallBudget = 20'000'000, largeBudget = 400'000'000;
+  if (refuteWith(400, smallBudget, deadline.share(0.1, 0.4)) ||
+      proveWithEachChoice(/*isThorough=*/false, 0.2))
+    return;
+
+  // Where one run is long, a search is still far likelier to end than a proof.
+  constexpr double operationsPerSecond = 1e9;
+  auto hugeBudget = [&] {
+    return static_cast<uint64_t>(std::max(deadline.secondsLeft(), 0.0) *
+                                 operationsPerSecond);
+  };
+  if (search->wasCutShort &&
+      refuteWith(16, largeBudget, deadline.share(0.1, 1)))
+    return;
+  if (search->wasCutShort && refute([&] {
+        return search->tryInputs(2, hugeBudget(), deadline.share(0.8));
+      }))
+    return;
+  hints.clear();
+  if (proveWithEachChoice(/*isThorough=*/true, 0.5) ||
+      refuteWith(4000, largeBudget, deadline.share(0.3, 2)))
+    return;
+  hints.clear();
+  if (!proveBounded())
+    refute([&] {
+      return search->tryHints(hints, largeBudget, deadline.share(0.5));
+    });
+}
+
+/// The ranks that unranked arguments are tried at go up to this.
+constexpr unsigned maxRank = 6;
+
+static std::vector<SmallVector<unsigned>> ranksToTry(size_t count,
+                                                     bool &isExhaustive) {
+  constexpr size_t maxIndependent = 3;
+  isExhaustive = count <= maxIndependent;
+  std::vector<SmallVector<unsigned>> all(1);
+  for (size_t i = 0; i < (isExhaustive ? count : 1); ++i)
+    for (const SmallVector<unsigned> &shorter : std::exchange(all, {}))
+      for (unsigned rank = 0; rank <= maxRank; ++rank) {
+        all.push_back(shorter);
+        all.back().append(isExhaustive ? 1 : count, rank);
+      }
+  return all;
+}
+
+static FunctionResult decide(func::FuncOp before, func::FuncOp after,
+                             const ValidationOptions &options) {
+  // The rest is for reporting, before the worker is stopped.
+  Deadline deadline(options.seconds * 0.9);
+  Solver solver(options.dumpPrefix);
+  size_t numUnranked =
+      llvm::count_if(before.getArgumentTypes(),
+                     llvm::IsaPred<UnrankedTensorType, UnrankedMemRefType>);
+  bool isForced = true;
+  std::vector<SmallVector<unsigned>> allRanks =
+      ranksToTry(numUnranked, isForced);
+  // Code that asks for a rank may treat any one of them specially.
+  if (numUnranked > 0)
+    before->getParentOp()->walk([&](Operation *op) {
+      isForced &= op->getName().stripDialect() != "rank";
+    });
+
+  std::optional<FunctionResult> worst;
+  auto severity = [](const FunctionResult &result) {
+    return std::pair(result.verdict, !result.vacuous);
+  };
+  for (const SmallVector<unsigned> &ranks : allRanks) {
+    FunctionResult result;
+    std::optional<Pair> pair;
+    {
+      auto timer = timePhase(result, "translate");
+      pair.emplace(before, after, options.reading, ranks);
+    }
+    Decision(*pair, options, deadline, solver, result).run();
+    const Workspace &workspace = pair->workspace;
+    if (result.verdict == Verdict::Proved || result.verdict == Verdict::Bounded)
+      llvm::append_range(result.assumes, workspace.assumptions);
+    llvm::append_range(result.warnings, workspace.warnings);
+    for (const KnobInfo &knob : allKnobs())
+      if (workspace.consulted[static_cast<size_t>(knob.knob)])
+        result.knobs.push_back(knob.name.str());
+    result.phases["solver"] = solver.timeSpent.count();
+
+    // Uses force a rank when they rule out the highest one.
+    isForced &= !pair->before.isComplete || !llvm::is_contained(ranks, maxRank);
+    if (result.verdict == Verdict::Refuted)
+      return result;
+    if (!worst || severity(result) > severity(*worst))
+      worst = std::move(result);
+    if (worst->verdict == Verdict::Unknown && deadline.hasPassed())
+      break;
+  }
+
+  FunctionResult result = worst.value_or(FunctionResult());
+  if (result.verdict == Verdict::Proved && numUnranked > 0 &&
+      (!isForced || result.vacuous)) {
+    result.verdict = Verdict::Bounded;
+    result.reason =
+        fmt::format("no difference with unranked arguments of {} up to {}",
+                    numUnranked > 3 ? "one rank" : "rank", maxRank);
+    result.vacuous = false;
+  }
+  return result;
+}
+
+FunctionResult validate(const FunctionPair &functions,
+                        const ValidationOptions &options) {
+  auto start = Deadline::Clock::now();
+  FunctionResult result;
+  if (std::optional<FunctionResult> plain = compareStructure(functions)) {
+    result = *plain;
+  } else {
+    try {
+      result = decide(cast<func::FuncOp>(functions.before),
+                      cast<func::FuncOp>(functions.after), options);
+    } catch (const Unsupported &unsupported) {
+      result.verdict = Verdict::Unsupported;
+      result.reason = unsupported.reason;
+      result.notes.emplace_back(unsupported.location, unsupported.reason);
+    }
+  }
+  result.name = functions.name;
+  result.seconds =
+      std::chrono::duration<double>(Deadline::Clock::now() - start).count();
+  return result;
+}
+
+} // namespace tosatv

@@ -1,0 +1,24 @@
+// Decides whether one function refines another.
+#pragma once
+
+#include "semantics/Readings.h"
+#include "validator/Pairing.h"
+
+namespace tosatv {
+
+struct ValidationOptions {
+  Reading reading;
+  double seconds = 30;
+  /// The greatest size and trip count that a bounded verdict covers.
+  unsigned unroll = 4;
+  /// Each solver query goes to a file that starts with this, if it is not
+  /// empty.
+  std::string dumpPrefix;
+};
+
+/// The solver can overrun the time limit, and large functions need a deep
+/// stack, so call this in a worker process.
+FunctionResult validate(const FunctionPair &functions,
+                        const ValidationOptions &options);
+
+} // namespace tosatv

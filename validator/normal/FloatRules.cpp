@@ -1,0 +1,116 @@
+// Rules for floats. Each is exact in IEEE arithmetic, apart from the bits of a
+// NaN; where those can be seen, `Quiet` hides them.
+
+#include "semantics/term/Arithmetic.h"
+#include "validator/normal/Simplifier.h"
+
+#include <cmath>
+
+namespace tosatv {
+
+static double realOf(Term constant) {
+  return toDouble(constant.sort(), constant.payload());
+}
+
+static bool isReal(Term term, double value) {
+  return term.isConst() && term.payload() == fromDouble(term.sort(), value);
+}
+
+/// Whether every value of `from` is one of `to`.
+static bool widens(Sort from, Sort to) {
+  return isIEEE(to) &&
+         llvm::APFloat::isRepresentableBy(from.semantics(), to.semantics());
+}
+
+/// `Min` and `Max` on integers and on floats.
+Term Simplifier::simplifyExtreme(Op op, Term a, Term b) {
+  if (a.isConst())
+    std::swap(a, b);
+  if (a == b)
+    return a;
+  if (a.sort().isFloat()) {
+    if (isReal(b, op == Op::Max ? -INFINITY : INFINITY))
+      return a;
+  } else if (Interval x = range(a), y = range(b);
+             x.high <= y.low || y.high <= x.low) {
+    return (x.high <= y.low) == (op == Op::Min) ? a : b;
+  }
+  if (!b.isConst() || !(a.is(Op::Min) || a.is(Op::Max)) || !a[1].isConst())
+    return {};
+  if (a.is(op))
+    return apply(op, a[0], apply(op, a[1], b));
+  // A clamp takes its maximum first.
+  return op == Op::Max ? min(max(a[0], b), max(a[1], b)) : Term();
+}
+
+Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
+                               uint64_t payload) {
+  Term a = operands.front(), b = operands.back();
+  if (op == Op::Same && a == b)
+    return boolean(true);
+  if (op == Op::Bitcast)
+    return a.is(Op::Bitcast) ? bitcast(a[0], sort) : Term();
+  if (op == Op::Quiet)
+    return a.is(Op::Quiet) ? a : Term();
+  if (!isIEEE(a.sort()) || op == Op::Math)
+    return {};
+
+  if (operands.size() == 2)
+    for (Term operand : operands)
+      if (operand.isConst() && std::isnan(realOf(operand)))
+        return op == Op::Same  ? isNaN(operand == a ? b : a)
+               : sort.isBool() ? boolean(false)
+                               : realLike(a, NAN);
+  if (isCommutative(op) && a.isConst())
+    std::swap(a, b);
+  auto isNegated = [](Term term) {
+    return term.is(Op::Neg) || (term.isConst() && std::signbit(realOf(term)));
+  };
+
+  switch (op) {
+  case Op::Neg:
+    return a.is(Op::Neg) ? a[0] : Term();
+  case Op::Abs:
+    return a.is(Op::Neg) || a.is(Op::Abs) ? abs(a[0]) : Term();
+  case Op::Sub:
+    return a + -b;
+  case Op::Add:
+    return isReal(b, -0.0) ? a : a == b ? a * 2 : Term();
+  case Op::Mul:
+  case Op::Div:
+    if (isNegated(a))
+      return -apply(op, -a, b);
+    if (isNegated(b))
+      return -apply(op, a, -b);
+    if (isReal(b, 1))
+      return a;
+    if (llvm::APFloat inverse(0.0);
+        op == Op::Div && b.isConst() &&
+        llvm::APFloat(sort.semantics(), llvm::APInt(sort.width, b.payload()))
+            .getExactInverse(&inverse))
+      return a * bits(sort, inverse.bitcastToAPInt().getZExtValue());
+    return {};
+  case Op::Min:
+  case Op::Max:
+    return simplifyExtreme(op, a, b);
+  case Op::Eq:
+    return a == b ? ~isNaN(a) : Term();
+  case Op::Lt:
+    return a == b ? boolean(false) : Term();
+  case Op::IsNaN:
+    if (a.is(Op::Neg) || a.is(Op::Abs) || a.is(Op::Round) || a.is(Op::Quiet))
+      return isNaN(a[0]);
+    return a.is(Op::SIToFP) || a.is(Op::UIToFP) ? boolean(false) : Term();
+  case Op::Round:
+    return a.is(Op::Round) ? a : Term();
+  case Op::FloatCast:
+    if (a.is(Op::FloatCast) && isIEEE(a[0].sort()) &&
+        widens(a[0].sort(), a.sort()))
+      return floatCast(a[0], sort, static_cast<llvm::RoundingMode>(payload));
+    return {};
+  default:
+    return {};
+  }
+}
+
+} // namespace tosatv

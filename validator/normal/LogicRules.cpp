@@ -1,0 +1,159 @@
+// Rules for conditions and selects. A condition is made of sorted conjunctions
+// and negations.
+
+#include "validator/normal/Simplifier.h"
+
+namespace tosatv {
+
+static bool isIndexBound(Term condition) {
+  return condition.is(Op::Lt) && condition[0].sort().isIndex() &&
+         condition[1].isValue(0);
+}
+
+Term Simplifier::negate(Term condition) {
+  if (condition.isConst())
+    return boolean(condition.isFalse());
+  if (isNot(condition))
+    return condition[0];
+  if (isIndexBound(condition))
+    if (Term opposite =
+            isBelowZero(Linear(Sort::index(), -1).add(condition[0], -1)))
+      return opposite;
+  return intern(Op::Xor, condition.sort(), {condition, boolean(true)});
+}
+
+Term Simplifier::conjoin(Terms parts) {
+  if (llvm::any_of(parts, [](Term part) { return part.isFalse(); }))
+    return boolean(false);
+  llvm::erase_if(parts, [](Term part) { return part.isTrue(); });
+  llvm::sort(parts, byId);
+  parts.erase(llvm::unique(parts), parts.end());
+  auto has = [&](Term part) { return llvm::binary_search(parts, part, byId); };
+  auto replacing = [&](ArrayRef<Term> old, Term replacement) {
+    llvm::erase_if(parts,
+                   [&](Term part) { return llvm::is_contained(old, part); });
+    parts.append(conjuncts(replacement));
+    return conjoin(parts);
+  };
+
+  // Comparing each pair pays only in short conjunctions.
+  constexpr size_t maxCompared = 32;
+  for (auto [i, a] : llvm::enumerate(parts)) {
+    if (isNot(a)) {
+      Terms denied = conjuncts(a[0]);
+      size_t count = denied.size();
+      llvm::erase_if(denied, has);
+      if (denied.size() != count)
+        return replacing({Term(a)}, negate(conjoin(denied)));
+    }
+    if (!isIndexBound(a) || parts.size() > maxCompared)
+      continue;
+    for (Term b : ArrayRef(parts).take_front(i)) {
+      if (!isIndexBound(b) || a.freeVars() != b.freeVars())
+        continue;
+      if (Linear gap = Linear(a[0]).add(b[0], -1);
+          gap.atoms.empty() && !gap.overflowed)
+        return replacing({gap.constant > 0 ? b : Term(a)}, boolean(true));
+      if (Linear total = Linear(a[0]).add(b[0], 1);
+          total.atoms.empty() && !total.overflowed && total.constant >= -2)
+        return total.constant > -2 ? boolean(false)
+                                   : replacing({a, b}, eq(a[0], -1));
+    }
+  }
+  return parts.empty() ? boolean(true) : chain(Op::And, parts);
+}
+
+/// As a signed integer, true is -1.
+Term Simplifier::simplifyLogic(Op op, Term a, Term b) {
+  switch (op) {
+  case Op::And:
+  case Op::Mul:
+  case Op::Max: {
+    Terms parts = conjuncts(a);
+    parts.append(conjuncts(b));
+    return conjoin(parts);
+  }
+  case Op::Or:
+  case Op::Min:
+    return negate(negate(a) & negate(b));
+  case Op::Xor:
+  case Op::Add:
+  case Op::Sub:
+    if (a.isConst())
+      std::swap(a, b);
+    if (b.isConst())
+      return b.isTrue() ? negate(a) : a;
+    if (isNot(a) || isNot(b))
+      return isNot(a) ? negate(a[0] ^ b) : negate(a ^ b[0]);
+    return a == b ? boolean(false) : ordered(Op::Xor, a.sort(), a, b);
+  case Op::Eq:
+    return negate(a ^ b);
+  case Op::Lt:
+    return a & negate(b);
+  case Op::ULt:
+    return negate(a) & b;
+  default:
+    return intern(op, a.sort(), {a, b});
+  }
+}
+
+Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
+  if (condition.isConst() || a == b)
+    return condition.isTrue() ? a : b;
+  Sort sort = a.sort();
+  if (sort.isBool()) {
+    if (a.isConst() || a == condition)
+      return a.isFalse() ? negate(condition) & b : condition | b;
+    if (b.isConst() || b == condition)
+      return b.isTrue() ? implies(condition, a) : condition & a;
+  }
+  if (isNot(condition))
+    return select(condition[0], b, a);
+  if (isIndexBound(condition) && Linear(condition[0]).atoms[0].second < 0)
+    if (Term opposite = negate(condition); !isNot(opposite))
+      return select(opposite, b, a);
+
+  if (a.is(Op::Select) && a[0] == condition)
+    return select(condition, a[1], b);
+  if (b.is(Op::Select) && b[0] == condition)
+    return select(condition, a, b[2]);
+  if (a.is(Op::Select) && (a[1] == b || a[2] == b))
+    return a[2] == b ? select(condition & a[0], a[1], b)
+                     : select(condition & negate(a[0]), a[2], b);
+  if (b.is(Op::Select) && (b[1] == a || b[2] == a))
+    return b[2] == a ? select(negate(condition) & b[0], b[1], a)
+                     : select(negate(condition) & negate(b[0]), b[2], a);
+  if (sort.isTensor() || sort.isBool())
+    return intern(Op::Select, sort, {condition, a, b});
+
+  if (!sort.isFloat()) {
+    auto isIndex = [](Term arm) {
+      return arm.is(Op::FromIndex) || arm.isConst();
+    };
+    auto indexOf = [](Term arm) {
+      return arm.isConst() ? toIndex(arm) : arm[0];
+    };
+    if (sort.isInt() && isIndex(a) && isIndex(b) &&
+        !(a.isConst() && b.isConst()))
+      return fromIndex(select(condition, indexOf(a), indexOf(b)), sort);
+    if (condition.is(Op::Lt) && condition[0].sort() == sort) {
+      if (condition == (a < b) || condition == (a <= b))
+        return min(a, b);
+      if (condition == (a > b) || condition == (a >= b))
+        return max(a, b);
+    }
+    // Where the condition makes the arms equal, the second serves for both.
+    if (condition.is(Op::Eq) && condition[0].sort() == sort &&
+        condition == eq(a, b))
+      return b;
+  } else if (a.op() == b.op() && (a.is(Op::Add) || a.is(Op::Mul))) {
+    // c ? x + y : x + z is x + (c ? y : z), which is how padding is lowered.
+    for (size_t i = 0; i < 2; ++i)
+      for (size_t j = 0; j < 2; ++j)
+        if (a[i] == b[j] && !a[i].isConst())
+          return apply(a.op(), a[i], select(condition, a[1 - i], b[1 - j]));
+  }
+  return intern(Op::Select, sort, {condition, a, b});
+}
+
+} // namespace tosatv

@@ -1,0 +1,188 @@
+// Interval analysis of indices and integers.
+
+#include "semantics/term/Table.h"
+#include "validator/normal/Simplifier.h"
+
+namespace tosatv {
+
+Interval Simplifier::range(Term term) {
+  if (term.isConst())
+    return {term.value(), term.value()};
+  if (Info info = infoOf(term); info.hasRange)
+    return info.range;
+  Sort element = term.sort().element();
+  Interval values = element.isFloat() ? Interval() : computeRange(term);
+  if (element.isInt() && !values.fits(element))
+    values = Interval::of(element);
+  infos[term.id()].hasRange = true;
+  return infos[term.id()].range = values;
+}
+
+Interval Simplifier::rangeOfSum(const Linear &sum) {
+  Interval total{sum.constant, sum.constant};
+  for (auto [atom, coefficient] : sum.atoms)
+    total = total + range(atom) * Interval{coefficient, coefficient};
+  return sum.overflowed ? Interval() : total;
+}
+
+/// Intervals of single atoms miss that x - 4 * (x / 4) is small, and that i is
+/// below its bound n. So quotients and bounded variables are expanded in turn.
+Wide Simplifier::lowerBound(Linear sum) {
+  constexpr int maxSteps = 6;
+  constexpr Wide maxScale = Wide(1) << 40;
+  Wide best = -Interval::infinity, scale = 1;
+  auto isQuotient = [](Term atom) {
+    return atom.is(Op::Div) && atom[1].isConst() && atom[1].value() > 0;
+  };
+  auto hasSymbolicBound = [](Term factor) {
+    return factor.is(Op::Var) && factor.operands().size() == 1 &&
+           !factor[0].isConst();
+  };
+
+  for (int step = 0; step < maxSteps && scale < maxScale; ++step) {
+    if (Wide low = rangeOfSum(sum).low; low > -Interval::infinity)
+      best = std::max(best, -floorDiv(-low, scale));
+
+    auto atoms = llvm::reverse(sum.atoms);
+    if (auto quotient = llvm::find_if(
+            atoms, [&](auto &atom) { return isQuotient(atom.first); });
+        quotient != atoms.end()) {
+      auto [atom, coefficient] = *quotient;
+      Wide divisor = atom[1].value();
+      sum =
+          sum.add(atom, -coefficient).times(divisor).add(atom[0], coefficient);
+      sum.add(Linear(sum.sort, divisor - 1), -std::max<Wide>(coefficient, 0));
+      scale *= divisor;
+      continue;
+    }
+    auto bounded = llvm::find_if(atoms, [&](auto &atom) {
+      Terms factors = flattenChain(Op::Mul, atom.first);
+      return atom.second < 0 && llvm::any_of(factors, hasSymbolicBound) &&
+             llvm::all_of(
+                 factors, [&](Term factor) { return range(factor).low >= 0; });
+    });
+    if (bounded == atoms.end())
+      break;
+    auto [atom, coefficient] = *bounded;
+    Linear greatest(sum.sort, 1);
+    for (Term factor : flattenChain(Op::Mul, atom))
+      greatest = multiply(greatest, hasSymbolicBound(factor)
+                                        ? Linear(sum.sort, -1).add(factor[0], 1)
+                                        : Linear(factor));
+    sum.add(atom, -coefficient).add(greatest, coefficient);
+  }
+  return best;
+}
+
+/// Every value that an accumulator holds, from its first to its last.
+Interval Simplifier::rangeOfAccumulator(const Binder &loop, size_t number) {
+  Term step = loop.steps[number], init = loop.inits[number];
+  Term addend =
+      loop.op == Op::Fold ? addendOf(step, loop.accumulators[number]) : Term();
+  if (!addend)
+    return range(init).join(range(step));
+  Interval trips{0, 1};
+  for (Term bound : loop.bounds)
+    trips = trips * Interval{0, std::max<Wide>(range(bound).high, 0)};
+  return range(init) + trips * range(addend);
+}
+
+static Interval shiftedRight(Interval value, Interval amount) {
+  auto [least, greatest] =
+      std::minmax({value.low >> amount.low, value.low >> amount.high,
+                   value.high >> amount.low, value.high >> amount.high});
+  return {least, greatest};
+}
+
+Interval Simplifier::computeRange(Term term) {
+  Sort sort = term.sort().element();
+  switch (term.op()) {
+  case Op::Var:
+  case Op::Symbol:
+    if (term.operands().size() == 2)
+      return {term[0].value(), term[1].value()};
+    if (term.operands().size() == 1)
+      return {0, std::max<Wide>((range(term[0]) + Interval{-1, -1}).high, 0)};
+    return {};
+  case Op::Table: {
+    auto [low, high] = term.table().range();
+    return {low, high};
+  }
+  case Op::Read:
+  case Op::Splat:
+  case Op::SExt:
+  case Op::Trunc:
+  case Op::FromIndex:
+  case Op::ToIndex:
+    return range(term[0]);
+  case Op::Map:
+  case Op::Named:
+    return range(term.operands().back());
+  case Op::Result:
+    return isStatus(term) || term.sort().isTensor()
+               ? Interval()
+               : rangeOfAccumulator(Binder(term[0]), term.payload());
+  case Op::Select:
+    return range(term[1]).join(range(term[2]));
+  case Op::ZExt:
+    return {0, static_cast<Wide>(term[0].sort().mask())};
+  case Op::Clz:
+  case Op::Popcount:
+    return {0, sort.width};
+  case Op::Add:
+    if (sort.isIndex())
+      return {lowerBound(Linear(term)), -lowerBound(Linear(term).times(-1))};
+    return rangeOfSum(Linear(term));
+  default:
+    break;
+  }
+  if (!isStrict(term.op()) || term.operands().size() != 2 ||
+      term[0].sort() != sort)
+    return {};
+
+  Interval a = range(term[0]), b = range(term[1]);
+  bool natural = a.low >= 0 && b.low >= 0,
+       smallShift = b.within({0, sort.width - 1});
+  switch (term.op()) {
+  case Op::Mul:
+    return a * b;
+  case Op::Min:
+    return {std::min(a.low, b.low), std::min(a.high, b.high)};
+  case Op::Max:
+    return {std::max(a.low, b.low), std::max(a.high, b.high)};
+  case Op::Div:
+    if (sort.isIndex() && b.low == b.high && b.low > 0)
+      return {a.low == -Interval::infinity ? a.low : floorDiv(a.low, b.low),
+              a.high == Interval::infinity ? a.high : floorDiv(a.high, b.low)};
+    return a * Interval{b.low < 0 ? -1 : 0, 1};
+  case Op::UDiv:
+    return natural ? Interval{b.low > 0 ? a.low / b.high : 0,
+                              a.high / std::max<Wide>(b.low, 1)}
+                   : Interval();
+  case Op::URem:
+    return b.low > 0 ? Interval{0, b.high - 1} : Interval();
+  case Op::Rem:
+    return b.low > 0 && sort.isInt()
+               ? Interval{a.low >= 0 ? 0 : 1 - b.high, b.high - 1}
+               : Interval();
+  case Op::And:
+    if (natural)
+      return {0, std::min(a.high, b.high)};
+    return a.low >= 0   ? Interval{0, a.high}
+           : b.low >= 0 ? Interval{0, b.high}
+                        : Interval();
+  case Op::Shl:
+    return smallShift ? a * Interval{Wide(1) << b.low, Wide(1) << b.high}
+                      : Interval();
+  case Op::AShr:
+    return smallShift ? shiftedRight(a, b) : a.join({-1, 0});
+  case Op::LShr:
+    return !smallShift
+               ? Interval()
+               : shiftedRight(a.low >= 0 ? a : Interval{0, sort.mask()}, b);
+  default:
+    return {};
+  }
+}
+
+} // namespace tosatv

@@ -1,0 +1,174 @@
+#include "validator/prove/Facts.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace tosatv {
+
+bool isQuantified(Term condition) {
+  auto isLogic = [](Term term) {
+    return term.sort().isBool() &&
+           (term.is(Op::And) || term.is(Op::Xor) || term.is(Op::Select));
+  };
+  return llvm::any_of(postOrder(condition, isLogic), Simplifier::isStatus);
+}
+
+std::optional<std::pair<Term, Term>> asGuarded(Term condition) {
+  if (!Simplifier::isNot(condition) || !condition[0].is(Op::And))
+    return std::nullopt;
+  Term guard = like(condition, 1), claim;
+  for (Term part : Simplifier::conjuncts(condition[0])) {
+    if (!claim && Simplifier::isNot(part) && isQuantified(part))
+      claim = part[0];
+    else
+      guard = guard & part;
+  }
+  return claim ? std::optional(std::pair(guard, claim)) : std::nullopt;
+}
+
+void Facts::assume(Term condition, std::vector<Term> &list) {
+  for (Term part : Simplifier::conjuncts(condition))
+    if (!part.isTrue())
+      list.push_back(part);
+}
+
+/// The reads under `roots`, also those in loops, but not those in named maps.
+static Terms readsUnder(ArrayRef<Term> roots) {
+  Terms reads;
+  for (Term term :
+       postOrder(roots, [](Term term) { return !term.sort().isTensor(); }))
+    if (term.is(Op::Read))
+      reads.push_back(term);
+  return reads;
+}
+
+/// `outer.body` is the guard so far.
+void Facts::split(Term condition, Quantified outer,
+                  std::vector<Quantified> &parts) {
+  for (Term part : Simplifier::conjuncts(condition)) {
+    Quantified inner = outer;
+    if (part.is(Op::All)) {
+      Binder all = context.open(part);
+      for (auto [variable, bound] : llvm::zip_equal(all.indices, all.bounds)) {
+        inner.body = inner.body & (variable < bound);
+        if (variable.is(Op::Var)) {
+          inner.variables.push_back(variable);
+          inner.bounds.push_back(bound);
+        }
+      }
+      split(all.body, inner, parts);
+    } else if (auto guarded = asGuarded(part)) {
+      inner.body = inner.body & guarded->first;
+      split(guarded->second, inner, parts);
+    } else {
+      inner.body = implies(inner.body, part);
+      inner.reads = readsUnder(inner.body);
+      parts.push_back(inner);
+    }
+  }
+}
+
+const std::vector<Facts::Quantified> &Facts::partsOf(Term condition) {
+  auto [entry, isNew] = splits.try_emplace(condition);
+  if (isNew)
+    split(condition, {{}, {}, context.boolean(true), {}}, entry->second);
+  return entry->second;
+}
+
+/// Finds values for a fact's variables: those that make one of its reads one of
+/// `reads`, and for the rest, `indices` with the same bound.
+void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
+                        ArrayRef<Term> indices,
+                        function_ref<void(ArrayRef<Term>)> found) {
+  constexpr int maxCompletions = 24;
+  constexpr int64_t maxEnumerated = 8;
+  int budget = 0;
+  std::function<void(Terms)> complete = [&](Terms values) {
+    Term *open = llvm::find(values, Term());
+    if (open == values.end()) {
+      --budget;
+      return found(values);
+    }
+    Term variable = fact.variables[open - values.begin()],
+         bound = fact.bounds[open - values.begin()];
+    Terms candidates;
+    if (fact.body.uses(variable))
+      for (Term index : indices)
+        if ((index.operands() == variable.operands() || !bound.isConst()) &&
+            !llvm::is_contained(values, index))
+          candidates.push_back(index);
+    if (candidates.empty())
+      for (int64_t i = 0; i < (bound.isConst() && bound.value() <= maxEnumerated
+                                   ? bound.value()
+                                   : 1);
+           ++i)
+        candidates.push_back(context.index(i));
+    for (Term candidate : candidates)
+      if (*open = candidate; budget > 0)
+        complete(values);
+  };
+
+  bool related = fact.reads.empty();
+  for (Term pattern : fact.reads)
+    for (Term target : reads) {
+      if (pattern[0] != target[0])
+        continue;
+      related = true;
+      Terms values(fact.variables.size());
+      for (auto [wanted, actual] : llvm::drop_begin(
+               llvm::zip_equal(pattern.operands(), target.operands())))
+        for (auto [variable, value] : llvm::zip_equal(fact.variables, values))
+          if (wanted.freeVars() == ArrayRef(variable) &&
+              (wanted - variable).isClosed())
+            value = actual - (wanted - variable);
+      // A read inside a loop gives no value outside it.
+      for (Term &value : values)
+        if (value && !llvm::all_of(value.freeVars(), [&](Term used) {
+              return llvm::is_contained(indices, used) ||
+                     !used.sort().isIndex();
+            }))
+          value = {};
+      budget = maxCompletions / 4;
+      complete(values);
+    }
+  budget = related ? maxCompletions : 0;
+  if (related)
+    complete(Terms(fact.variables.size()));
+}
+
+Terms Facts::about(ArrayRef<Term> goal, ArrayRef<Term> more) {
+  constexpr size_t maxInstances = 512;
+  llvm::SetVector<Term> indices(more.begin(), more.end()), result;
+  for (Term term : llvm::concat<const Term>(goal, local))
+    for (Term variable : term.freeVars())
+      if (variable.sort().isIndex())
+        indices.insert(variable);
+  Terms reads = readsUnder(goal);
+  indices.remove_if([](Term index) { return !index.is(Op::Var); });
+
+  for (Term condition : llvm::concat<const Term>(local, global))
+    for (const Quantified &fact : partsOf(condition)) {
+      if (fact.variables.empty()) {
+        result.insert(fact.body);
+        continue;
+      }
+      instantiate(
+          fact, reads, indices.getArrayRef(), [&](ArrayRef<Term> values) {
+            if (result.size() > maxInstances)
+              return;
+            // The body was simplified for variables within their own bounds.
+            Term applies = context.boolean(true);
+            for (auto [variable, value] :
+                 llvm::zip_equal(fact.variables, values))
+              applies = applies & (variable.operands().empty()
+                                       ? value >= 0
+                                       : inBounds(value, variable[0]));
+            result.insert(
+                implies(applies,
+                        context.substitute(fact.body, fact.variables, values)));
+          });
+    }
+  result.remove(context.boolean(true));
+  return Terms(result.getArrayRef());
+}
+
+} // namespace tosatv

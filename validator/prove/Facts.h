@@ -1,0 +1,66 @@
+// What a proof may take for granted.
+#pragma once
+
+#include "validator/normal/Simplifier.h"
+
+namespace tosatv {
+
+class Facts {
+public:
+  explicit Facts(Simplifier &context) : context(context) {}
+
+  void assume(Term condition) { assume(condition, global); }
+  /// Whether `condition` itself was assumed.
+  bool has(Term condition) const {
+    return llvm::is_contained(local, condition) ||
+           llvm::is_contained(global, condition);
+  }
+  /// The plain facts, and the instances of quantified ones that bear on `goal`.
+  /// `indices` are further variables to instantiate them with.
+  Terms about(ArrayRef<Term> goal, ArrayRef<Term> indices = {});
+  /// What was assumed outside every scope.
+  ArrayRef<Term> outermost() const { return global; }
+
+  /// Forgets, when it ends, what was assumed since it began.
+  class Scope {
+  public:
+    Scope(Facts &facts, Term condition) : facts(facts), saved(facts.local) {
+      facts.assume(condition, facts.local);
+    }
+    /// Sets aside the facts of the enclosing scopes.
+    explicit Scope(Facts &facts)
+        : facts(facts), saved(std::exchange(facts.local, {})) {}
+    Scope(const Scope &) = delete;
+    ~Scope() { facts.local = std::move(saved); }
+
+  private:
+    Facts &facts;
+    std::vector<Term> saved;
+  };
+
+private:
+  /// For all `variables`, `body` holds. It says for itself where it applies.
+  struct Quantified {
+    Terms variables, bounds;
+    Term body;
+    Terms reads;
+  };
+
+  void assume(Term condition, std::vector<Term> &list);
+  const std::vector<Quantified> &partsOf(Term condition);
+  void split(Term condition, Quantified outer, std::vector<Quantified> &parts);
+  void instantiate(const Quantified &fact, ArrayRef<Term> reads,
+                   ArrayRef<Term> indices,
+                   function_ref<void(ArrayRef<Term>)> found);
+
+  Simplifier &context;
+  std::vector<Term> global, local;
+  llvm::DenseMap<Term, std::vector<Quantified>> splits;
+};
+
+/// Splits `guard => claim`, where the claim is quantified, into the two.
+std::optional<std::pair<Term, Term>> asGuarded(Term condition);
+/// Whether a condition has a quantifier or a loop's status among its parts.
+bool isQuantified(Term condition);
+
+} // namespace tosatv

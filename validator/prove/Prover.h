@@ -1,0 +1,104 @@
+// Proves claims about terms in normal form. It never refutes: a failure only
+// leaves models, which may lead to a counterexample.
+#pragma once
+
+#include "encoder/smt/Solver.h"
+#include "validator/Deadline.h"
+#include "validator/normal/Normalizer.h"
+#include "validator/prove/Facts.h"
+
+namespace tosatv {
+
+/// The public methods throw `OutOfTime` at the deadline.
+class Prover {
+public:
+  struct Options {
+    /// Whether equal subterms must agree in the bits of their NaNs too.
+    bool tracksNaNs = false;
+    /// Whether float sums may be regrouped.
+    bool regroupsSums = false;
+    /// Whether -0.0 and +0.0 are equal as results.
+    bool ignoresZeroSign = false;
+    /// Unrolls long loops, tries each element of a small tensor by itself, and
+    /// gives the solver more time.
+    bool isThorough = false;
+  };
+
+  Prover(Simplifier &context, Solver &solver, Deadline deadline,
+         Options options)
+      : facts(context), context(context), solver(solver), deadline(deadline),
+        options(options) {}
+
+  bool prove(Term claim);
+  /// Whether `after` has the value of `before` at each element that it defines.
+  bool refines(Normal before, Normal after, ArrayRef<Term> shape);
+  /// Whether the plain facts contradict each other.
+  bool isInconsistent();
+
+  Facts facts;
+  /// Where claims looked false. Variables of a result's index are those of
+  /// `Simplifier::elementIndices`.
+  std::vector<Model> models;
+  /// The earliest named map of `after` that matched nothing.
+  Term firstUnmatched;
+  bool solverGaveUp = false;
+
+private:
+  /// How alike two floats must be.
+  enum class Likeness : uint8_t { Interchangeable, AsResults };
+
+  // Prover.cpp
+  bool forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
+              function_ref<bool(Rewriter &)> goal);
+  bool proveLoopStatus(Term status);
+  bool equal(Term a, Term b, Likeness likeness = Likeness::Interchangeable);
+  bool equalTensors(Term a, Term b);
+  bool equalByCases(Term a, Term b, Likeness likeness);
+  Term unroll(Term result);
+  bool expand(Term &a, Term &b, function_ref<Term(Term)> expansion);
+
+  // Matching.cpp
+  Term unify(Term a, Term b);
+  Term applyLemma(Term head);
+  Term findMatch(Term head, ArrayRef<Term> candidates);
+  bool proveLemma(Term a, Term b);
+  bool equalUnknowns(Term a, Term b);
+  bool matchLoops(Term a, Term b);
+  bool matchIterations(const Binder &a, const Binder &b, bool isStatus);
+  bool matchSteps(const Binder &a, Binder b, ArrayRef<size_t> partners,
+                  bool isStatus);
+  bool isUnordered(const Binder &loop);
+
+  // Scalars.cpp
+  Term claimEqual(Term a, Term b, Likeness likeness);
+  bool decide(Term a, Term b, Likeness likeness);
+  std::optional<bool> evaluate(Term claim);
+  Term sweep(Term a, Term b);
+  bool equalLocally(Term a, Term b, Likeness likeness);
+  bool solve(ArrayRef<Term> given, Term claim, double seconds, bool keepsModel);
+
+  Simplifier &context;
+  Solver &solver;
+  Deadline deadline;
+  Options options;
+
+  /// For a named map of `after`: its element, as a read of one of `before`.
+  TermMap lemmas;
+  llvm::DenseSet<std::pair<Term, Term>> failedLemmas;
+  /// For a named map that matched nothing: 1, plus the most for one under it.
+  llvm::DenseMap<Term, unsigned> distanceFromFault;
+  unsigned faultsSeen = 0;
+  /// Claims that hold, or were not shown to, without any facts.
+  llvm::DenseMap<Term, bool> localClaims;
+  unsigned caseDepth = 0;
+};
+
+/// What a solver takes as unknown under `term`, beyond inputs: reads of
+/// computed tensors, the results of loops, and opaque values.
+Terms unknownsUnder(Term term);
+/// The tensor that an unknown reads, or else the unknown itself.
+inline Term sourceOf(Term unknown) {
+  return unknown.is(Op::Read) ? unknown[0] : unknown;
+}
+
+} // namespace tosatv

@@ -1,0 +1,41 @@
+// Tries scalar terms on a few values of their leaves. This spares the solver
+// most false claims, and shows which subterms may be equal.
+#pragma once
+
+#include "encoder/smt/Solver.h"
+#include "validator/normal/Simplifier.h"
+
+namespace tosatv {
+
+/// The scalar terms under `roots` that a solver would look at, operands first.
+std::vector<Term> scalarsUnder(ArrayRef<Term> roots);
+
+class Simulation {
+public:
+  Simulation(Simplifier &context, ArrayRef<Term> roots);
+
+  /// A sample on which all the facts hold and the claim does not.
+  std::optional<Model> falsify(ArrayRef<Term> facts, Term claim) const;
+  /// Equal for terms that agree on every sample. Empty if a term never varies.
+  std::optional<uint64_t> signatureOf(Term term) const;
+
+private:
+  static constexpr size_t numSamples = 48;
+  using Samples = std::array<uint64_t, numSamples>;
+
+  uint64_t leafValue(Term leaf, uint64_t key, size_t sample);
+  const Samples &samplesOf(Term term) const {
+    return values[slots.lookup(term)];
+  }
+
+  Simplifier &context;
+  std::vector<Term> terms;
+  llvm::DenseMap<Term, size_t> slots;
+  std::vector<Samples> values;
+  llvm::DenseMap<uint32_t, std::vector<uint64_t>> corners;
+  /// A bit for each sample that broke a variable's bound or overflowed an
+  /// index.
+  uint64_t invalid = 0;
+};
+
+} // namespace tosatv

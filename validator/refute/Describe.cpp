@@ -1,0 +1,193 @@
+#include "validator/refute/Describe.h"
+
+#include "semantics/term/Arithmetic.h"
+#include "validator/refute/Trace.h"
+
+#include <cmath>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+using namespace mlir;
+
+namespace tosatv {
+
+std::string formatValue(Type type, uint64_t bits) {
+  Sort sort = sortOf(type).value_or(Sort::integer(64));
+  if (sort.isBool())
+    return bits ? "true" : "false";
+  if (!sort.isFloat())
+    return isUnsigned(type)
+               ? std::to_string(bits)
+               : std::to_string(llvm::SignExtend64(bits, sort.width));
+  double value = toDouble(sort, bits);
+  if (!std::isfinite(value))
+    return std::isnan(value) ? "NaN" : value < 0 ? "-inf" : "inf";
+  if (value == 0)
+    return std::signbit(value) ? "-0.0" : "+0.0";
+  std::string text = sort.width == 64
+                         ? fmt::format("{}", value)
+                         : fmt::format("{}", static_cast<float>(value));
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+static Element describeElement(Type type, ArrayRef<int64_t> index,
+                               Datum datum) {
+  if (datum.has(Datum::Poison | Datum::Unspecified))
+    return {index.vec(),
+            datum.has(Datum::Unspecified) ? "unspecified" : "poison", ""};
+  unsigned digits = (sortOf(type).value_or(Sort::integer(64)).width + 3) / 4;
+  return {index.vec(), formatValue(type, datum.bits),
+          fmt::format("0x{:0{}X}", datum.bits, digits)};
+}
+
+static std::string formatIndex(ArrayRef<int64_t> index) {
+  return fmt::format("[{}]", fmt::join(index, ", "));
+}
+
+static InputValue describeInput(const Symbol &symbol, const Input &input) {
+  constexpr uint64_t maxWhole = 8, maxShown = 8, maxStored = 1 << 15;
+  bool isTensor = symbol.value.data.sort().isTensor();
+  InputValue value{
+      .name = symbol.name, .type = {}, .text = {}, .fill = {}, .elements = {}};
+  llvm::raw_string_ostream(value.type)
+      << (isTensor ? RankedTensorType::get(input.shape, symbol.type)
+                   : symbol.type);
+
+  uint64_t count = countOf(input.shape);
+  auto list = [&](uint64_t position) {
+    value.elements.push_back(describeElement(
+        symbol.type, indexAt(position, input.shape), input.at(position)));
+  };
+  if (!input.generator) {
+    value.fill =
+        describeElement(symbol.type, {}, count == 1 ? input.at(0) : input.fill);
+    for (auto [position, bits] : input.elements)
+      if (count > 1 && position < count && bits != input.fill.bits)
+        list(position);
+  } else if (count <= maxStored / 8) {
+    for (uint64_t position = 0; position < count; ++position)
+      list(position);
+  }
+
+  std::vector<std::string> parts;
+  if (count == 0) {
+    value.text = "no elements";
+  } else if (value.fill && value.elements.empty()) {
+    value.text = (count > 1 ? "all " : "") + value.fill->value;
+  } else if (!value.fill || (count <= maxWhole && input.shape.size() <= 1)) {
+    for (uint64_t position = 0; position < std::min(count, maxWhole);
+         ++position)
+      parts.push_back(formatValue(symbol.type, input.at(position).bits));
+    value.text = fmt::format(
+        fmt::runtime(count <= maxWhole ? "[{}]" : "pseudo-random: [{}, ...]"),
+        fmt::join(parts, ", "));
+  } else {
+    for (const Element &element : ArrayRef(value.elements).take_front(maxShown))
+      parts.push_back(formatIndex(element.index) + " = " + element.value);
+    if (value.elements.size() > maxShown)
+      parts.push_back(
+          fmt::format("and {} more", value.elements.size() - maxShown));
+    value.text = fmt::format("all {} except {}", value.fill->value,
+                             fmt::join(parts, ", "));
+  }
+  return value;
+}
+
+static void describeValues(Pair &pair, const Witness &witness, Replay &replay,
+                           FunctionResult &result, Counterexample &example) {
+  const Difference &difference = witness.difference;
+  const Output &before = pair.before.outputs[difference.output],
+               &after = pair.after.outputs[difference.output];
+  example.before =
+      describeElement(before.elementType, difference.index, difference.before);
+  example.after =
+      describeElement(after.elementType, difference.index, difference.after);
+  std::string where =
+      before.name +
+      (difference.index.empty() ? "" : " at " + formatIndex(difference.index));
+  result.reason = fmt::format("{} is {} before and {} after", where,
+                              example.before->value, example.after->value);
+
+  auto stepsOf = [&](const Program &program, const Output &output, Side side) {
+    std::vector<Step> steps;
+    for (const TracedValue &traced : traceElement(
+             program, replay.evaluator(side), output.value, difference.index)) {
+      Operation *op = traced.value.getDefiningOp();
+      steps.push_back({Note(op->getLoc(), op->getName().getStringRef().str()),
+                       describeElement(getElementTypeOrSelf(traced.value),
+                                       traced.index, traced.datum)});
+    }
+    return steps;
+  };
+  example.beforeSteps = stepsOf(pair.before, before, Side::Before);
+  example.afterSteps = stepsOf(pair.after, after, Side::After);
+
+  auto [first, second] = findFirstDivergence(pair, replay, difference.output);
+  auto note = [&](const Program &program, const Output &output, Value culprit,
+                  StringRef side, StringRef value) {
+    if (culprit && culprit != output.source)
+      result.notes.emplace_back(
+          culprit.getLoc(),
+          fmt::format("the values of `{}` first part ways here", side.str()));
+    else if (output.source && output.source.getDefiningOp())
+      result.notes.emplace_back(
+          output.source.getLoc(),
+          fmt::format("`{}` gives {} here", side.str(), value.str()));
+    else
+      result.notes.emplace_back(
+          program.function->getRegion(0).back().back().getLoc(),
+          fmt::format("`{}` gives {} here", side.str(), value.str()));
+  };
+  note(pair.before, before, first, "before", example.before->value);
+  note(pair.after, after, second, "after", example.after->value);
+}
+
+void describeRefutation(Pair &pair, const Witness &witness,
+                        FunctionResult &result) {
+  const Difference &difference = witness.difference;
+  Counterexample example;
+  example.kind =
+      std::array{"value", "poison", "shape", "undefined"}[difference.kind];
+  for (auto [number, symbol, input] :
+       llvm::enumerate(pair.workspace.symbols, witness.inputs)) {
+    if (symbol.kind == Symbol::Data)
+      example.inputs.push_back(describeInput(symbol, input));
+    if (symbol.kind == Symbol::Choice && !input.fill.flags)
+      example.choices.push_back(
+          (symbol.side == Side::Before ? "before: " : "after: ") +
+          pair.describeChoice(number, input.fill.bits != 0));
+  }
+  result.verdict = Verdict::Refuted;
+  result.notes.clear();
+
+  Replay replay(pair, witness.inputs, ~uint64_t(0) / 2);
+  replay.choose(witness.defeats.front());
+  if (difference.kind == Difference::Undefined) {
+    const Rule &rule = pair.workspace.ruleOf(difference.after.bits);
+    result.reason =
+        fmt::format("`after` is undefined at '{}': {}",
+                    rule.op->getName().getStringRef().str(), rule.text);
+    result.notes.emplace_back(rule.op->getLoc(), rule.text);
+  } else if (example.output = pair.before.outputs[difference.output].name;
+             difference.kind == Difference::Shape) {
+    auto shapeOf = [&](const Program &program, Side side) {
+      const Output &output = program.outputs[difference.output];
+      std::string text =
+          formatIndex(evaluateShape(replay.evaluator(side), output.value.shape)
+                          .value_or(SmallVector<int64_t>()));
+      result.notes.emplace_back(output.source ? output.source.getLoc()
+                                              : program.function->getLoc(),
+                                "its shape is " + text + " here");
+      return text;
+    };
+    std::string before = shapeOf(pair.before, Side::Before);
+    result.reason =
+        fmt::format("{} has shape {} before and {} after", example.output,
+                    before, shapeOf(pair.after, Side::After));
+  } else {
+    describeValues(pair, witness, replay, result, example);
+  }
+  result.counterexample = std::move(example);
+}
+
+} // namespace tosatv

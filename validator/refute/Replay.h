@@ -1,0 +1,66 @@
+// Runs both functions, as their semantics wrote them, on one concrete input.
+#pragma once
+
+#include "semantics/eval/Evaluator.h"
+#include "validator/Pair.h"
+
+namespace tosatv {
+
+struct Difference {
+  enum Kind : uint8_t { Value, Poison, Shape, Undefined };
+
+  Kind kind = Value;
+  size_t output = 0;
+  SmallVector<int64_t> index;
+  Datum before, after;
+};
+
+/// The sizes that `shape` has in a run, if they are certain.
+std::optional<SmallVector<int64_t>> evaluateShape(Evaluator &evaluator,
+                                                  Indices shape);
+Datum evaluateElement(Evaluator &evaluator, const Tensor &tensor,
+                      ArrayRef<int64_t> index);
+SmallVector<int64_t> indexAt(uint64_t position, ArrayRef<int64_t> shape);
+uint64_t positionOf(ArrayRef<int64_t> index, ArrayRef<int64_t> shape);
+uint64_t countOf(ArrayRef<int64_t> shape);
+
+/// Sets each tensor's shape from the size symbols. Fails if one is too large.
+bool fitShapes(const Workspace &workspace, Inputs &inputs);
+
+/// One input, with `after` run once and `before` under any number of choices.
+/// Its methods throw `OverBudget` when either side outgrows the budget.
+class Replay {
+public:
+  Replay(const Pair &pair, Inputs inputs, uint64_t budget);
+
+  /// Starts `before` anew, with these values for its choice symbols.
+  void choose(ArrayRef<Datum> choices);
+  /// Looks first at `hint`. What it finds shows nothing until it is confirmed.
+  std::optional<Difference> findDifference(ArrayRef<int64_t> hint);
+  /// Checks that `before` is defined throughout, and that no rounding error
+  /// explains the difference. May trade it for a rule that `after` breaks.
+  bool confirm(Difference &difference);
+
+  const Inputs &values() const { return inputs; }
+  Evaluator &evaluator(Side side) {
+    return side == Side::Before ? *before : after;
+  }
+  uint64_t spent() const {
+    return spentEarlier + (before ? before->spent() : 0) + after.spent();
+  }
+
+private:
+  std::optional<Difference> compareOutput(size_t number,
+                                          ArrayRef<int64_t> hint);
+  std::optional<Difference> findBrokenRule(bool isQuick);
+  bool differs(Sort sort, Datum a, Datum b) const;
+  bool exceedsErrors(const Difference &difference);
+
+  const Pair &pair;
+  Inputs inputs;
+  uint64_t budget, spentEarlier = 0;
+  std::optional<Evaluator> before;
+  Evaluator after;
+};
+
+} // namespace tosatv

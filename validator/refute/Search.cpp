@@ -1,0 +1,271 @@
+#include "validator/refute/Search.h"
+
+#include "semantics/eval/Samples.h"
+#include "semantics/term/Arithmetic.h"
+
+namespace tosatv {
+
+constexpr Datum eitherWay{0, Datum::Unspecified};
+
+/// Every way to choose. The sign of a zero is left open, since it never
+/// refutes. So is the knob `open`, which saves runs wherever it makes no
+/// difference.
+static std::vector<SmallVector<Datum>> allChoices(const Pair &pair, Side side,
+                                                  std::optional<Knob> open) {
+  std::vector<SmallVector<Datum>> all(1);
+  for (size_t number : pair.choicesOf(side)) {
+    const Symbol &symbol = pair.workspace.symbols[number];
+    size_t count = all.size();
+    bool isOpen = symbol.knob == Knob::OrderedZeros || symbol.knob == open;
+    for (size_t i = 0; i < count; ++i) {
+      if (!isOpen) {
+        all.push_back(all[i]);
+        all.back().push_back({!symbol.likely});
+      }
+      all[i].push_back(isOpen ? eitherWay : Datum{symbol.likely});
+    }
+  }
+  return all;
+}
+
+Search::Search(const Pair &pair) : pair(pair) {
+  constexpr size_t maxCampaigns = 4;
+  for (const Choices &after : allChoices(pair, Side::After, std::nullopt))
+    if (campaigns.size() < maxCampaigns)
+      campaigns.push_back(
+          {after, allChoices(pair, Side::Before, std::nullopt), {}});
+
+  Terms roots;
+  for (const Program *program : {&pair.after, &pair.before}) {
+    llvm::append_range(roots, program->checks);
+    for (const Output &output : program->outputs)
+      if (output.value.data)
+        roots.push_back(output.value.data);
+  }
+  constexpr size_t maxConstants = 256;
+  for (Term term : postOrder(roots))
+    if (term.isConst() && term.sort() != Sort::status() &&
+        constants.size() < maxConstants)
+      constants.push_back(term);
+}
+
+/// The corners of a sort, then the programs' constants and their neighbours.
+const std::vector<uint64_t> &Search::specialValues(Sort sort) {
+  std::vector<uint64_t> &values = specials[sort.key()];
+  if (!values.empty())
+    return values;
+  values = cornerValues(sort);
+  for (Term constant : constants) {
+    if (constant.sort().isFloat() != sort.isFloat() ||
+        (constant.sort().isIndex() && sort.width < 64))
+      continue;
+    uint64_t bits =
+        sort.isFloat()
+            ? fromDouble(sort, toDouble(constant.sort(), constant.payload()))
+            : constant.value();
+    for (uint64_t near : {bits, bits + 1, bits - 1})
+      if (!llvm::is_contained(values, near & sort.mask()))
+        values.push_back(near & sort.mask());
+  }
+  return values;
+}
+
+/// Input `number` of a fixed sequence. Early ones treat all symbols alike.
+Inputs Search::generate(uint64_t number) {
+  enum Style : uint8_t {
+    Moderate,
+    OneCorner,
+    Small,
+    Corners,
+    Natural,
+    Sprinkled,
+    Wide,
+    Counting,
+    NumStyles
+  };
+  constexpr uint64_t numAlike = 6 * NumStyles;
+  uint64_t round = number / NumStyles;
+  Inputs inputs;
+  for (auto [place, symbol] : llvm::enumerate(pair.workspace.symbols)) {
+    Input &input = inputs.emplace_back();
+    Sort sort = symbol.value.element();
+    uint64_t seed = scramble(scramble(number) + place);
+    bool isAlike = number < numAlike || round % 3 == 0;
+    auto style = static_cast<Style>((isAlike ? number : seed >> 8) % NumStyles);
+    const std::vector<uint64_t> &special = specialValues(sort);
+
+    if (symbol.kind == Symbol::Size) {
+      // Sizes must often agree, so most inputs give them all one value.
+      constexpr std::array<uint64_t, 12> sizes{2, 1, 3, 4,  5, 8,
+                                               6, 0, 7, 16, 9, 33};
+      uint64_t pick = scramble(number),
+               size = sizes[(number < numAlike ? round + number % 2 : pick) %
+                            sizes.size()];
+      if (!isAlike && pick % 8 == 0)
+        size = special[scramble(pick) % special.size()] % 4096;
+      input.fill.bits = !isAlike && pick % 3 == 0 ? sizes[seed % 5] : size;
+      continue;
+    }
+    if (style == OneCorner) {
+      input.fill.bits = special[(isAlike ? round : seed) % special.size()];
+      continue;
+    }
+    input.generator = [=, &special](uint64_t position) {
+      uint64_t noise = scramble(seed + position);
+      if (style == Corners || (style == Sprinkled && noise % 16 == 0))
+        return special[scramble(noise) % special.size()];
+      if (style == Counting)
+        return sort.isFloat()
+                   ? fromDouble(sort, static_cast<double>(position + round))
+                   : (position + round / 2) & sort.mask();
+      constexpr std::array spreads{
+          Spread::Moderate, Spread::Moderate, Spread::Small, Spread::Small,
+          Spread::Natural,  Spread::Moderate, Spread::Wide};
+      return randomValue(sort, spreads[style], noise);
+    };
+    if (!symbol.value.data.sort().isTensor())
+      input = Input::scalar(input.at(0).bits);
+  }
+  return inputs;
+}
+
+void Search::attack(Campaign &campaign, const Inputs &inputs,
+                    ArrayRef<int64_t> hint, uint64_t budget,
+                    Deadline deadline) {
+  Replay replay(pair, inputs, budget);
+  Witness witness;
+  auto covers = [](const Choices &general, const Choices &exact) {
+    return llvm::all_of_zip(general, exact, [](Datum a, Datum b) {
+      return a.flags || a.bits == b.bits;
+    });
+  };
+  auto attempt = [&](const Choices &choices) {
+    deadline.check();
+    replay.choose(choices);
+    std::optional<Difference> difference = replay.findDifference(
+        witness.defeats.empty() ? hint : witness.difference.index);
+    if (!difference || !replay.confirm(*difference))
+      return false;
+    if (witness.defeats.empty())
+      witness = {replay.values(), *difference, {}, replay.spent()};
+    witness.defeats.push_back(choices);
+    llvm::erase_if(campaign.undefeated, [&](const Choices &exact) {
+      return covers(choices, exact);
+    });
+    return true;
+  };
+
+  // An input that leaves the first undefeated choice standing is of no use yet.
+  std::vector<Choices> all = allChoices(pair, Side::Before, std::nullopt);
+  if (all.size() > 1 && campaign.undefeated.size() < all.size() &&
+      !attempt(Choices(campaign.undefeated.front())))
+    return;
+  auto isDone = [&](const Choices &choices) {
+    return llvm::any_of(witness.defeats, [&](const Choices &done) {
+      return covers(done, choices);
+    });
+  };
+  for (const Choices &general :
+       allChoices(pair, Side::Before, Knob::MultiplyPadding)) {
+    if (all.size() > 2 && attempt(general))
+      continue;
+    for (const Choices &exact : all)
+      if (covers(general, exact) && !isDone(exact) && !attempt(exact) &&
+          witness.defeats.empty())
+        return;
+  }
+  auto reach = [&](const Witness &one) {
+    return llvm::count_if(all, [&](const Choices &exact) {
+      return llvm::any_of(one.defeats, [&](const Choices &done) {
+        return covers(done, exact);
+      });
+    });
+  };
+  if (!campaign.best || reach(witness) > reach(*campaign.best))
+    campaign.best = std::move(witness);
+}
+
+std::optional<Witness> Search::attack(Inputs inputs, ArrayRef<int64_t> hint,
+                                      uint64_t budget, Deadline deadline) {
+  if (!fitShapes(pair.workspace, inputs))
+    return std::nullopt;
+  for (Campaign &campaign : campaigns) {
+    for (auto [number, choice] :
+         llvm::zip_equal(pair.choicesOf(Side::After), campaign.after))
+      inputs[number] = Input::scalar(choice.bits, choice.flags);
+    try {
+      attack(campaign, inputs, hint, budget, deadline);
+    } catch (const OverBudget &) {
+      wasCutShort = true;
+    } catch (const OutOfTime &) {
+      return std::nullopt;
+    }
+    if (campaign.undefeated.empty() && campaign.best)
+      return campaign.best;
+  }
+  return std::nullopt;
+}
+
+std::optional<Witness> Search::tryInputs(unsigned count, uint64_t budget,
+                                         Deadline deadline) {
+  // A larger budget deserves the first inputs again, which are the likeliest.
+  if (std::exchange(wasCutShort, false))
+    next = 0;
+  for (unsigned i = 0; i < count && !deadline.hasPassed(); ++i)
+    if (std::optional<Witness> witness =
+            attack(generate(next++), {}, budget, deadline))
+      return witness;
+  return std::nullopt;
+}
+
+std::optional<Witness> Search::tryHints(ArrayRef<Hint> hints, uint64_t budget,
+                                        Deadline deadline) {
+  // What a model leaves open is first 0, then 1, and then random.
+  for (int backdrop = 0; backdrop < 3; ++backdrop)
+    for (const Hint &hint : hints) {
+      if (deadline.hasPassed())
+        return std::nullopt;
+      Inputs inputs = generate(0);
+      for (auto [number, symbol, input] :
+           llvm::enumerate(pair.workspace.symbols, inputs)) {
+        Sort sort = symbol.value.element();
+        if (hint.scalars.contains(number))
+          input = Input::scalar(hint.scalars.lookup(number));
+        else if (backdrop < 2 && symbol.kind == Symbol::Data)
+          input = Input::scalar(sort.isFloat() ? fromDouble(sort, backdrop)
+                                               : backdrop);
+      }
+      if (!fitShapes(pair.workspace, inputs))
+        continue;
+      for (const Hint::Element &element : hint.elements) {
+        Input &input = inputs[element.symbol];
+        if (llvm::all_of_zip(
+                element.index, input.shape,
+                [](int64_t i, int64_t size) { return i >= 0 && i < size; }))
+          input.elements[positionOf(element.index, input.shape)] = element.bits;
+      }
+      if (std::optional<Witness> witness =
+              attack(inputs, hint.index, budget, deadline))
+        return witness;
+    }
+  return std::nullopt;
+}
+
+bool Search::defeats(ArrayRef<Chosen> choices) const {
+  SmallVector<size_t> theirs = pair.choicesOf(Side::After);
+  return llvm::any_of(campaigns, [&](const Campaign &campaign) {
+    return llvm::none_of(campaign.undefeated, [&](const Choices &standing) {
+      return llvm::all_of_zip(
+          standing, choices, [&](Datum value, const Chosen &chosen) {
+            Datum wanted =
+                chosen.follows
+                    ? campaign.after[llvm::find(theirs, *chosen.follows) -
+                                     theirs.begin()]
+                    : Datum{chosen.value};
+            return value.flags || value.bits == wanted.bits;
+          });
+    });
+  });
+}
+
+} // namespace tosatv

@@ -1,0 +1,191 @@
+// Makes a witness small: small sizes, few elements that matter, simple values.
+
+#include "semantics/term/Arithmetic.h"
+#include "validator/refute/Search.h"
+
+namespace tosatv {
+namespace {
+
+class Shrinker {
+public:
+  Shrinker(const Pair &pair, Witness witness, Deadline deadline)
+      : pair(pair), witness(std::move(witness)), deadline(deadline) {}
+
+  Witness run();
+
+private:
+  /// Takes `inputs` if they defeat all that the witness does.
+  bool accept(Inputs inputs);
+  bool acceptOne(size_t symbol, Input input) {
+    Inputs inputs = witness.inputs;
+    inputs[symbol] = std::move(input);
+    return accept(std::move(inputs));
+  }
+  void shrinkSizes();
+  bool makeSparse(size_t symbol, ArrayRef<uint64_t> simple);
+  void dropElements(size_t symbol);
+  void simplifyValues(size_t symbol, ArrayRef<uint64_t> simple);
+
+  const Pair &pair;
+  Witness witness;
+  Deadline deadline;
+};
+
+} // namespace
+
+bool Shrinker::accept(Inputs inputs) {
+  if (deadline.hasPassed() || !fitShapes(pair.workspace, inputs))
+    return false;
+  try {
+    constexpr uint64_t leastBudget = 2'000'000;
+    Replay replay(pair, std::move(inputs), 2 * witness.cost + leastBudget);
+    std::optional<Difference> difference;
+    // The first choice is the one that is reported, so it goes last.
+    for (const SmallVector<Datum> &choices : llvm::reverse(witness.defeats)) {
+      replay.choose(choices);
+      difference = replay.findDifference(witness.difference.index);
+      if (!difference || !replay.confirm(*difference))
+        return false;
+    }
+    if (!difference || (difference->kind == Difference::Undefined) !=
+                           (witness.difference.kind == Difference::Undefined))
+      return false;
+    witness.inputs = replay.values();
+    witness.difference = *difference;
+    return true;
+  } catch (const OverBudget &) {
+    return false;
+  }
+}
+
+void Shrinker::shrinkSizes() {
+  const auto &symbols = pair.workspace.symbols;
+  for (bool withEquals : {true, false})
+    for (size_t number = 0; number < symbols.size(); ++number) {
+      if (symbols[number].kind != Symbol::Size)
+        continue;
+      auto resizeTo = [&](uint64_t size) {
+        Inputs inputs = witness.inputs;
+        for (auto [other, symbol, input] : llvm::enumerate(symbols, inputs))
+          if (other == number ||
+              (withEquals && symbol.kind == Symbol::Size &&
+               input.fill.bits == witness.inputs[number].fill.bits))
+            input.fill.bits = size;
+        return accept(inputs);
+      };
+      for (uint64_t low = 1;
+           low < witness.inputs[number].fill.bits && !deadline.hasPassed();) {
+        uint64_t size =
+            low == 1 ? low : low + (witness.inputs[number].fill.bits - low) / 2;
+        if (!resizeTo(size))
+          low = size + 1;
+      }
+    }
+}
+
+/// Lists the elements that the difference reads, and makes the rest simple.
+bool Shrinker::makeSparse(size_t symbol, ArrayRef<uint64_t> simple) {
+  constexpr uint64_t maxListed = 1 << 15;
+  const Input &input = witness.inputs[symbol];
+  Input sparse;
+  auto keep = [&](size_t from, uint64_t first, size_t count) {
+    for (uint64_t position = first;
+         from == symbol && position < first + count &&
+         sparse.elements.size() <= maxListed;
+         ++position)
+      sparse.elements[position] = input.at(position).bits;
+  };
+  if (countOf(input.shape) <= maxListed / 8) {
+    keep(symbol, 0, countOf(input.shape));
+  } else {
+    Replay replay(pair, witness.inputs, ~uint64_t(0) / 2);
+    replay.choose(witness.defeats.front());
+    if (witness.difference.kind > Difference::Poison)
+      return false;
+    replay.findDifference(witness.difference.index);
+    for (Side side : {Side::Before, Side::After})
+      replay.evaluator(side).forEachInputRead(keep);
+  }
+  if (sparse.elements.size() > maxListed)
+    return false;
+  return llvm::any_of(simple, [&](uint64_t fill) {
+    sparse.fill.bits = fill;
+    return acceptOne(symbol, sparse);
+  });
+}
+
+void Shrinker::dropElements(size_t symbol) {
+  for (size_t chunk = witness.inputs[symbol].elements.size();
+       chunk > 0 && !deadline.hasPassed();
+       chunk = chunk == 1 ? 0 : (chunk + 1) / 2)
+    for (size_t first = 0; first < witness.inputs[symbol].elements.size() &&
+                           !deadline.hasPassed();) {
+      Input fewer = witness.inputs[symbol];
+      auto begin =
+          std::next(fewer.elements.begin(), static_cast<ptrdiff_t>(first));
+      fewer.elements.erase(
+          begin, std::next(begin, static_cast<ptrdiff_t>(std::min(
+                                      chunk, fewer.elements.size() - first))));
+      if (!acceptOne(symbol, fewer))
+        first += chunk;
+    }
+}
+
+void Shrinker::simplifyValues(size_t symbol, ArrayRef<uint64_t> simple) {
+  constexpr size_t maxSimplified = 32;
+  std::map<uint64_t, uint64_t> elements = witness.inputs[symbol].elements;
+  if (elements.size() > maxSimplified)
+    return;
+  for (auto [position, bits] : elements)
+    for (uint64_t value : simple) {
+      Input simpler = witness.inputs[symbol];
+      simpler.elements[position] = value;
+      if (value == bits || acceptOne(symbol, simpler))
+        break;
+    }
+}
+
+Witness Shrinker::run() {
+  shrinkSizes();
+  auto simpleValuesOf = [&](size_t symbol) {
+    Sort sort = pair.workspace.symbols[symbol].value.element();
+    SmallVector<uint64_t> values;
+    for (int64_t value : {0, 1, -1, 2})
+      values.push_back(sort.isFloat()
+                           ? fromDouble(sort, static_cast<double>(value))
+                           : value & sort.mask());
+    return values;
+  };
+  SmallVector<size_t> hard;
+  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
+    if (symbol.kind == Symbol::Data &&
+        llvm::none_of(simpleValuesOf(number), [&](uint64_t value) {
+          return acceptOne(number, Input::scalar(value));
+        }))
+      hard.push_back(number);
+
+  for (size_t number : hard) {
+    SmallVector<uint64_t> simple = simpleValuesOf(number);
+    const Input &input = witness.inputs[number];
+    bool isUniform = !input.generator && input.elements.empty();
+    if (deadline.hasPassed() || isUniform ||
+        (input.generator &&
+         !makeSparse(number, ArrayRef(simple).take_front(2))))
+      continue;
+    dropElements(number);
+    simplifyValues(number, simple);
+  }
+  return witness;
+}
+
+Witness shrink(const Pair &pair, Witness witness, Deadline deadline) {
+  // A replay of a whole network takes too long to repeat.
+  constexpr double operationsPerSecond = 5e8, leastReplays = 8;
+  double cost = static_cast<double>(witness.cost) *
+                static_cast<double>(witness.defeats.size());
+  if (cost * leastReplays > deadline.secondsLeft() * operationsPerSecond)
+    return witness;
+  return Shrinker(pair, std::move(witness), deadline).run();
+}
+
+} // namespace tosatv
