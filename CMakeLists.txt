@@ -29,8 +29,9 @@ find_library(z3_library z3 ${z3_search} NO_CACHE REQUIRED)
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(dependencies SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-# Fusing a * b + c would change what the evaluator computes.
-target_compile_options(dependencies INTERFACE -Wall -Wextra -ffp-contract=off)
+# Fusing a * b + c would change what the evaluator computes. The libraries go into
+# a plugin too, and all that shares a precompiled header must agree on -fPIC.
+target_compile_options(dependencies INTERFACE -Wall -Wextra -ffp-contract=off -fPIC)
 if(TARGET MLIR)
   set(mlir_libraries MLIR LLVM)
 else()

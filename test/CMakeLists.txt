@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(TOSA_TV_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_subdirectory(unit)
+add_subdirectory(differential)
 
 # Each folder under lit/ is one test to CTest, so that they run side by side.
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

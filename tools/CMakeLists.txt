@@ -16,3 +16,8 @@ target_link_libraries(tosa-tv PRIVATE driver)
 target_precompile_headers(tosa-tv REUSE_FROM semantics)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS TOSA_TV_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+
+add_subdirectory(execute)
+add_subdirectory(gate)
+add_subdirectory(upgrade)
+add_subdirectory(api)

@@ -6,8 +6,21 @@
 
 namespace tosatv {
 
+/// Defining one at namespace scope adds `tosa-tv NAME`.
+struct Command {
+  Command(llvm::StringLiteral name, llvm::StringLiteral summary,
+          Exit (*run)(const CommandLine &)) noexcept
+      : name(name), summary(summary), run(run),
+        next(std::exchange(first, this)) {}
+
+  llvm::StringLiteral name, summary;
+  Exit (*run)(const CommandLine &);
+
+  const Command *next;
+  static inline const Command *first = nullptr;
+};
+
+/// The command without a name.
 Exit runValidate(const CommandLine &command);
-Exit runOps(const CommandLine &command);
-Exit runReadings(const CommandLine &command);
 
 } // namespace tosatv

@@ -28,7 +28,7 @@ static void printTable(ArrayRef<std::vector<std::string>> rows) {
   llvm::for_each(rows.drop_front(), printRow);
 }
 
-Exit runOps(const CommandLine &command) {
+static Exit runOps(const CommandLine &command) {
   JsonOption options;
   command.parse();
   std::vector<std::vector<std::string>> rows;
@@ -52,7 +52,7 @@ Exit runOps(const CommandLine &command) {
   return Exit::Success;
 }
 
-Exit runReadings(const CommandLine &command) {
+static Exit runReadings(const CommandLine &command) {
   JsonOption options;
   command.parse();
   json::Array knobs;
@@ -81,5 +81,11 @@ Exit runReadings(const CommandLine &command) {
     printTable(rows);
   return Exit::Success;
 }
+
+static const Command opsCommand("ops", "List the ops that have semantics",
+                                runOps);
+static const Command readingsCommand("readings",
+                                     "List the ways to read the specification",
+                                     runReadings);
 
 } // namespace tosatv

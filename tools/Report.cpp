@@ -81,6 +81,8 @@ void printResult(raw_ostream &out, const Sources &sources,
       out << fmt::format("  shown with {}\n",
                          fmt::join(example->choices, "; "));
   }
+  if (!result.triage.empty())
+    out << "  " << result.triage << "\n";
   for (const std::string &assumption : result.assumes)
     out << "  assuming " << assumption << "\n";
   if (result.vacuous)

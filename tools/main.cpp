@@ -12,20 +12,6 @@
 
 using namespace tosatv;
 
-namespace {
-
-struct Command {
-  llvm::StringLiteral name, summary;
-  Exit (*run)(const CommandLine &);
-};
-
-constexpr std::array commands{
-    Command{"ops", "List the ops that have semantics", runOps},
-    Command{"readings", "List the ways to read the specification", runReadings},
-};
-
-} // namespace
-
 static Exit dispatch(llvm::ArrayRef<const char *> arguments) {
   hideLibraryOptions();
   cl::SetVersionPrinter([](llvm::raw_ostream &out) {
@@ -37,7 +23,11 @@ static Exit dispatch(llvm::ArrayRef<const char *> arguments) {
       "it does not.\n\n"
       "Exit codes: 0 proved, 1 refuted, 2 error, 3 inconclusive.\n\n"
       "Other commands, each with its own --help:\n";
-  for (const Command &command : commands) {
+  std::map<llvm::StringRef, const Command &> commands;
+  for (const Command *command = Command::first; command;
+       command = command->next)
+    commands.emplace(command->name, *command);
+  for (const Command &command : llvm::make_second_range(commands)) {
     if (!arguments.empty() && arguments[0] == command.name)
       return command.run({"tosa-tv " + command.name.str(), command.summary,
                           arguments.drop_front()});

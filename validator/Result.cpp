@@ -63,7 +63,9 @@ static void fields(FunctionResult &x, auto field) {
   field("verdict", x.verdict);
   field("vacuous", x.vacuous);
   field("crashed", x.crashed);
+  field("differs_when_executed", x.differsWhenExecuted);
   field("reason", x.reason);
+  field("triage", x.triage);
   field("assumes", x.assumes);
   field("warnings", x.warnings);
   field("notes", x.notes);

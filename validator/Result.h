@@ -73,11 +73,16 @@ struct FunctionResult {
   std::string name;
   Verdict verdict = Verdict::Unknown;
   bool vacuous = false, crashed = false;
+  /// Whether compiled code showed a difference that the evaluator cannot
+  /// confirm.
+  bool differsWhenExecuted = false;
   std::string reason;
   std::vector<std::string> assumes, warnings;
   /// The ops that the reason is about.
   std::vector<Note> notes;
   std::optional<Counterexample> counterexample;
+  /// What would excuse a refutation, or that nothing does.
+  std::string triage;
   /// The knobs whose values the functions depend on.
   std::vector<std::string> knobs;
   double seconds = 0;

@@ -94,10 +94,11 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
     return false;
   auto timer = timePhase(result, "shrink");
   constexpr double maxShrinkSeconds = 2;
-  describeRefutation(
-      pair,
-      shrink(pair, std::move(*witness), deadline.share(0.3, maxShrinkSeconds)),
-      result);
+  Witness small =
+      shrink(pair, std::move(*witness), deadline.share(0.3, maxShrinkSeconds));
+  describeRefutation(pair, small, result);
+  if (options.onWitness)
+    options.onWitness(pair, small, result);
   return true;
 }
 

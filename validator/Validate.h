@@ -6,6 +6,9 @@
 
 namespace tosatv {
 
+struct Pair;
+struct Witness;
+
 struct ValidationOptions {
   Reading reading;
   double seconds = 30;
@@ -14,6 +17,9 @@ struct ValidationOptions {
   /// Each solver query goes to a file that starts with this, if it is not
   /// empty.
   std::string dumpPrefix;
+  /// Sees the input of a refutation in full, and may add to the result.
+  std::function<void(const Pair &, const Witness &, FunctionResult &)>
+      onWitness;
 };
 
 /// The solver can overrun the time limit, and large functions need a deep
