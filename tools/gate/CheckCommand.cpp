@@ -1,0 +1,54 @@
+// tosa-tv check input.mlir --pass-pipeline=P
+
+#include "tools/Commands.h"
+#include "tools/Report.h"
+#include "tools/gate/check/Checker.h"
+
+#include "llvm/Support/WithColor.h"
+
+namespace tosatv {
+
+static Exit runCheck(const CommandLine &command) {
+  SharedOptions options;
+  OptimizerOptions optimizer;
+  cl::opt<std::string> path(cl::Positional, cl::Required,
+                            cl::desc("input.mlir"));
+  cl::opt<std::string> pipeline("pass-pipeline", cl::Required,
+                                cl::desc("The passes, as mlir-opt takes them"),
+                                cl::value_desc("pipeline"));
+  command.parse();
+
+  Checker checker(options, optimizer);
+  Chunk file = checker.sources.read(path);
+  Job job{options.split ? Sources::split(file) : std::vector{file},
+          {"--pass-pipeline=" + pipeline}};
+  checker.requireRunnable(job.passes);
+  std::vector<Finding> findings = checker.check(job);
+  if (findings.empty())
+    throw UserError("nothing to compare: '" + path + "' has no function " +
+                    (options.function.empty() ? "that a caller could use"
+                                              : "'" + options.function + "'"));
+
+  Exit code = Exit::Success;
+  std::vector<FunctionResult> results;
+  for (const Finding &finding : findings) {
+    code = worstOf(code, finding.exitCode());
+    results.push_back(finding.result);
+    if (!finding.hasVerdict())
+      llvm::WithColor::error(llvm::errs(), "tosa-tv") << finding.details;
+    else if (!options.json)
+      llvm::outs() << finding.details;
+  }
+  if (options.json)
+    printJson(reportOf(findings));
+  else if (findings.size() > 1)
+    llvm::outs() << summarize(findings) << "\n";
+  if (options.stats)
+    printStats(options.json ? llvm::errs() : llvm::outs(), results, 0);
+  return code;
+}
+
+static const Command check("check", "Run passes, and validate what they did",
+                           runCheck);
+
+} // namespace tosatv

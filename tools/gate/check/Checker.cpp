@@ -1,0 +1,211 @@
+#include "tools/gate/check/Checker.h"
+
+#include "tools/gate/check/Comparison.h"
+#include "tools/gate/check/Outline.h"
+
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+WorkerLimits supervising(WorkerLimits limits) {
+  constexpr double forever = 1e9;
+  return {forever, 2 * limits.bytes + (uint64_t(4) << 30), limits.jobs};
+}
+
+Checker::Checker(const SharedOptions &options,
+                 const OptimizerOptions &optimizer)
+    : validation(options.validation()), limits(options.limits()),
+      optimizer(optimizer.program, optimizer.arguments, limits),
+      function(StringRef(options.function).ltrim('@')) {
+  // Or else each worker would load them again.
+  for (StringRef dialect : {"func", "tosa", "linalg", "scf"})
+    sources.context.getOrLoadDialect(dialect);
+}
+
+void Checker::requireRunnable(const Passes &passes) const {
+  PassOutput output = optimizer.run({"<empty>", "module {}"}, passes, {0});
+  if (!output.isOk())
+    throw UserError("'" + optimizer.name() + "' cannot run '" +
+                    llvm::join(passes, " ") + "': " + output.text);
+}
+
+/// The first property in `text` that did not make it into `module`.
+static std::optional<Note> findDroppedProperty(Chunk text, ModuleOp module) {
+  std::set<std::pair<StringRef, StringRef>> known;
+  auto forEachProperty = [](Operation *root, auto visit) {
+    root->walk([&](Operation *op) {
+      if (auto all = dyn_cast_if_present<DictionaryAttr>(
+              op->getPropertiesAsAttribute()))
+        for (NamedAttribute property : all)
+          visit(op, std::pair(op->getName().getStringRef(),
+                              property.getName().getValue()));
+    });
+  };
+  forEachProperty(module, [&](Operation *, auto key) { known.insert(key); });
+
+  // A context that knows no dialect keeps every property.
+  MLIRContext bare(MLIRContext::Threading::DISABLED);
+  bare.allowUnregisteredDialects();
+  std::optional<Note> dropped;
+  ScopedDiagnosticHandler collect(&bare, [&](Diagnostic &diagnostic) {
+    dropped.emplace(diagnostic.getLocation(),
+                    "not the generic form: " + diagnostic.str());
+  });
+  if (auto all = parseSourceString<ModuleOp>(
+          text.text, ParserConfig(&bare, /*verifyAfterParse=*/false),
+          text.file))
+    forEachProperty(*all, [&](Operation *op, auto key) {
+      if (!dropped && !known.contains(key))
+        dropped.emplace(op->getLoc(),
+                        fmt::format("the attribute '{}' of '{}' is not known",
+                                    key.second.str(), key.first.str()));
+    });
+  return dropped;
+}
+
+Parsed Checker::read(StringRef name, StringRef text) {
+  Chunk chunk = sources.add(name, text);
+  Parsed parsed = sources.tryParse(chunk);
+  if (parsed.module && !optimizer.isBuiltIn() && !optimizer.isOlder())
+    if (std::optional<Note> note = findDroppedProperty(chunk, parsed.module))
+      return {nullptr, {*note}};
+  return parsed;
+}
+
+/// The built-in `mlir-opt` gets older syntax as `Sources` upgrades it.
+static void upgrade(Checker &checker, Unit &unit) {
+  auto job = [&](size_t) {
+    std::string text;
+    if (ModuleOp module = checker.sources.tryParse(unit.source).module)
+      llvm::raw_string_ostream(text) << module;
+    return text;
+  };
+  runInWorkers(1, checker.limits, job, [&](size_t, const WorkerOutcome &done) {
+    if (done.kind != WorkerOutcome::Finished || done.text.empty())
+      return;
+    unit.input =
+        checker.sources.add(unit.source.file.str() + " (upgraded)", done.text);
+    unit.before = checker.optimizer.run(unit.input, {});
+  });
+}
+
+static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
+                      const Passes &passes) {
+  auto fill = [&](const Optimizer &optimizer, const Passes &flags,
+                  PassOutput Unit::*field) {
+    std::vector<Unit *> ready;
+    std::vector<Chunk> inputs;
+    for (Unit &unit : units)
+      if (field == &Unit::before || unit.before.isOk()) {
+        ready.push_back(&unit);
+        inputs.push_back(unit.input);
+      }
+    for (auto [unit, output] :
+         llvm::zip_equal(ready, optimizer.runAll(inputs, flags)))
+      unit->*field = std::move(output);
+  };
+  fill(checker.optimizer, {}, &Unit::before);
+  for (Unit &unit : units)
+    if (!unit.before.isOk() && checker.optimizer.isBuiltIn())
+      upgrade(checker, unit);
+  fill(checker.optimizer, passes, &Unit::after);
+  if (checker.base)
+    fill(*checker.base, passes, &Unit::base);
+}
+
+/// Runs the passes. An input that fails is tried a function at a time.
+static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
+  std::vector<Unit> wholes, units;
+  for (Chunk input : job.inputs)
+    wholes.emplace_back(input, checker.function);
+  runPasses(checker, wholes, job.passes);
+
+  auto isOk = [](const Unit &unit) { return unit.after.isOk(); };
+  for (Unit &whole : wholes) {
+    Outline outline(whole.source.text);
+    std::vector<std::string> names = outline.entries();
+    std::vector<Unit> parts;
+    if (!isOk(whole) && names.size() > 1)
+      for (const std::string &name : names)
+        if (checker.function.empty() || name == checker.function) {
+          Chunk part = whole.source;
+          part.text = checker.sources.add("", outline.isolate(name)).text;
+          parts.emplace_back(part, name);
+        }
+    runPasses(checker, parts, job.passes);
+    if (names.size() == 1 && !isOk(whole) && whole.function.empty())
+      whole.function = names.front();
+    // A failure that no one function has is still a failure.
+    if (llvm::all_of(parts, isOk) &&
+        (parts.empty() || checker.function.empty()))
+      units.push_back(std::move(whole));
+    llvm::append_range(units, parts);
+  }
+  return units;
+}
+
+/// Runs each job in a worker. One that dies leaves a finding at `placeOf`.
+static std::vector<Finding>
+collect(size_t count, const WorkerLimits &limits,
+        function_ref<std::vector<Finding>(size_t)> job,
+        function_ref<Finding(size_t)> placeOf) {
+  std::vector<std::vector<Finding>> groups(count);
+  auto serialized = [&](size_t i) {
+    std::string text;
+    llvm::raw_string_ostream(text) << llvm::json::Value(job(i));
+    return text;
+  };
+  runInWorkers(count, supervising(limits), serialized,
+               [&](size_t i, const WorkerOutcome &outcome) {
+                 auto parsed =
+                     llvm::json::parse<std::vector<Finding>>(outcome.text);
+                 if (parsed) {
+                   groups[i] = std::move(*parsed);
+                   return;
+                 }
+                 llvm::consumeError(parsed.takeError());
+                 Finding &finding = groups[i].emplace_back(placeOf(i));
+                 finding.result.crashed = true;
+                 finding.result.reason = outcome.text;
+                 finding.details = "unknown: " + outcome.text + "\n";
+               });
+  std::vector<Finding> findings;
+  for (std::vector<Finding> &group : groups)
+    llvm::move(group, std::back_inserter(findings));
+  return findings;
+}
+
+std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
+  // Large enough to hide the start-up of `mlir-opt`, and small enough to share.
+  constexpr size_t batchSize = 32;
+  std::vector<Job> batches;
+  for (const Job &job : jobs)
+    for (size_t i = 0; i < job.inputs.size(); i += batchSize)
+      batches.push_back(
+          {ArrayRef(job.inputs).drop_front(i).take_front(batchSize).vec(),
+           job.passes});
+
+  auto checkBatch = [&](size_t number) {
+    const Job &batch = batches[number];
+    std::vector<Unit> units = unitsOf(*this, batch);
+    WorkerLimits share = limits;
+    share.jobs = std::max<size_t>(limits.jobs / batches.size(), 1);
+    limits.jobs = std::max<size_t>(share.jobs / units.size(), 1);
+    return collect(
+        units.size(), share,
+        [&](size_t i) {
+          if (!validation.dumpPrefix.empty())
+            validation.dumpPrefix += fmt::format("{}-{}-", number, i);
+          return compare(*this, units[i], batch.passes);
+        },
+        [&](size_t i) { return findingAt(units[i], batch.passes); });
+  };
+  return collect(batches.size(), limits, checkBatch, [&](size_t i) {
+    return findingAt({batches[i].inputs.front(), ""}, batches[i].passes);
+  });
+}
+
+} // namespace tosatv

@@ -1,0 +1,50 @@
+// Finds the functions in MLIR text without parsing it, so that one function
+// that does not parse costs only itself.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace tosatv {
+
+class Outline {
+public:
+  struct Function {
+    std::string name;
+    /// Whole lines.
+    llvm::StringRef text;
+    /// How many lines come before it.
+    size_t linesBefore = 0;
+    /// Whether it has a body, and is not just a private callee.
+    bool isEntry = false;
+    std::set<std::string> symbolsUsed;
+  };
+
+  /// `text` must outlive the outline.
+  explicit Outline(llvm::StringRef text);
+
+  std::vector<std::string> entries() const;
+  /// Here and below, any modules in `name`, as in "inner::f", are ignored.
+  const Function *find(llvm::StringRef name) const;
+  /// The text without the functions that `name` does not need. Each line that
+  /// is kept keeps its number.
+  std::string isolate(llvm::StringRef name) const;
+  /// A hash of a function and what it uses, which the rest of the text and the
+  /// names of values and aliases do not affect. For the generic form.
+  std::string digest(llvm::StringRef name) const;
+
+private:
+  std::vector<const Function *> closureOf(llvm::StringRef name) const;
+
+  llvm::StringRef text;
+  std::vector<Function> functions;
+  llvm::StringMap<llvm::StringRef> aliases;
+  /// The lines outside of functions.
+  std::vector<llvm::StringRef> otherLines;
+};
+
+} // namespace tosatv
