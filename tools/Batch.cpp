@@ -1,16 +1,30 @@
 #include "tools/Batch.h"
 
+#include "tools/upgrade/Upgrade.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
 
 namespace tosatv {
 
+/// The innermost module that holds all that `module` does.
+static mlir::ModuleOp unwrap(mlir::ModuleOp module) {
+  while (llvm::hasSingleElement(*module.getBody()) &&
+         llvm::isa<mlir::ModuleOp>(module.getBody()->front()))
+    module = llvm::cast<mlir::ModuleOp>(module.getBody()->front());
+  return module;
+}
+
 std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
                                           mlir::ModuleOp after,
                                           llvm::StringRef name) {
   name.consume_front("@");
   std::vector<FunctionPair> functions = pairFunctions(before, after);
+  // A tool may have wrapped only one of the files in a module.
+  if (llvm::none_of(functions,
+                    [](const FunctionPair &pair) { return bool(pair.after); }))
+    functions = pairFunctions(unwrap(before), unwrap(after));
   llvm::erase_if(functions, [&](const FunctionPair &pair) {
     return name.empty() ? pair.isInternal : pair.name != name;
   });
@@ -85,6 +99,11 @@ std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
         ++done;
         showProgress();
       });
+  for (auto [pair, result] : llvm::zip_equal(functions, results))
+    for (mlir::Operation *side : {pair.before, pair.after})
+      if (std::optional<std::string> upgrade = describeUpgrade(side);
+          upgrade && !llvm::is_contained(result.warnings, *upgrade))
+        result.warnings.push_back(*upgrade);
   return results;
 }
 

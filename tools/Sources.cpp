@@ -1,19 +1,21 @@
 #include "tools/Sources.h"
 
 #include "tools/Errors.h"
+#include "tools/upgrade/Lexer.h"
+#include "tools/upgrade/Parse.h"
 
-#include "mlir/AsmParser/AsmParser.h"
-#include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinDialect.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
-#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
+namespace fs = llvm::sys::fs;
 
 namespace tosatv {
 
@@ -39,14 +41,63 @@ Chunk Sources::add(StringRef name, StringRef text) {
   return add(llvm::MemoryBuffer::getMemBufferCopy(text, name));
 }
 
+constexpr uint64_t maxFileGiB = 2;
+
+/// Unlike LLVM's readers, this gives up on a stream that never ends.
+static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readWithinLimit(fs::file_t file, StringRef name) {
+  auto tooLarge = [] {
+    return llvm::createStringError("it is larger than the limit of " +
+                                   Twine(maxFileGiB) + " GiB");
+  };
+  fs::file_status status;
+  if (std::error_code error = fs::status(file, status))
+    return llvm::errorCodeToError(error);
+  if (fs::is_directory(status))
+    return llvm::createStringError("it is a folder");
+  if (status.getSize() > maxFileGiB << 30)
+    return tooLarge();
+
+  // A vector of plain bytes grows in place, without a second copy.
+  llvm::SmallVector<char, 0> bytes;
+  bytes.reserve(status.getSize());
+  std::vector<char> block(1 << 16);
+  while (bytes.size() <= maxFileGiB << 30) {
+    llvm::Expected<size_t> count = fs::readNativeFile(file, block);
+    if (!count)
+      return count.takeError();
+    if (*count == 0)
+      return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes),
+                                                             name);
+    bytes.append(block.data(), block.data() + *count);
+  }
+  return tooLarge();
+}
+
 Chunk Sources::read(StringRef path) {
-  if (path == "-" && textOf.contains("<stdin>"))
+  bool isStdin = path == "-";
+  if (isStdin && textOf.contains("<stdin>"))
     throw UserError("standard input can be only one of the files");
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    throw UserError("cannot read '" + path +
-                    "': " + buffer.getError().message());
-  return add(std::move(*buffer));
+  auto orThrow = [&](auto expected) {
+    if (!expected)
+      throw UserError("cannot read '" + path +
+                      "': " + llvm::toString(expected.takeError()));
+    return std::move(*expected);
+  };
+  fs::file_t file =
+      isStdin ? fs::getStdinHandle() : orThrow(fs::openNativeFileForRead(path));
+  llvm::scope_exit close([&] {
+    if (!isStdin)
+      std::ignore = fs::closeFile(file);
+  });
+  auto buffer = orThrow(readWithinLimit(file, isStdin ? "<stdin>" : path));
+
+  // PowerShell writes redirected output as UTF-16.
+  ArrayRef<char> bytes(buffer->getBufferStart(), buffer->getBufferSize());
+  if (std::string text; llvm::hasUTF16ByteOrderMark(bytes) &&
+                        llvm::convertUTF16ToUTF8String(bytes, text))
+    return add(buffer->getBufferIdentifier(), text);
+  return add(std::move(buffer));
 }
 
 std::vector<Chunk> Sources::split(Chunk file) {
@@ -64,75 +115,40 @@ std::vector<Chunk> Sources::split(Chunk file) {
   return chunks;
 }
 
-/// Replaces the locations that the text gave, which point into other files.
-static void relocate(const AsmParserState &state, llvm::SourceMgr &manager,
-                     StringAttr file) {
-  auto placeOf = [&](SMRange range) {
-    auto [line, column] = manager.getLineAndColumn(range.Start);
-    return FileLineColLoc::get(file, line, column);
-  };
-  for (const AsmParserState::OperationDefinition &definition :
-       state.getOpDefs())
-    definition.op->setLoc(placeOf(definition.loc));
-  for (const AsmParserState::BlockDefinition &definition : state.getBlockDefs())
-    for (auto [argument, source] :
-         llvm::zip(definition.block->getArguments(), definition.arguments))
-      if (source.loc.isValid())
-        argument.setLoc(placeOf(source.loc));
+static bool isSameSlice(StringRef a, StringRef b) {
+  return a.begin() == b.begin() && a.end() == b.end();
 }
 
 Parsed Sources::tryParse(Chunk chunk) {
-  Parsed parsed;
-  ScopedDiagnosticHandler collect(&context, [&](Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
-      return;
-    parsed.diagnostics.emplace_back(diagnostic.getLocation(), diagnostic.str());
-    for (Diagnostic &note : diagnostic.getNotes())
-      parsed.diagnostics.emplace_back(note.getLocation(), note.str());
-  });
   // With a manager of its own, each file keeps the names of its resources.
-  context.getLoadedDialect<BuiltinDialect>()
-      ->getRegisteredInterface<ResourceBlobManagerDialectInterface>()
-      ->setBlobManager(resources.emplace_back(
-          std::make_shared<DialectResourceBlobManager>()));
-
-  llvm::SourceMgr manager;
-  bool isWhole = chunk.text.data() == textOf.lookup(chunk.file).data() &&
-                 chunk.text.size() == textOf.lookup(chunk.file).size();
-  manager.AddNewSourceBuffer(
-      isWhole ? llvm::MemoryBuffer::getMemBuffer(chunk.text, chunk.file)
-              : llvm::MemoryBuffer::getMemBufferCopy(
-                    std::string(chunk.linesBefore, '\n') + chunk.text.str(),
-                    chunk.file),
-      SMLoc());
-  ParserConfig config(&context, /*verifyAfterParse=*/false);
-  StringAttr file = StringAttr::get(&context, chunk.file);
-  Block block;
-  AsmParserState state;
-  bool hasLocations =
-      !isBytecode(*manager.getMemoryBuffer(1)) && chunk.text.contains("loc(");
-  OwningOpRef<ModuleOp> module;
-  if (succeeded(hasLocations
-                    ? parseAsmSourceFile(manager, &block, config, &state)
-                    : parseSourceFile(manager, &block, config))) {
-    relocate(state, manager, file);
-    module = detail::constructContainerOpForParserIfNecessary<ModuleOp>(
-        &block, &context, FileLineColLoc::get(file, 0, 0));
+  auto renewResources = [&] {
+    context.getLoadedDialect<BuiltinDialect>()
+        ->getRegisteredInterface<ResourceBlobManagerDialectInterface>()
+        ->setBlobManager(resources.emplace_back(
+            std::make_shared<DialectResourceBlobManager>()));
+  };
+  std::string padded;
+  if (!isSameSlice(chunk.text, textOf.lookup(chunk.file))) {
+    padded = std::string(chunk.linesBefore, '\n') + chunk.text.str();
+    chunk.text = padded;
   }
-  if (module && succeeded(verify(*module)))
+  Parsed parsed;
+  if (OwningOpRef<ModuleOp> module = parseAnyRelease(
+          context, chunk.file, chunk.text, renewResources, parsed.diagnostics))
     parsed.module = *modules.emplace_back(std::move(module));
-  for (Note &note : parsed.diagnostics)
-    if (note.file.empty())
-      note.file = chunk.file.str();
   return parsed;
 }
 
 ModuleOp Sources::parse(Chunk chunk) {
+  // A compiler that failed leaves such a file, which must not pass for a module
+  // that lost its functions.
+  if (isSameSlice(chunk.text, textOf.lookup(chunk.file)) &&
+      Lexer(chunk.text).peek().empty())
+    throw UserError("'" + chunk.file + "' is empty" +
+                    (chunk.text.trim().empty() ? "" : ", apart from comments"));
   Parsed parsed = tryParse(chunk);
   if (parsed.module)
     return parsed.module;
-  if (parsed.diagnostics.empty())
-    throw UserError("'" + chunk.file + "' does not parse");
   for (auto [i, note] : llvm::enumerate(parsed.diagnostics))
     print(llvm::errs(), note,
           i == 0 ? llvm::SourceMgr::DK_Error : llvm::SourceMgr::DK_Note);

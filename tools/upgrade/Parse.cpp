@@ -1,0 +1,250 @@
+#include "tools/upgrade/Parse.h"
+
+#include "tools/upgrade/Lexer.h"
+#include "tools/upgrade/Respell.h"
+#include "tools/upgrade/Upgrade.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace tosatv {
+namespace {
+
+struct Attempt {
+  /// Null unless it parsed and verified.
+  OwningOpRef<ModuleOp> module;
+  bool parsed = false;
+  std::vector<Note> diagnostics;
+
+  Place placeOfError() const {
+    return {size_t(diagnostics[0].line), size_t(diagnostics[0].column)};
+  }
+};
+
+class Reader {
+public:
+  Reader(MLIRContext &context, StringRef file, StringRef text,
+         function_ref<void()> startAttempt)
+      : context(context), file(StringAttr::get(&context, file)), text(text),
+        isText(!isBytecode({text, file})), startAttempt(startAttempt) {}
+  Attempt read();
+
+private:
+  /// Why the text should not go to MLIR's parser at all.
+  std::optional<Note> findRefusal() const;
+  /// Reads the text as it is or, given `old`, with an upgrade.
+  Attempt attempt(Respelled *old);
+  OwningOpRef<ModuleOp> parse(StringRef source);
+  Attempt upgrade(Attempt plain);
+  void addHints(std::vector<Note> &diagnostics) const;
+
+  Note noteAt(size_t offset, const Twine &message) const;
+  Note noteOnFile(const Twine &message) const {
+    return {FileLineColLoc::get(file, 0, 0), message.str()};
+  }
+
+  MLIRContext &context;
+  StringAttr file;
+  StringRef text;
+  bool isText;
+  function_ref<void()> startAttempt;
+};
+
+} // namespace
+
+Note Reader::noteAt(size_t offset, const Twine &message) const {
+  StringRef before = text.take_front(offset);
+  return {FileLineColLoc::get(file, before.count('\n') + 1,
+                              offset - before.rfind('\n')),
+          message.str()};
+}
+
+std::optional<Note> Reader::findRefusal() const {
+  if (!isText) {
+    // The producer's name follows the magic number and a one-byte version.
+    StringRef producer = text.substr(5);
+    unsigned release = 0;
+    if (!producer.consume_front("MLIR") ||
+        producer.consumeInteger(10, release) || release >= Age::current)
+      return std::nullopt;
+    // It lists properties without names, so it could be misread in silence.
+    return noteOnFile("this is bytecode from MLIR " + Twine(release) +
+                      ", and only text can be upgraded; print it with that "
+                      "release's mlir-opt");
+  }
+  if (text.contains('\0'))
+    return noteOnFile("this is a binary file, but not MLIR bytecode");
+  if (std::optional<size_t> offset = findDeepNesting(text, maxNesting))
+    return noteAt(*offset, "this is nested deeper than the limit of " +
+                               Twine(maxNesting) + " levels");
+  return std::nullopt;
+}
+
+/// Replaces the locations that the text gave, which point into other files.
+static void relocate(const AsmParserState &state, llvm::SourceMgr &manager,
+                     StringAttr file) {
+  auto placeOf = [&](SMRange range) {
+    auto [line, column] = manager.getLineAndColumn(range.Start);
+    return FileLineColLoc::get(file, line, column);
+  };
+  for (const AsmParserState::OperationDefinition &definition :
+       state.getOpDefs())
+    definition.op->setLoc(placeOf(definition.loc));
+  for (const AsmParserState::BlockDefinition &definition : state.getBlockDefs())
+    for (auto [argument, source] :
+         llvm::zip(definition.block->getArguments(), definition.arguments))
+      if (source.loc.isValid())
+        argument.setLoc(placeOf(source.loc));
+}
+
+OwningOpRef<ModuleOp> Reader::parse(StringRef source) {
+  llvm::SourceMgr manager;
+  manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source, file),
+                             SMLoc());
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  Block block;
+  AsmParserState state;
+  if (failed(isText && source.contains("loc(")
+                 ? parseAsmSourceFile(manager, &block, config, &state)
+                 : parseSourceFile(manager, &block, config)))
+    return nullptr;
+  relocate(state, manager, file);
+  return detail::constructContainerOpForParserIfNecessary<ModuleOp>(
+      &block, &context, FileLineColLoc::get(file, 0, 0));
+}
+
+static Location originOf(Location location, const EditedText &edited) {
+  auto place = dyn_cast<FileLineColLoc>(location);
+  if (!place)
+    return location;
+  Place origin = edited.originOf({place.getLine(), place.getColumn()});
+  return FileLineColLoc::get(place.getFilename(), origin.line, origin.column);
+}
+
+static void restorePlaces(ModuleOp module, const EditedText &edited) {
+  module.walk([&](Operation *op) {
+    op->setLoc(originOf(op->getLoc(), edited));
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (BlockArgument argument : block.getArguments())
+          argument.setLoc(originOf(argument.getLoc(), edited));
+  });
+}
+
+Attempt Reader::attempt(Respelled *old) {
+  Attempt result;
+  auto add = [&](Diagnostic &diagnostic) {
+    Location place = diagnostic.getLocation();
+    result.diagnostics.emplace_back(
+        old && !result.parsed ? originOf(place, old->edited) : place,
+        diagnostic.str());
+  };
+  ScopedDiagnosticHandler collect(&context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
+    add(diagnostic);
+    llvm::for_each(diagnostic.getNotes(), add);
+  });
+  startAttempt();
+
+  // Some of MLIR's parsers and verifiers crash on malformed ops.
+  llvm::CrashRecoveryContext::Enable();
+  bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
+    OwningOpRef<ModuleOp> module = parse(old ? old->edited.text() : text);
+    if (!module)
+      return;
+    result.parsed = true;
+    if (old)
+      restorePlaces(*module, old->edited);
+    if ((!old || succeeded(upgradeOps(*module, old->age))) &&
+        succeeded(verify(*module)))
+      result.module = std::move(module);
+  });
+  llvm::CrashRecoveryContext::Disable();
+  if (!result.module && result.diagnostics.empty())
+    result.diagnostics.push_back(
+        noteOnFile(survived        ? "this file does not parse"
+                   : result.parsed ? "MLIR's verifier crashed on a malformed op"
+                                   : "MLIR's parser crashed on this file"));
+  return result;
+}
+
+Attempt Reader::upgrade(Attempt plain) {
+  Respelled old = respell(text);
+  Attempt upgraded = attempt(&old);
+  if (upgraded.module) {
+    if (old.age.isOld())
+      markUpgraded(*upgraded.module, file, old.age);
+    return upgraded;
+  }
+  if (!old.droppedOp.empty()) {
+    upgraded.diagnostics = {noteAt(old.droppedOp.begin() - text.begin(),
+                                   "cannot upgrade '" + old.droppedOp +
+                                       "' from " + old.age.describe() +
+                                       ": MLIR 22 has no such op")};
+    return upgraded;
+  }
+
+  // An error in a current file is best told by MLIR itself.
+  bool gotFurther =
+      plain.diagnostics.empty() || old.age.isOld() ||
+      (!upgraded.parsed &&
+       (plain.parsed || plain.placeOfError() < upgraded.placeOfError()));
+  if (!gotFurther)
+    return plain;
+  if (old.age.isOld() &&
+      !upgraded.diagnostics[0].message.starts_with("cannot upgrade"))
+    upgraded.diagnostics.push_back(noteOnFile(
+        "this file was read as the syntax of " + old.age.describe()));
+  return upgraded;
+}
+
+void Reader::addHints(std::vector<Note> &diagnostics) const {
+  if (!isText) {
+    diagnostics.push_back(
+        noteOnFile("this bytecode may be damaged or cut off"));
+    return;
+  }
+  if (endsInsideBrackets(text))
+    diagnostics.push_back(
+        noteOnFile("a bracket is never closed; the file may be cut off"));
+  if (size_t dumps = text.count("// IR Dump "); dumps > 1)
+    diagnostics.push_back(noteOnFile("this file holds " + Twine(dumps) +
+                                     " IR dumps; give it only one"));
+}
+
+Attempt Reader::read() {
+  Attempt result;
+  if (std::optional<Note> refusal = findRefusal()) {
+    result.diagnostics.push_back(*refusal);
+    return result;
+  }
+  if (!isText || !mayBeMisread(text))
+    result = attempt(nullptr);
+  if (!result.module && isText)
+    result = upgrade(std::move(result));
+  if (!result.module)
+    addHints(result.diagnostics);
+  return result;
+}
+
+OwningOpRef<ModuleOp> parseAnyRelease(MLIRContext &context, StringRef file,
+                                      StringRef text,
+                                      function_ref<void()> startAttempt,
+                                      std::vector<Note> &diagnostics) {
+  Attempt result = Reader(context, file, text, startAttempt).read();
+  diagnostics = std::move(result.diagnostics);
+  for (Note &note : diagnostics)
+    if (note.file.empty())
+      note.file = file.str();
+  return std::move(result.module);
+}
+
+} // namespace tosatv

@@ -1,0 +1,159 @@
+#include "tools/upgrade/Upgrade.h"
+
+#include "tools/upgrade/OldOp.h"
+#include "tools/upgrade/Respell.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+/// Gives an `expand_shape` the sizes of its result, which it used to infer.
+static void addOutputShape(OldOp &old) {
+  old.age.saw(18);
+  Value source = old.operand(0);
+  ShapedType type = old.resultType();
+  auto groups =
+      dyn_cast_or_null<ArrayAttr>(old.attributes.get("reassociation"));
+  if (!groups || !type.hasRank() ||
+      !isa<RankedTensorType, MemRefType>(source.getType()))
+    throw NoUpgrade("it needs ranked types and a reassociation");
+  for (auto [axis, group] : llvm::enumerate(groups)) {
+    int64_t known = 1, unknown = 0;
+    for (int64_t member : integersOf(group, "reassociation")) {
+      if (member < 0 || member >= type.getRank())
+        throw NoUpgrade("its reassociation is out of range");
+      if (type.isDynamicDim(member))
+        ++unknown;
+      else if (llvm::MulOverflow(known, type.getDimSize(member), known))
+        throw NoUpgrade("its result is too large");
+    }
+    if (unknown == 0)
+      continue;
+    if (unknown > 1 || known == 0)
+      throw NoUpgrade("the sizes of its result cannot be inferred");
+    auto &b = old.builder;
+    Value size = isa<TensorType>(source.getType())
+                     ? Value(tensor::DimOp::create(b, source, axis))
+                     : Value(memref::DimOp::create(b, source, axis));
+    old.operands.push_back(arith::DivSIOp::create(
+        b, size, arith::ConstantIndexOp::create(b, known)));
+  }
+  old.attributes.set("static_output_shape",
+                     old.builder.getDenseI64ArrayAttr(type.getShape()));
+}
+
+/// In generic form, a transposed matmul becomes a plain one with its own maps.
+static void addIndexingMaps(OldOp &old) {
+  old.age.saw(21);
+  bool isFirst = old.name.ends_with("_a");
+  unsigned batch = old.name.starts_with("linalg.batch") ? 1 : 0;
+  unsigned m = batch, n = batch + 1, k = batch + 2;
+  auto map = [&](unsigned row, unsigned column) {
+    std::array<unsigned, 3> targets{0, row, column};
+    return AffineMap::getMultiDimMapWithTargets(
+        batch + 3, ArrayRef(targets).take_back(batch + 2),
+        old.builder.getContext());
+  };
+  old.name = batch ? "linalg.batch_matmul" : "linalg.matmul";
+  old.attributes.erase("linalg.memoized_indexing_maps");
+  old.attributes.set("indexing_maps",
+                     old.builder.getAffineMapArrayAttr(
+                         {isFirst ? map(k, m) : map(m, k),
+                          isFirst ? map(k, n) : map(n, k), map(m, n)}));
+}
+
+ValueRange upgradeCoreOp(OldOp &old) {
+  if (old.name.starts_with("linalg."))
+    addIndexingMaps(old);
+  else if (!old.has("static_output_shape"))
+    addOutputShape(old);
+  return old.create(old.op->getResultTypes())->getResults();
+}
+
+/// Upgrades the ops that parse as they are, and only then fail to verify.
+static void upgradeInPlace(Operation *op, Age &age) {
+  if (isa<linalg::YieldOp>(op) && isa<tensor::PadOp>(op->getParentOp())) {
+    age.saw(13);
+    OpBuilder builder(op);
+    builder.create(OperationState(op->getLoc(),
+                                  tensor::YieldOp::getOperationName(),
+                                  op->getOperands(), {}));
+    op->erase();
+  } else if (isa<linalg::MapOp>(op) && op->getNumRegions() == 1 &&
+             op->getRegion(0).hasOneBlock() &&
+             op->getRegion(0).getNumArguments() + 1 == op->getNumOperands()) {
+    age.saw(21);
+    op->getRegion(0).addArgument(getElementTypeOrSelf(op->getOperands().back()),
+                                 op->getLoc());
+  }
+}
+
+static bool isOldOp(Operation *op) {
+  return op->getName().getStringRef().starts_with(oldOpPrefix);
+}
+
+/// Whether the op is a constant in the form that came with TOSA 1.0.
+static bool showsTosa1(Operation *op) {
+  Age ignored;
+  if (!isOldOp(op))
+    return false;
+  OldOp old(op, ignored);
+  return old.name.starts_with("tosa.const") && old.has("values");
+}
+
+LogicalResult upgradeOps(ModuleOp module, Age &age) {
+  module.getContext()
+      ->loadDialect<arith::ArithDialect, memref::MemRefDialect,
+                    tensor::TensorDialect, tosa::TosaDialect>();
+  std::vector<Operation *> ops;
+  module.walk([&](Operation *op) { ops.push_back(op); });
+  bool predatesTosa1 = llvm::none_of(ops, showsTosa1);
+
+  for (Operation *op : ops) {
+    if (!isOldOp(op)) {
+      upgradeInPlace(op, age);
+      continue;
+    }
+    OldOp old(op, age);
+    std::string name = old.name;
+    try {
+      op->replaceAllUsesWith(name.starts_with("tosa.")
+                                 ? upgradeTosaOp(old, predatesTosa1)
+                                 : upgradeCoreOp(old));
+    } catch (const NoUpgrade &problem) {
+      return emitError(op->getLoc())
+             << "cannot upgrade '" << name << "'"
+             << (age.isOld() ? " from " + age.describe() : "") << ": "
+             << problem.reason;
+    }
+    op->erase();
+  }
+  return success();
+}
+
+/// Tells our mark from any other location's metadata.
+constexpr StringLiteral markKey = "tosa_tv.upgraded";
+
+void markUpgraded(ModuleOp module, StringRef file, Age age) {
+  Builder builder(module);
+  NamedAttribute mark(
+      markKey,
+      builder.getStringAttr("'" + file + "' was upgraded from the syntax of " +
+                            age.describe()));
+  module->setLoc(
+      builder.getFusedLoc({module.getLoc()}, builder.getDictionaryAttr(mark)));
+}
+
+std::optional<std::string> describeUpgrade(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto place = dyn_cast<FusedLocWith<DictionaryAttr>>(op->getLoc()))
+      if (auto mark = place.getMetadata().getAs<StringAttr>(markKey))
+        return mark.str();
+  return std::nullopt;
+}
+
+} // namespace tosatv

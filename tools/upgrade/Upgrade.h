@@ -1,0 +1,20 @@
+// The second step of an upgrade: turns parsed older ops into today's.
+#pragma once
+
+#include "tools/upgrade/Age.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace tosatv {
+
+/// Upgrades a module that was parsed from the result of `respell`, and is not
+/// verified. Emits an error at an op that has no upgrade.
+mlir::LogicalResult upgradeOps(mlir::ModuleOp module, Age &age);
+
+/// Records in the module's location, where no pass or printer sees it, that its
+/// file was upgraded.
+void markUpgraded(mlir::ModuleOp module, llvm::StringRef file, Age age);
+/// A sentence that says so, if `op` is in such a module.
+std::optional<std::string> describeUpgrade(mlir::Operation *op);
+
+} // namespace tosatv

@@ -1,0 +1,36 @@
+// tosa-tv upgrade input.mlir
+
+#include "tools/Commands.h"
+#include "tools/Sources.h"
+
+namespace tosatv {
+
+static Exit runUpgrade(const CommandLine &command) {
+  cl::opt<std::string> path(cl::Positional, cl::Required,
+                            cl::desc("input.mlir"));
+  cl::opt<bool> split(
+      "split-input-file",
+      cl::desc("Treat each `// -----` chunk as a file of its own"));
+  command.parse();
+
+  Sources sources;
+  Chunk file = sources.read(path);
+  Exit code = Exit::Success;
+  llvm::ListSeparator separator("// -----\n");
+  for (Chunk chunk : split ? Sources::split(file) : std::vector{file}) {
+    llvm::outs() << separator;
+    try {
+      sources.parse(chunk).print(llvm::outs(),
+                                 mlir::OpPrintingFlags().assumeVerified());
+    } catch (const ReportedError &) {
+      code = Exit::Error;
+    }
+  }
+  return code;
+}
+
+static const Command upgradeCommand("upgrade",
+                                    "Print a file in the syntax of MLIR 22",
+                                    runUpgrade);
+
+} // namespace tosatv
