@@ -7,6 +7,7 @@ add_library(terms STATIC
   term/Arithmetic.cpp
   term/Builder.cpp
   term/Numbers.cpp
+  term/Print.cpp
   term/Table.cpp
   term/Term.cpp)
 target_link_libraries(terms PUBLIC dependencies)

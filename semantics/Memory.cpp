@@ -308,20 +308,24 @@ Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
       found.insert(target.buffer);
   };
   llvm::for_each(extra, add);
-  bool mayFree = false, calls = false, usesSymbols = false;
+  bool mayFree = false, calls = false, passesBuffers = false,
+       usesSymbols = false;
   op->walk([&](Operation *nested) {
     for (Value operand : nested->getOperands())
       if (isa<BaseMemRefType>(operand.getType()) &&
           !op->isAncestor(operand.getParentBlock()->getParentOp()))
         add(b[operand]);
     calls |= isa<func::CallOp>(nested);
+    passesBuffers |=
+        isa<func::CallOp>(nested) &&
+        llvm::any_of(nested->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
     mayFree |= hasEffect<MemoryEffects::Free>(nested);
     usesSymbols |=
         isa<SymbolUserOpInterface, tosa::VariableReadOp, tosa::VariableWriteOp>(
             nested);
   });
   // A buffer that escapes late in one iteration is known early in the next.
-  if (calls && global(externalState))
+  if (passesBuffers && global(externalState))
     for (unsigned number : found)
       buffers[number].escaped = true;
   for (auto [number, buffer] : llvm::enumerate(buffers))

@@ -9,7 +9,10 @@ target_link_libraries(driver PUBLIC validator)
 target_precompile_headers(driver REUSE_FROM semantics)
 
 add_executable(tosa-tv
+  ExplainCommand.cpp
+  ExploreCommand.cpp
   ListCommands.cpp
+  Load.cpp
   ValidateCommand.cpp
   main.cpp)
 target_link_libraries(tosa-tv PRIVATE driver)

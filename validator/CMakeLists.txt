@@ -20,10 +20,12 @@ target_link_libraries(prover PUBLIC smt)
 target_precompile_headers(prover REUSE_FROM terms)
 
 add_library(validator STATIC
+  Explain.cpp
   Obligations.cpp
   Pair.cpp
   Pairing.cpp
   Result.cpp
+  Triage.cpp
   Validate.cpp
   refute/Describe.cpp
   refute/Replay.cpp

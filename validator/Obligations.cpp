@@ -51,9 +51,10 @@ public:
   Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
               Deadline deadline)
       : pair(pair), attempt(attempt),
+        context(pair.workspace.reading.has(Knob::AnyOrder)),
         prover(context, solver, deadline,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
-                .regroupsSums = pair.workspace.reading.has(Knob::AnyOrder),
+
                 .ignoresZeroSign =
                     pair.workspace.reading.has(Knob::IgnoreZeroSign),
                 .isThorough = attempt.isThorough}) {}
@@ -62,6 +63,7 @@ public:
 
 private:
   Normalizer makeNormalizer();
+  void limitProducts(Normalizer &normalize, Indices shape);
   bool learnAboutSizes();
   bool assumeBefore(Normalizer &normalize);
   bool discharge(Normalizer &normalize);
@@ -103,7 +105,38 @@ Normalizer Obligations::makeNormalizer() {
        llvm::zip_equal(pair.choicesOf(Side::Before), attempt.choices))
     options.symbols[number] = chosen.follows ? options.symbols[*chosen.follows]
                                              : context.boolean(chosen.value);
-  return {context, options};
+  Normalizer normalize(context, options);
+  for (const Symbol &symbol : pair.workspace.symbols)
+    limitProducts(normalize, symbol.value.shape);
+  return normalize;
+}
+
+/// An input has fewer than 2 ^ 62 elements. That bounds each product of its
+/// sizes that leaves out no size that may be 0, so such products do not wrap.
+void Obligations::limitProducts(Normalizer &normalize, Indices shape) {
+  constexpr size_t maxDynamic = 8;
+  Terms dynamic;
+  Wide fixed = 1;
+  for (Term plain : shape) {
+    if (Term size = normalize(plain).value; size.isConst())
+      fixed = std::min(fixed * size.value(), sizeLimit);
+    else
+      dynamic.push_back(size);
+  }
+  if (fixed == 0 || dynamic.size() > maxDynamic)
+    return;
+  for (unsigned subset = 1; subset < 1U << dynamic.size(); ++subset) {
+    Term part = context.index(1);
+    bool isBounded = true;
+    for (auto [d, size] : llvm::enumerate(dynamic)) {
+      if (subset >> d & 1)
+        part = part * size;
+      else
+        isBounded &= context.range(size).low >= 1;
+    }
+    if (isBounded)
+      context.assumeRange(part, {0, (sizeLimit - 1) / fixed});
+  }
 }
 
 /// Folds bounds and equalities of symbols into the symbols themselves, where
@@ -175,8 +208,11 @@ bool Obligations::assumeBefore(Normalizer &normalize) {
     Term count =
         normalize(product(symbol.value.data.context(), symbol.value.shape))
             .value;
+    // As a range, the limit would simplify this to nothing.
     if (!count.isConst() && attempt.isThorough)
-      prover.facts.assume(count < static_cast<int64_t>(sizeLimit));
+      prover.facts.assume(context.intern(
+          Op::Lt, Sort::boolean(),
+          {count - static_cast<int64_t>(sizeLimit), context.index(0)}));
   }
   return true;
 }
@@ -348,6 +384,20 @@ ProofOutcome Obligations::run() {
   else if (outcome.vacuous)
     success = whyUndefined(normalize);
   return success;
+}
+
+void dropPassingChecks(Pair &pair) {
+  Simplifier context;
+  Normalizer::Options options{
+      {}, pair.workspace.context.readsFloatBits(), /*keepsLoose=*/true, {}};
+  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
+    options.symbols.push_back(
+        context.intern(Op::Symbol, symbol.value.data.sort(), {}, number));
+  Normalizer normalize(context, options);
+  for (Program *program : {&pair.before, &pair.after})
+    llvm::erase_if(program->checks, [&](Term check) {
+      return check.is(Op::All) && normalize(check).value.isTrue();
+    });
 }
 
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,

@@ -47,6 +47,10 @@ struct ProofOutcome {
   std::vector<Hint> hints;
 };
 
+/// Removes the checks over whole tensors that pass on every input, which spares
+/// each replay of a network most of its work.
+void dropPassingChecks(Pair &pair);
+
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
                         Solver &solver, Deadline deadline);
 

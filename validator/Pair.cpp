@@ -17,7 +17,7 @@ static void addUnchangedGlobals(Workspace &workspace, Program &program,
 }
 
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
-           ArrayRef<unsigned> ranks)
+           ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : workspace(reading) {
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);
   SmallVector<bool> observed;
@@ -30,9 +30,23 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
   if (!before.isComplete)
     return;
   llvm::StringMap<Tensor> visible = workspace.globals;
+  workspace.reading = readingOfAfter.value_or(reading);
   after = translate(workspace, second, Side::After, arguments, observed);
   if (!after.isComplete)
     return;
+
+  // These two knobs bear on the comparison, so no op consults them.
+  Terms values;
+  for (const Output &output : before.outputs)
+    if (output.value.data)
+      values.push_back(output.value.data);
+  auto isFloat = [](Term term) { return term.sort().element().isFloat(); };
+  workspace.consulted[static_cast<size_t>(Knob::IgnoreZeroSign)] =
+      llvm::any_of(values, isFloat);
+  workspace.consulted[static_cast<size_t>(Knob::AnyOrder)] =
+      llvm::any_of(postOrder(values), [&](Term term) {
+        return term.is(Op::Result) && isFloat(term);
+      });
 
   // A global that only `after` declares is scratch space.
   llvm::erase_if(after.outputs, [&](const Output &output) {

@@ -8,7 +8,8 @@ namespace tosatv {
 struct Pair {
   /// Unranked arguments take `ranks`. Throws `Unsupported`.
   Pair(mlir::func::FuncOp first, mlir::func::FuncOp second, Reading reading,
-       ArrayRef<unsigned> ranks);
+       ArrayRef<unsigned> ranks,
+       std::optional<Reading> readingOfAfter = std::nullopt);
 
   /// The numbers of the choice symbols of one side.
   SmallVector<size_t> choicesOf(Side side) const;

@@ -1,5 +1,6 @@
 #include "validator/Validate.h"
 
+#include "validator/Triage.h"
 #include "validator/refute/Describe.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -11,6 +12,8 @@ using namespace mlir;
 namespace tosatv {
 namespace {
 
+enum class Effort : uint8_t { Quick, Full };
+
 /// Proofs and searches take turns, each cheap before it is costly.
 class Decision {
 public:
@@ -19,11 +22,11 @@ public:
       : pair(pair), options(options), deadline(deadline), solver(solver),
         result(result) {}
 
-  void run();
+  void run(Effort effort);
 
 private:
   bool prove(const Attempt &attempt, Deadline limit);
-  bool proveWithEachChoice(bool isThorough, double share);
+  bool proveWithEachChoice(bool isThorough, Deadline limit);
   bool refute(function_ref<std::optional<Witness>()> find);
   bool refuteWith(unsigned numInputs, uint64_t budget, Deadline limit);
   bool proveBounded();
@@ -74,8 +77,7 @@ bool Decision::prove(const Attempt &attempt, Deadline limit) {
   return true;
 }
 
-bool Decision::proveWithEachChoice(bool isThorough, double share) {
-  Deadline limit = deadline.share(share);
+bool Decision::proveWithEachChoice(bool isThorough, Deadline limit) {
   for (const SmallVector<Chosen> &chosen :
        llvm::drop_begin(choices, isThorough ? 0 : 1))
     if (!limit.hasPassed() && !search->defeats(chosen) &&
@@ -97,6 +99,7 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
   Witness small =
       shrink(pair, std::move(*witness), deadline.share(0.3, maxShrinkSeconds));
   describeRefutation(pair, small, result);
+  result.triage = describeDistance(pair, small);
   if (options.onWitness)
     options.onWitness(pair, small, result);
   return true;
@@ -131,30 +134,36 @@ bool Decision::proveBounded() {
   return true;
 }
 
-void Decision::run() {
+void Decision::run(Effort effort) {
   if (prove({choices.front(), false, {}}, deadline.share(0.4)))
     return;
   search.emplace(pair);
   constexpr uint64_t smallBudget = 20'000'000, largeBudget = 400'000'000;
+  if (effort == Effort::Quick) {
+    if (search->tryInputs(100, smallBudget, deadline.share(0.5)))
+      result.verdict = Verdict::Refuted;
+    else
+      proveWithEachChoice(/*isThorough=*/false, deadline);
+    return;
+  }
   if (refuteWith(400, smallBudget, deadline.share(0.1, 0.4)) ||
-      proveWithEachChoice(/*isThorough=*/false, 0.2))
+      proveWithEachChoice(/*isThorough=*/false, deadline.share(0.05)))
     return;
 
   // Where one run is long, a search is still far likelier to end than a proof.
-  constexpr double operationsPerSecond = 1e9;
+  constexpr double operationsPerSecond = 5e8;
   auto hugeBudget = [&] {
     return static_cast<uint64_t>(std::max(deadline.secondsLeft(), 0.0) *
                                  operationsPerSecond);
   };
-  if (search->wasCutShort &&
-      refuteWith(16, largeBudget, deadline.share(0.1, 1)))
-    return;
+  if (search->wasCutShort)
+    dropPassingChecks(pair);
   if (search->wasCutShort && refute([&] {
-        return search->tryInputs(2, hugeBudget(), deadline.share(0.8));
+        return search->tryInputs(16, hugeBudget(), deadline.share(0.15));
       }))
     return;
   hints.clear();
-  if (proveWithEachChoice(/*isThorough=*/true, 0.5) ||
+  if (proveWithEachChoice(/*isThorough=*/true, deadline.share(0.4, 10)) ||
       refuteWith(4000, largeBudget, deadline.share(0.3, 2)))
     return;
   hints.clear();
@@ -182,9 +191,8 @@ static std::vector<SmallVector<unsigned>> ranksToTry(size_t count,
 }
 
 static FunctionResult decide(func::FuncOp before, func::FuncOp after,
-                             const ValidationOptions &options) {
-  // The rest is for reporting, before the worker is stopped.
-  Deadline deadline(options.seconds * 0.9);
+                             const ValidationOptions &options,
+                             Deadline deadline, Effort effort) {
   Solver solver(options.dumpPrefix);
   size_t numUnranked =
       llvm::count_if(before.getArgumentTypes(),
@@ -207,9 +215,10 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
     std::optional<Pair> pair;
     {
       auto timer = timePhase(result, "translate");
-      pair.emplace(before, after, options.reading, ranks);
+      pair.emplace(before, after, options.reading, ranks,
+                   options.readingOfAfter);
     }
-    Decision(*pair, options, deadline, solver, result).run();
+    Decision(*pair, options, deadline, solver, result).run(effort);
     const Workspace &workspace = pair->workspace;
     if (result.verdict == Verdict::Proved || result.verdict == Verdict::Bounded)
       llvm::append_range(result.assumes, workspace.assumptions);
@@ -245,12 +254,28 @@ FunctionResult validate(const FunctionPair &functions,
                         const ValidationOptions &options) {
   auto start = Deadline::Clock::now();
   FunctionResult result;
-  if (std::optional<FunctionResult> plain = compareStructure(functions)) {
+  std::optional<FunctionResult> plain = compareStructure(functions);
+  if (plain &&
+      !(options.readingOfAfter && isa<func::FuncOp>(functions.before))) {
     result = *plain;
   } else {
     try {
-      result = decide(cast<func::FuncOp>(functions.before),
-                      cast<func::FuncOp>(functions.after), options);
+      auto before = cast<func::FuncOp>(functions.before),
+           after = cast<func::FuncOp>(functions.after);
+      // The rest is for reporting, before the worker is stopped.
+      Deadline deadline(options.seconds * 0.9);
+      result = decide(before, after, options, deadline, Effort::Full);
+      if (options.triages && (result.verdict == Verdict::Refuted ||
+                              result.verdict == Verdict::Unknown)) {
+        auto timer = timePhase(result, "triage");
+        constexpr double maxTriageSeconds = 2;
+        triage(result, options.reading, deadline.share(0.5, maxTriageSeconds),
+               [&](Reading other, Deadline limit) {
+                 return decide(before, after,
+                               {other, 0, options.unroll, "", {}}, limit,
+                               Effort::Quick);
+               });
+      }
     } catch (const Unsupported &unsupported) {
       result.verdict = Verdict::Unsupported;
       result.reason = unsupported.reason;

@@ -20,6 +20,10 @@ struct ValidationOptions {
   /// Sees the input of a refutation in full, and may add to the result.
   std::function<void(const Pair &, const Witness &, FunctionResult &)>
       onWitness;
+  /// Whether to look for what would excuse a refutation, or prove an unknown.
+  bool triages = true;
+  /// If set, `after` is read this way and `before` by `reading`.
+  std::optional<Reading> readingOfAfter = std::nullopt;
 };
 
 /// The solver can overrun the time limit, and large functions need a deep

@@ -33,7 +33,8 @@ Tensor pad(Translator &b, const Tensor &source, Indices low, Indices high,
   Shape shape;
   for (auto [before, size, after] : llvm::zip_equal(low, source.shape, high)) {
     shape.push_back(before + size + after);
-    b.require(shape.back() >= 0, "a size must not be negative");
+    b.require((before >= 0) & (after >= 0), "padding must not be negative");
+    b.require(shape.back() <= INT64_MAX, "a size must fit in 64 bits");
   }
   return b.tensor(shape, [&](Indices i) {
     Terms inner;

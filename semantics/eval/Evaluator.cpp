@@ -4,12 +4,10 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <numeric>
-
 namespace tosatv {
 namespace {
 
-constexpr unsigned rowLengthLog2 = 8;
+constexpr unsigned rowLengthLog2 = 9;
 /// What one operator, and one tensor, cost beyond their elements.
 constexpr uint64_t operatorCost = 24, tensorCost = 4000;
 /// Keeps the recursion within the stack of a worker.
@@ -26,6 +24,8 @@ struct Instruction {
   std::optional<unsigned> capture;
   /// The last index of the binder whose change makes the value stale.
   int level = -1;
+  /// For a loop: whether anything asks for its status.
+  bool isChecked = false;
 };
 
 /// The scoped parts of a binder. What does not use the binder's variables is
@@ -45,6 +45,22 @@ struct Value {
   Lanes lanes;
   Rows *tensor = nullptr;
   std::vector<Value> tuple;
+
+  /// If set, a row of a tensor that stands in for `lanes`.
+  const Lanes *borrowed = nullptr;
+
+  const Lanes &view() const { return borrowed ? *borrowed : lanes; }
+  /// These two are for values that are not tuples.
+  void assign(const Value &other) {
+    lanes = other.view();
+    tensor = other.tensor;
+  }
+  void swap(Value &other) noexcept {
+    lanes.bits.swap(other.lanes.bits);
+    lanes.flags.swap(other.lanes.flags);
+    lanes.isRun = other.lanes.isRun = false;
+    std::swap(tensor, other.tensor);
+  }
 };
 
 struct Frame {
@@ -152,6 +168,13 @@ unsigned Evaluator::Machine::compile(Kernel &kernel, Term term) {
                        llvm::any_of(Binder(term).bounds, [&](Term bound) {
                          return bound.usesAny(kernel.variables);
                        });
+  } else if (term.is(Op::Result) &&
+             term.payload() == Binder(term[0]).inits.size()) {
+    // The status gets a run of its own, so that values do not pay for checks.
+    Instruction checked = kernel.instructions[compile(kernel, term[0])];
+    checked.isChecked = true;
+    instruction.operands.push_back(kernel.instructions.size());
+    kernel.instructions.push_back(std::move(checked));
   } else if (!term.is(Op::Var) && !term.is(Op::Opaque)) {
     for (Term operand : term.operands())
       instruction.operands.push_back(compile(kernel, operand));
@@ -199,6 +222,16 @@ const Value &Evaluator::Machine::compute(Frame &frame, unsigned slot) {
   if (instruction.capture)
     return *(frame.known[slot] =
                  &get(*frame.parent, frame.parentSlots[*instruction.capture]));
+  // In a loop, what merely passes an operand on makes no copy of it.
+  if (Term term = instruction.term; frame.parent && term.is(Op::Sub) &&
+                                    !term.sort().isFloat() &&
+                                    term[1].isValue(0))
+    return *(frame.known[slot] = &get(frame, instruction.operands[0]));
+  if (instruction.term.is(Op::Select) && frame.parent)
+    if (const Lanes &test = get(frame, instruction.operands[0]).view();
+        test.isUniform() && test.flags.empty())
+      return *(frame.known[slot] =
+                   &get(frame, instruction.operands[test.bits[0] ? 1 : 2]));
   Value &result = frame.values[slot];
   execute(frame, instruction, result);
   charge(operatorCost + result.lanes.size());
@@ -212,7 +245,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
   auto lanesOf = [&](ArrayRef<unsigned> slots) {
     SmallVector<const Lanes *, 6> lanes;
     for (unsigned slot : slots)
-      lanes.push_back(&get(frame, slot).lanes);
+      lanes.push_back(&get(frame, slot).view());
     return lanes;
   };
 
@@ -224,7 +257,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
   case Op::Opaque:
     return fill(result, term.sort(), {0, Datum::Unspecified});
   case Op::Splat:
-    return fill(result, term.sort(), get(frame, operands[0]).lanes[0]);
+    return fill(result, term.sort(), get(frame, operands[0]).view()[0]);
   case Op::Symbol: {
     const Input &input = inputs[term.payload()];
     if (!term.sort().isTensor())
@@ -244,14 +277,17 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
             row.bits[i] = term.table()[first + i];
         });
     return;
-  case Op::Read:
-    return get(frame, operands[0])
-        .tensor->read(lanesOf(operands.drop_front()), result.lanes);
+  case Op::Read: {
+    const Lanes &row =
+        get(frame, operands[0])
+            .tensor->read(lanesOf(operands.drop_front()), result.lanes);
+    result.borrowed = &row == &result.lanes ? nullptr : &row;
+    return;
+  }
   case Op::Select:
     return select(frame, instruction, result);
   case Op::Result:
-    result = get(frame, operands[0]).tuple[term.payload()];
-    return;
+    return result.assign(get(frame, operands[0]).tuple[term.payload()]);
   case Op::Map:
   case Op::Named:
     result.tensor = makeMap(frame, instruction);
@@ -275,7 +311,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
     return runLoop(frame, instruction, result);
   case Op::Both:
     // What follows a failure may be too large to run, or never end.
-    if (const Lanes &first = get(frame, operands[0]).lanes;
+    if (const Lanes &first = get(frame, operands[0]).view();
         first.isUniform() && first.bits[0] && first.flags.empty()) {
       result.lanes = first;
       return;
@@ -283,6 +319,10 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
     [[fallthrough]];
   default:
     applyToLanes(term, lanesOf(operands), result.lanes, latitude);
+    // A read is far quicker along one dimension than along two.
+    if (term.sort().isIndex() && result.lanes.flags.empty() &&
+        llvm::all_equal(result.lanes.bits))
+      result.lanes.bits.truncate(1);
   }
 }
 
@@ -290,25 +330,25 @@ void Evaluator::Machine::select(Frame &frame, const Instruction &instruction,
                                 Value &result) {
   Sort sort = instruction.term.sort();
   ArrayRef<unsigned> operands = instruction.operands;
-  const Lanes &condition = get(frame, operands[0]).lanes;
+  const Lanes &condition = get(frame, operands[0]).view();
   Datum first = condition[0];
   bool plain = condition.flags.empty() && llvm::all_equal(condition.bits);
   if (plain || (sort.isTensor() && !first.flags))
-    result = get(frame, operands[first.bits ? 1 : 2]);
+    result.assign(get(frame, operands[first.bits ? 1 : 2]));
   else if (sort.isTensor())
     fill(result, sort,
          {0, first.has(Datum::Poison) ? first.flags
                                       : uint8_t(Datum::Unspecified)});
   else
-    selectLanes(sort, condition, get(frame, operands[1]).lanes,
-                get(frame, operands[2]).lanes, result.lanes);
+    selectLanes(sort, condition, get(frame, operands[1]).view(),
+                get(frame, operands[2]).view(), result.lanes);
 }
 
 std::optional<SmallVector<int64_t>>
 Evaluator::Machine::boundsOf(Frame &frame, const Instruction &instruction) {
   SmallVector<int64_t> bounds;
   for (size_t i = 0; i < instruction.kernel->binder->bounds.size(); ++i) {
-    Datum bound = get(frame, instruction.operands[i]).lanes[0];
+    Datum bound = get(frame, instruction.operands[i]).view()[0];
     if (bound.flags)
       return std::nullopt;
     bounds.push_back(static_cast<int64_t>(bound.bits));
@@ -351,12 +391,9 @@ Rows *Evaluator::Machine::makeMap(Frame &frame,
     std::unique_ptr<Frame> inner = acquire(kernel);
     for (auto [term, value] : llvm::zip(kernel.captures, captures))
       inner->known[kernel.slots.lookup(term)] = &value;
-    for (size_t d = 0; d < first.size(); ++d) {
-      Lanes &lanes = inner->values[d].lanes;
-      lanes.reset(d == dimension ? count : 1);
-      std::iota(lanes.bits.begin(), lanes.bits.end(), first[d]);
-    }
-    row = get(*inner, kernel.roots[0]).lanes;
+    for (size_t d = 0; d < first.size(); ++d)
+      inner->values[d].lanes.assignRun(first[d], d == dimension ? count : 1);
+    row = get(*inner, kernel.roots[0]).view();
     charge(200 + 8 * row.size());
     release(std::move(inner));
   };
@@ -370,6 +407,8 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
   const Binder &loop = *kernel.binder;
   size_t numIndices = loop.indices.size(), numSteps = loop.steps.size();
   bool isCondition = loop.body.sort().isBool();
+  // A while loop that has failed a check may never end.
+  bool isChecked = instruction.isChecked || loop.op == Op::While;
   result.tuple.resize(numSteps + 1);
   Lanes &status = result.tuple.back().lanes;
   auto giveUp = [&] {
@@ -389,17 +428,19 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
   for (size_t i = 0; i < numIndices; ++i)
     inner->values[i].lanes.assign({0});
   for (size_t i = numIndices; i < kernel.variables.size(); ++i)
-    inner->values[i] = get(frame, instruction.operands[i]);
+    inner->values[i].assign(get(frame, instruction.operands[i]));
 
   status.assign({0});
   bool running = llvm::all_of(*bounds, [](int64_t bound) { return bound > 0; });
   bool lost = false;
   while (running) {
     charge(operatorCost + kernel.instructions.size());
-    const Lanes &check = get(*inner, kernel.roots[numSteps]).lanes;
-    if (!check.flags.empty() || llvm::any_of(check.bits, [&](uint64_t bits) {
+    const Lanes &check =
+        isChecked ? get(*inner, kernel.roots[numSteps]).view() : status;
+    if (isChecked &&
+        (!check.flags.empty() || llvm::any_of(check.bits, [&](uint64_t bits) {
           return bits != isCondition;
-        })) {
+        }))) {
       Lanes earlier = status;
       status.reset(std::max(earlier.size(), check.size()));
       for (size_t i = 0; i < status.size(); ++i)
@@ -409,7 +450,7 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
         break;
     }
     if (loop.op == Op::While) {
-      Datum goesOn = get(*inner, kernel.roots.back()).lanes[0];
+      Datum goesOn = get(*inner, kernel.roots.back()).view()[0];
       if ((lost = goesOn.flags != 0))
         status.assign({0, Datum::Unspecified});
       if (lost || !goesOn.bits)
@@ -417,9 +458,9 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
     }
 
     for (size_t i = 0; i < numSteps; ++i)
-      result.tuple[i] = get(*inner, kernel.roots[i]);
+      result.tuple[i].assign(get(*inner, kernel.roots[i]));
     for (size_t i = 0; i < numSteps; ++i)
-      std::swap(inner->values[numIndices + i], result.tuple[i]);
+      inner->values[numIndices + i].swap(result.tuple[i]);
 
     int changed = static_cast<int>(numIndices) - 1;
     for (; changed >= 0; --changed) {
@@ -436,7 +477,7 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
   }
 
   for (size_t i = 0; i < numSteps; ++i)
-    std::swap(inner->values[numIndices + i], result.tuple[i]);
+    inner->values[numIndices + i].swap(result.tuple[i]);
   for (uint64_t &bits : status.bits)
     bits ^= isCondition;
   if (lost)
@@ -449,7 +490,7 @@ Evaluator::Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude)
 
 Evaluator::~Evaluator() = default;
 
-Datum Evaluator::scalar(Term term) { return machine->evaluate(term).lanes[0]; }
+Datum Evaluator::scalar(Term term) { return machine->evaluate(term).view()[0]; }
 
 Datum Evaluator::element(Term tensor, ArrayRef<int64_t> index) {
   SmallVector<Lanes, 6> lanes(index.size());
@@ -460,8 +501,7 @@ Datum Evaluator::element(Term tensor, ArrayRef<int64_t> index) {
   }
   Lanes result;
   machine->charge(2 * operatorCost);
-  machine->evaluate(tensor).tensor->read(pointers, result);
-  return result[0];
+  return machine->evaluate(tensor).tensor->read(pointers, result)[0];
 }
 
 void Evaluator::forEachElement(Term term, ArrayRef<int64_t> shape,
@@ -474,13 +514,11 @@ void Evaluator::forEachElement(Term term, ArrayRef<int64_t> shape,
   Rows(
       shape, rowLengthLog2,
       [&](ArrayRef<int64_t> first, size_t dimension, size_t count, Lanes &row) {
-        for (size_t d = 0; d < first.size(); ++d) {
-          lanes[d].reset(d == dimension ? count : 1);
-          std::iota(lanes[d].bits.begin(), lanes[d].bits.end(), first[d]);
-        }
-        tensor->read(pointers, row);
+        for (size_t d = 0; d < first.size(); ++d)
+          lanes[d].assignRun(first[d], d == dimension ? count : 1);
+        const Lanes &elements = tensor->read(pointers, row);
         for (size_t lane = 0; lane < count; ++lane)
-          visit(row[lane]);
+          visit(elements[lane]);
       })
       .scan([](const Lanes &) { return true; });
 }

@@ -7,9 +7,10 @@
 
 namespace tosatv {
 
+// These are inlined so that they use the vector instructions of their caller.
 template <typename Function>
-static void zipLanes(const Lanes &a, const Lanes &b, Lanes &result,
-                     Function function) {
+[[gnu::always_inline]] static inline void
+zipLanes(const Lanes &a, const Lanes &b, Lanes &result, Function function) {
   const uint64_t *x = a.bits.data(), *y = b.bits.data();
   uint64_t *out = result.bits.data();
   size_t count = result.size();
@@ -25,8 +26,8 @@ static void zipLanes(const Lanes &a, const Lanes &b, Lanes &result,
 }
 
 template <Op... Ops>
-static bool zipIntegers(Op op, Sort from, const Lanes &a, const Lanes &b,
-                        Lanes &result) {
+[[gnu::always_inline]] static inline bool
+zipIntegers(Op op, Sort from, const Lanes &a, const Lanes &b, Lanes &result) {
   return ((op == Ops && (zipLanes(a, b, result,
                                   [from](uint64_t x, uint64_t y) {
                                     return computeInteger(Ops, from, x, y);
@@ -36,8 +37,8 @@ static bool zipIntegers(Op op, Sort from, const Lanes &a, const Lanes &b,
 }
 
 template <typename Function>
-static bool zipFloats(const Lanes &a, const Lanes &b, Lanes &result,
-                      Function function) {
+[[gnu::always_inline]] static inline bool
+zipFloats(const Lanes &a, const Lanes &b, Lanes &result, Function function) {
   zipLanes(a, b, result, [function](uint64_t x, uint64_t y) -> uint64_t {
     auto value = function(std::bit_cast<float>(static_cast<uint32_t>(x)),
                           std::bit_cast<float>(static_cast<uint32_t>(y)));
@@ -58,6 +59,9 @@ static bool areSmall(const Lanes &lanes) {
 }
 
 /// Computes the bits for the commonest operators, and says whether it did.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
 static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
                          Lanes &result) {
   Op op = term.op();
@@ -75,6 +79,13 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
       return zipFloats(a, b, result, std::multiplies<>());
     case Op::Div:
       return zipFloats(a, b, result, std::divides<>());
+    case Op::Min:
+    case Op::Max:
+      return zipFloats(a, b, result, [isMin = op == Op::Min](float x, float y) {
+        return std::isunordered(x, y)                        ? NAN
+               : (x == y ? std::signbit(x) : x < y) == isMin ? x
+                                                             : y;
+      });
     case Op::Lt:
       return zipFloats(a, b, result, std::less<>());
     case Op::Eq:
@@ -87,8 +98,8 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
                                             !areSmall(a) || !areSmall(b))))
     return false;
   if (op == Op::SExt || op == Op::ToIndex) {
-    zipLanes(a, a, result, [=](uint64_t, uint64_t x) {
-      return llvm::SignExtend64(x, from.width) & mask;
+    zipLanes(a, a, result, [=, sign = from.signBit()](uint64_t, uint64_t x) {
+      return ((x ^ sign) - sign) & mask;
     });
     return true;
   }
@@ -254,6 +265,15 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result) {
   result.reset(std::max({condition.size(), a.size(), b.size()}));
+  if (condition.isUniform() && condition[0].has(Datum::Unspecified) &&
+      a.flags.empty() && b.flags.empty() &&
+      (b.isUniform()
+           ? llvm::all_of(a.bits,
+                          [&](uint64_t bits) { return bits == b.bits[0]; })
+           : a.bits == b.bits)) {
+    result = a;
+    return;
+  }
   for (size_t lane = 0; lane < result.size(); ++lane) {
     Datum test = condition[lane];
     Datum chosen = test.bits ? a[lane] : b[lane];

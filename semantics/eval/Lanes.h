@@ -4,6 +4,8 @@
 
 #include "semantics/eval/Datum.h"
 
+#include <numeric>
+
 namespace tosatv {
 
 /// A value for each element of a row, or a single value shared by them all.
@@ -11,6 +13,9 @@ struct Lanes {
   SmallVector<uint64_t, 1> bits;
   /// Empty when no lane has a flag.
   SmallVector<uint8_t, 8> flags;
+
+  /// Whether the lanes are known to count up by 1.
+  bool isRun = false;
 
   size_t size() const { return bits.size(); }
   bool isUniform() const { return size() == 1; }
@@ -22,6 +27,12 @@ struct Lanes {
   void reset(size_t count) {
     bits.resize_for_overwrite(count);
     flags.clear();
+    isRun = false;
+  }
+  void assignRun(int64_t first, size_t count) {
+    reset(count);
+    std::iota(bits.begin(), bits.end(), first);
+    isRun = true;
   }
   void set(size_t lane, Datum datum) {
     bits[lane] = datum.bits;

@@ -53,9 +53,20 @@ const Lanes &Rows::row(uint64_t number) {
   return result;
 }
 
-void Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
-  if (!producer)
-    return result.assign(splat);
+/// Whether the lanes count up by 1, and stay below `size`.
+static bool isRun(const Lanes &lanes, uint64_t size) {
+  uint64_t first = lanes.bits[0], gaps = 0;
+  for (size_t i = 0; i < (lanes.isRun ? 0 : lanes.size()); ++i)
+    gaps |= lanes.bits[i] - i - first;
+  return gaps == 0 && lanes.flags.empty() && first < size &&
+         lanes.bits.back() < size;
+}
+
+const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
+  if (!producer) {
+    result.assign(splat);
+    return result;
+  }
 
   uint64_t rowMask = (1 << lengthLog2) - 1;
   struct Place {
@@ -83,28 +94,36 @@ void Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
     }
   }
 
-  result.reset(count);
-  // Networks spend their time here: one varying index, known rows, no flags.
-  size_t lane = 0;
+  // Networks spend their time on reads along one dimension: a row of the input,
+  // or a column of the weights that each pixel needs again.
+  Lanes *column = nullptr;
   if (varying.size() == 1 && shared.inside && !shared.flags &&
-      !denseCache.empty() && index[varying[0]]->flags.empty()) {
+      isRun(*index[varying[0]], shape[varying[0]])) {
     size_t d = varying[0];
-    const uint64_t *in = index[d]->bits.data();
-    uint64_t *out = result.bits.data();
-    uint64_t size = shape[d], stride = strides[d];
-    unsigned shift = d == dimension ? lengthLog2 : 0;
-    uint64_t mask = d == dimension ? rowMask : 0;
-    const Lanes *const *rows = &denseCache[shared.row];
-    for (; lane < count && in[lane] < size; ++lane) {
-      const Lanes *known = rows[(in[lane] >> shift) * stride];
-      if (!known || !known->flags.empty())
-        break;
-      out[lane] =
-          known->bits[known->isUniform() ? 0
-                                         : shared.offset + (in[lane] & mask)];
+    uint64_t first = index[d]->bits[0], offset = first & rowMask;
+    if (d == dimension && offset + count <= rowMask + 1) {
+      const Lanes &known = row(shared.row + (first >> lengthLog2) * strides[d]);
+      if (known.isUniform() || known.size() == count)
+        return known;
+      result.bits.assign(&known.bits[offset], &known.bits[offset] + count);
+      result.flags.assign(known.flags.empty()
+                              ? ArrayRef<uint8_t>()
+                              : ArrayRef(known.flags).slice(offset, count));
+      result.isRun = false;
+      return result;
+    }
+    if (d != dimension) {
+      uint64_t key = (shared.offset << 32) + (count << 8) + d;
+      auto [entry, isNew] =
+          columns.try_emplace({shared.row + first * strides[d], key});
+      if (!isNew)
+        return *entry->second;
+      column = entry->second = &storage.emplace_back();
     }
   }
-  for (; lane < count; ++lane) {
+
+  result.reset(count);
+  for (size_t lane = 0; lane < count; ++lane) {
     Place place = shared;
     for (size_t d : varying)
       advance(place, d, (*index[d])[lane]);
@@ -113,6 +132,9 @@ void Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
     datum.flags |= place.flags;
     result.set(lane, datum);
   }
+  if (column)
+    *column = result;
+  return result;
 }
 
 void Rows::scan(function_ref<bool(const Lanes &)> visit) {

@@ -19,8 +19,9 @@ public:
   /// A row holds at most 2 ^ `lengthLog2` elements.
   Rows(ArrayRef<int64_t> shape, unsigned lengthLog2, Producer producer);
 
-  /// A read out of bounds gives poison.
-  void read(ArrayRef<const Lanes *> index, Lanes &result);
+  /// Gives `scratch`, or lanes that live as long as the tensor. A read out of
+  /// bounds gives poison.
+  const Lanes &read(ArrayRef<const Lanes *> index, Lanes &scratch);
   /// Computes each row in order, without keeping it, until `visit` says stop.
   void scan(function_ref<bool(const Lanes &)> visit);
 
@@ -41,6 +42,8 @@ private:
   std::deque<Lanes> storage;
   std::vector<const Lanes *> denseCache;
   llvm::DenseMap<uint64_t, const Lanes *> sparseCache;
+  /// Runs of elements across the rows, by their first row and their layout.
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, Lanes *> columns;
 };
 
 /// Thrown when an evaluation would take more than its budget.

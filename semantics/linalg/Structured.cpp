@@ -317,9 +317,8 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
                     });
     });
   };
-  // The sign of a zero maximum is lost in exp.
   Tensor greatest = reduce(x, NAN, [&](Term value, Term acc) {
-    return floatExtreme(Op::Max, value, acc, b.boolean(true),
+    return floatExtreme(Op::Max, value, acc, b.chooses(Knob::OrderedZeros),
                         /*ignoresNaN=*/true);
   });
   Tensor powers = b.tensor(x.shape, [&](Indices i) {

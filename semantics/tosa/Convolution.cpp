@@ -80,17 +80,19 @@ public:
                              : sum;
       });
     };
-    return b.tensor(shape, [&](Indices i) {
-      Term offset =
-          bias(bias.shape[0] == shape.back()
-                   ? i.back()
-                   : select(eq(bias.shape[0], 1), b.index(0), i.back()));
-      Term total = b.fold(
-          taps, select(biasFirst, biases.to(acc.sort, offset), acc.sumInit()),
+    auto biasAt = [&](Indices i, Sort sort) {
+      Term isShared = bias.shape[0] == shape.back() ? b.boolean(false)
+                                                    : eq(bias.shape[0], 1);
+      return biases.to(sort, bias(select(isShared, b.index(0), i.back())));
+    };
+    Tensor totals = b.tensor(shape, [&](Indices i) {
+      return b.fold(
+          taps, select(biasFirst, biasAt(i, acc.sort), acc.sumInit()),
           [&](Term sum, Indices k) { return step(sum, tapOf(i, k)); });
-      total = acc.to(out.sort, total);
-      return select(biasFirst, total,
-                    out.add(total, biases.to(out.sort, offset)));
+    });
+    return b.tensor(shape, [&](Indices i) {
+      Term total = acc.to(out.sort, totals(i));
+      return select(biasFirst, total, out.add(total, biasAt(i, out.sort)));
     });
   }
 

@@ -49,6 +49,11 @@ static auto onFloats(std::function<Term(Term)> function) {
   };
 }
 
+template <llvm::RoundingMode Mode>
+constexpr auto rounding = [](const Number &number, Args x) {
+  return number.isFloat() ? round(number.flush(x[0]), Mode) : x[0];
+};
+
 static auto transcendental(MathFunction function) {
   return onFloats([function](Term x) { return math(function, x); });
 }
@@ -124,22 +129,21 @@ static Tensor table(Translator &b, TableOp op) {
   Sort input = b.elementOf(op.getInput1()), output = b.elementOf(op),
        i32 = Sort::integer(32);
   bool interpolates = input == Sort::integer(16);
-  if (entries.element() != input ||
-      (interpolates ? output != i32
-                    : input != Sort::integer(8) || output != input))
-    b.unsupported("a table that is not i8 to i8 or i16 to i32");
+  if (entries.element() != input || !output.isInt() ||
+      (!interpolates && input != Sort::integer(8)))
+    b.unsupported("a table that is not of i8 or i16, like its input");
   b.require(eq(entries.shape[0], interpolates ? 513 : 256),
             "a table must have 256 or 513 entries, by its type");
   return elementwise(b, op.getInput1(), [&](Args x) {
     if (!interpolates)
-      return entries(toIndex(x[0]) + 128);
+      return resize(entries(toIndex(x[0]) + 128), output);
     Term position = resize(x[0], i32) + 32768;
     Term step = lshr(position, like(position, 7)), fraction = position & 127;
     Term base = resize(entries(toIndex(step)), i32),
          next = resize(entries(toIndex(step + 1)), i32);
     b.require(fitsIn(next - base, 16),
               "neighbouring entries must differ by a 16-bit amount");
-    return (base << 7) + (next - base) * fraction;
+    return resize((base << 7) + (next - base) * fraction, output);
   });
 }
 
@@ -208,22 +212,18 @@ void addTosaElementwiseOps(OpTable &ops) {
   addElementwise<SubOp>(ops, "2.5.16", [](const Number &number, Args x) {
     return number.subtract(x[0], x[1]);
   });
-  ops.add("2.5.17", table).limit = "i8 to i8, and i16 to i32";
+  ops.add("2.5.17", table).limit = "inputs of i8 or i16";
 
   addElementwise<AbsOp>(ops, "2.6.1", absolute);
   addElementwise<BitwiseNotOp>(ops, "2.6.2", complement);
-  addElementwise<CeilOp>(ops, "2.6.3", onFloats([](Term x) {
-                           return round(x, RoundingMode::TowardPositive);
-                         }));
+  addElementwise<CeilOp>(ops, "2.6.3", rounding<RoundingMode::TowardPositive>);
   addElementwise<ClzOp>(ops, "2.6.4", [](const Number &number, Args x) {
     number.requireInteger();
     return apply(Op::Clz, x[0]);
   });
   addElementwise<CosOp>(ops, "2.6.5", transcendental(Cos));
   addElementwise<ExpOp>(ops, "2.6.6", transcendental(Exp));
-  addElementwise<FloorOp>(ops, "2.6.7", onFloats([](Term x) {
-                            return round(x, RoundingMode::TowardNegative);
-                          }));
+  addElementwise<FloorOp>(ops, "2.6.7", rounding<RoundingMode::TowardNegative>);
   addElementwise<LogOp>(ops, "2.6.8", transcendental(Log));
   addElementwise<LogicalNotOp>(ops, "2.6.9", complement);
   ops.add("2.6.10", negate);

@@ -20,10 +20,8 @@ static Tensor padTensor(Translator &b, PadOp op) {
   Tensor input = b[op.getInput1()];
   Terms low, high;
   for (auto [n, amount] :
-       llvm::enumerate(shapeOperand(b, op.getPadding(), 2 * input.rank()))) {
-    b.require(amount >= 0, "padding must not be negative");
+       llvm::enumerate(shapeOperand(b, op.getPadding(), 2 * input.rank())))
     (n % 2 == 0 ? low : high).push_back(amount);
-  }
   Term padding = onlyElement(b, op.getPadConst());
   if (padding.sort() != input.element())
     b.unsupported("padding of another type");

@@ -381,11 +381,21 @@ Term LoopSummarizer::skipNeutralElements() {
 }
 
 Term Simplifier::addendOf(Term step, Term accumulator) {
-  if (!step.sort().isInt() || step.sort().isBool())
+  bool isFloat = step.sort().isFloat();
+  if (isFloat ? !regroupsSums : !step.sort().isInt() || step.sort().isBool())
     return {};
   if (step.is(Op::Select) && !step[0].uses(accumulator)) {
     Term a = addendOf(step[1], accumulator), b = addendOf(step[2], accumulator);
     return a && b ? select(step[0], a, b) : Term();
+  }
+  if (isFloat) {
+    if (step == accumulator)
+      return realLike(step, -0.0);
+    Term other =
+        step.is(Op::Add) && llvm::is_contained(step.operands(), accumulator)
+            ? step[step[0] == accumulator]
+            : Term();
+    return other && !other.uses(accumulator) ? other : Term();
   }
   if (Linear(step).coefficientOf(accumulator) != 1)
     return {};
@@ -405,11 +415,16 @@ static std::optional<Binder> asSimpleFold(Simplifier &context, Term term) {
 Term LoopSummarizer::mergeNest() {
   Term step = loop.steps[0], old = loop.accumulators[0],
        addend = context.addendOf(step, old);
+  constexpr size_t maxDimensions = 4;
+  if (addend && addend.is(Op::Read) && addend[0].is(Op::Named) &&
+      loop.indices.size() < maxDimensions &&
+      addend[0].operands().back().is(Op::Result))
+    addend = context.instantiate(addend[0], addend.operands().drop_front());
   std::optional<Binder> inner = asSimpleFold(context, addend ? addend : step);
   if (!inner || inner->steps[0].uses(old) ||
       llvm::any_of(inner->bounds, [&](Term bound) { return bound.uses(old); }))
     return {};
-  if (addend ? !inner->inits[0].isValue(0) ||
+  if (addend ? !isNeutral(Op::Add, inner->inits[0], loop.inits[0]) ||
                    !context.addendOf(inner->steps[0], inner->accumulators[0])
              : inner->inits[0] != old)
     return {};
@@ -498,7 +513,8 @@ Term LoopSummarizer::mergePeeled() {
 
 Term LoopSummarizer::startSumAtZero() {
   Term init = loop.inits[0];
-  if (init.isValue(0) || !context.addendOf(loop.steps[0], loop.accumulators[0]))
+  if (init.isValue(0) || init.sort().isFloat() ||
+      !context.addendOf(loop.steps[0], loop.accumulators[0]))
     return {};
   Binder rest = loop;
   rest.inits[0] = like(init, 0);

@@ -18,6 +18,13 @@ Interval Simplifier::range(Term term) {
   return infos[term.id()].range = values;
 }
 
+void Simplifier::assumeRange(Term atom, Interval values) {
+  Interval known = range(atom);
+  if (!atom.isConst() && values.low <= known.high && known.low <= values.high)
+    infos[atom.id()].range = {std::max(known.low, values.low),
+                              std::min(known.high, values.high)};
+}
+
 Interval Simplifier::rangeOfSum(const Linear &sum) {
   Interval total{sum.constant, sum.constant};
   for (auto [atom, coefficient] : sum.atoms)

@@ -10,6 +10,9 @@ namespace tosatv {
 /// their bounds and its reads are in bounds.
 class Simplifier : public Context {
 public:
+  /// With `regroupsSums`, a float sum stands for each order of its terms.
+  explicit Simplifier(bool regroupsSums = false) : regroupsSums(regroupsSums) {}
+
   using Context::build;
   Term build(Op op, Sort sort, ArrayRef<Term> operands,
              uint64_t payload) override;
@@ -46,6 +49,8 @@ public:
   // Facts about terms.
 
   Interval range(Term term);
+  /// Narrows the range of an atom, for the terms that are built afterward.
+  void assumeRange(Term atom, Interval values);
   /// Whether a term is made of indices alone, and reads no data.
   bool isIndexOnly(Term term) { return infoOf(term).indexOnly; }
   /// Whether a term mentions no symbol and nothing opaque.
@@ -54,7 +59,7 @@ public:
   unsigned loopDepth(Term term) { return infoOf(term).loopDepth; }
   /// A hash of the set of tensor inputs under a term.
   uint64_t inputsOf(Term term) { return infoOf(term).inputs; }
-  /// What `step` adds to `accumulator`, if it is a sum of integers.
+  /// What `step` adds to `accumulator`, if it is a sum in any order.
   Term addendOf(Term step, Term accumulator);
 
   static Terms conjuncts(Term condition) {
@@ -131,6 +136,7 @@ private:
   Term canonical(Binder binder);
   Term name(const Binder &map, Term body);
 
+  bool regroupsSums;
   std::vector<Info> infos;
   /// The value of each read of a map so far.
   llvm::DenseMap<Term, Term> inlinedReads;

@@ -193,10 +193,9 @@ bool Prover::isUnordered(const Binder &loop) {
     step = step[step[1] == old ? 2 : 1];
   bool associative =
       step.is(Op::Min) || step.is(Op::Max) ||
-      (step.sort().isFloat() ? step.is(Op::Add) && options.regroupsSums
-                             : step.is(Op::Mul) || step.is(Op::And) ||
-                                   step.is(Op::Or) || step.is(Op::Xor));
-  if (!associative || !isCommutative(step.op()))
+      (step.sort().isInt() && (step.is(Op::Mul) || step.is(Op::And) ||
+                               step.is(Op::Or) || step.is(Op::Xor)));
+  if (!associative)
     return false;
   return (step[0] == old && !step[1].uses(old)) ||
          (step[1] == old && !step[0].uses(old));
@@ -235,12 +234,23 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
     };
     if (a.bounds.size() == c.bounds.size() &&
         llvm::equal(a.bounds, c.bounds, sameTrips)) {
-      if (matchIterations(a, withIndices(a, c, a.indices), isStatus))
-        return true;
-      if (anyOrder && a.bounds.size() == 1 &&
-          matchIterations(a, withIndices(a, c, a.bounds[0] - 1 - a.indices[0]),
-                          isStatus))
-        return true;
+      // Each dimension may also run backward. Only forward is worth a solver.
+      constexpr size_t maxReversed = 5;
+      for (unsigned reversed =
+               anyOrder ? 1U << std::min(a.bounds.size(), maxReversed) : 1;
+           reversed-- > 0;) {
+        Terms indices = a.indices;
+        for (size_t d = 0; d < indices.size(); ++d)
+          if (reversed >> d & 1)
+            indices[d] = a.bounds[d] - 1 - indices[d];
+        Binder turned = withIndices(a, c, indices);
+        bool isPromising =
+            reversed == 0 || a.bounds.size() == 1 ||
+            context.substitute(turned.steps[0], turned.accumulators,
+                               a.accumulators) == a.steps[0];
+        if (isPromising && matchIterations(a, turned, isStatus))
+          return true;
+      }
     } else if (isStatic(a) && isStatic(c) &&
                product(context, a.bounds) == product(context, c.bounds)) {
       // The same iterations, grouped differently. The finer grouping leads.
@@ -261,6 +271,20 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
   return false;
 }
 
+/// Folds that start apart, as a maximum from -inf and from the lowest finite
+/// value, may still meet in their first step.
+bool Prover::agreeAfterFirstStep(const Binder &a, const Binder &b) {
+  Terms origin(a.indices.size(), context.index(0));
+  auto first = [&](const Binder &loop) {
+    Terms values = origin;
+    values.append(loop.inits);
+    return context.substitute(loop.steps[0], loop.variables(), values);
+  };
+  return a.op == Op::Fold && a.inits.size() == 1 && a.inits[0].isConst() &&
+         b.inits[0].isConst() && prove(inBounds(context, origin, a.bounds)) &&
+         equal(first(a), first(b));
+}
+
 /// Pairs each accumulator of `b` with one of `a` that starts out equal.
 bool Prover::matchIterations(const Binder &a, const Binder &b, bool isStatus) {
   SmallVector<SmallVector<size_t>> choices(b.inits.size());
@@ -270,7 +294,8 @@ bool Prover::matchIterations(const Binder &a, const Binder &b, bool isStatus) {
       if (equal(a.inits[i], b.inits[j]))
         partners.insert(i == j ? partners.begin() : partners.end(), i);
     if (partners.empty())
-      return false;
+      return choices.size() == 1 && !isStatus && agreeAfterFirstStep(a, b) &&
+             matchSteps(a, b, {0}, isStatus);
   }
   int budget = 16;
   SmallVector<size_t> chosen;

@@ -15,8 +15,6 @@ public:
   struct Options {
     /// Whether equal subterms must agree in the bits of their NaNs too.
     bool tracksNaNs = false;
-    /// Whether float sums may be regrouped.
-    bool regroupsSums = false;
     /// Whether -0.0 and +0.0 are equal as results.
     bool ignoresZeroSign = false;
     /// Unrolls long loops, tries each element of a small tensor by itself, and
@@ -67,6 +65,7 @@ private:
   bool matchIterations(const Binder &a, const Binder &b, bool isStatus);
   bool matchSteps(const Binder &a, Binder b, ArrayRef<size_t> partners,
                   bool isStatus);
+  bool agreeAfterFirstStep(const Binder &a, const Binder &b);
   bool isUnordered(const Binder &loop);
 
   // Scalars.cpp
@@ -75,6 +74,8 @@ private:
   std::optional<bool> evaluate(Term claim);
   Term sweep(Term a, Term b);
   bool equalLocally(Term a, Term b, Likeness likeness);
+  bool followsLocally(ArrayRef<Term> known, Term claim);
+  bool holdsWithout(const TermSet &details, Term claim);
   bool solve(ArrayRef<Term> given, Term claim, double seconds, bool keepsModel);
 
   Simplifier &context;

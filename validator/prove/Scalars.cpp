@@ -103,37 +103,59 @@ bool Prover::solve(ArrayRef<Term> given, Term claim, double seconds,
   return answer == Solver::Answer::Valid;
 }
 
-/// Looks only at where the two terms differ. The claim that is left recurs in
-/// every layer that a pass treats alike, and is proved once.
-bool Prover::equalLocally(Term a, Term b, Likeness likeness) {
-  if (std::optional<bool> holds = evaluate(claimEqual(a, b, likeness)))
-    return *holds;
-  std::vector<Term> underA = scalarsUnder(a), underB = scalarsUnder(b);
-  TermSet inA(underA.begin(), underA.end()), shared;
-  for (Term term : underB)
-    if (inA.contains(term) && !term.isConst() && !context.isIndexOnly(term))
-      shared.insert(term);
-
+/// Whether `claim` holds with any values in place of `details`. What is left
+/// recurs in each layer that a pass treats alike, and is proved once.
+bool Prover::holdsWithout(const TermSet &details, Term claim) {
   unsigned count = 0;
-  Rewriter cut(
-      context,
-      [&](Term term) {
-        return !shared.contains(term) && !term.sort().isTensor() &&
-               !term.is(Op::Result) && !term.is(Op::Opaque);
-      },
-      [&](Term term) {
-        return shared.contains(term) ? context.placeholder(term, count++)
-                                     : term;
-      });
-  Term x = cut(a), claim = claimEqual(x, cut(b), likeness);
+  auto isKept = [&](Term term) {
+    return !details.contains(term) && !term.sort().isTensor() &&
+           !term.is(Op::Result) && !term.is(Op::Opaque) && !term.is(Op::All);
+  };
+  Term general = Rewriter(context, isKept, [&](Term term) {
+    return details.contains(term) ? context.placeholder(term, count++) : term;
+  })(claim);
   constexpr size_t maxSize = 200;
-  if (!localClaims.contains(claim)) {
+  if (!localClaims.contains(general)) {
     bool holds =
-        scalarsUnder(claim).size() <= maxSize &&
-        solve({}, claim, options.isThorough ? 5 : 1, /*keepsModel=*/false);
-    localClaims[claim] = holds;
+        scalarsUnder(general).size() <= maxSize &&
+        solve({}, general, options.isThorough ? 5 : 1, /*keepsModel=*/false);
+    localClaims[general] = holds;
   }
-  return localClaims[claim];
+  return localClaims[general];
+}
+
+/// The data that both terms are made from.
+static TermSet sharedData(Simplifier &context, Term a, Term b,
+                          bool withConditions) {
+  std::vector<Term> underA = scalarsUnder(a);
+  TermSet inA(underA.begin(), underA.end()), shared;
+  for (Term term : scalarsUnder(b))
+    if (inA.contains(term) && !term.isConst() && !context.isIndexOnly(term) &&
+        (withConditions || !term.sort().isBool()))
+      shared.insert(term);
+  return shared;
+}
+
+/// Looks only at where the two terms differ.
+bool Prover::equalLocally(Term a, Term b, Likeness likeness) {
+  Term claim = claimEqual(a, b, likeness);
+  std::optional<bool> holds = evaluate(claim);
+  return holds ? *holds
+               : holdsWithout(
+                     sharedData(context, a, b, /*withConditions=*/true), claim);
+}
+
+/// Looks only above the values that one fact is about.
+bool Prover::followsLocally(ArrayRef<Term> known, Term claim) {
+  constexpr size_t maxTried = 4;
+  size_t tried = 0;
+  for (Term fact : llvm::reverse(known)) {
+    TermSet shared = sharedData(context, fact, claim, /*withConditions=*/false);
+    if (!shared.empty() && ++tried <= maxTried &&
+        holdsWithout(shared, implies(fact, claim)))
+      return true;
+  }
+  return false;
 }
 
 /// `b`, with each subterm replaced that is found to equal one of `a`.
@@ -179,9 +201,10 @@ bool Prover::decide(Term a, Term b, Likeness likeness) {
   Term claim = claimEqual(a, b, likeness);
   roots.push_back(claim);
   double seconds = options.isThorough ? deadline.secondsLeft() / 2 : 1;
-  if (!a.isConst() && !Simulation(context, roots).falsify(known, claim)) {
-    b = sweep(a, b);
-    if (a == b || equalLocally(a, b, likeness))
+  if (!Simulation(context, roots).falsify(known, claim)) {
+    b = a.isConst() ? b : sweep(a, b);
+    if (a == b || (!a.isConst() && equalLocally(a, b, likeness)) ||
+        followsLocally(known, claimEqual(a, b, likeness)))
       return true;
   }
   return solve(known, claimEqual(a, b, likeness), seconds, /*keepsModel=*/true);

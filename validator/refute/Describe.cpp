@@ -119,10 +119,16 @@ static void describeValues(Pair &pair, const Witness &witness, Replay &replay,
     }
     return steps;
   };
-  example.beforeSteps = stepsOf(pair.before, before, Side::Before);
-  example.afterSteps = stepsOf(pair.after, after, Side::After);
-
-  auto [first, second] = findFirstDivergence(pair, replay, difference.output);
+  Value first, second;
+  try {
+    example.beforeSteps = stepsOf(pair.before, before, Side::Before);
+    example.afterSteps = stepsOf(pair.after, after, Side::After);
+    std::tie(first, second) =
+        findFirstDivergence(pair, replay, difference.output);
+  } catch (const OverBudget &) {
+    // The refutation stands without them.
+    first = second = {};
+  }
   auto note = [&](const Program &program, const Output &output, Value culprit,
                   StringRef side, StringRef value) {
     if (culprit && culprit != output.source)
@@ -160,8 +166,12 @@ void describeRefutation(Pair &pair, const Witness &witness,
   result.verdict = Verdict::Refuted;
   result.notes.clear();
 
-  Replay replay(pair, witness.inputs, ~uint64_t(0) / 2);
-  replay.choose(witness.defeats.front());
+  constexpr uint64_t spareBudget = 200'000'000;
+  std::optional<Replay> again;
+  if (!witness.replay || witness.cost < spareBudget)
+    again.emplace(pair, witness.inputs, 2 * witness.cost + spareBudget)
+        .choose(witness.defeats.front());
+  Replay &replay = again ? *again : *witness.replay;
   if (difference.kind == Difference::Undefined) {
     const Rule &rule = pair.workspace.ruleOf(difference.after.bits);
     result.reason =

@@ -231,8 +231,10 @@ bool Replay::confirm(Difference &difference) {
     if (Datum status = before->scalar(check);
         status.bits || status.has(Datum::Unspecified))
       return false;
+  constexpr uint64_t maxCheapRun = 50'000'000;
   // The first rule that `after` breaks is the cause of all that follows.
-  if (difference.kind != Difference::Value || after.spent() < budget / 8) {
+  if (difference.kind != Difference::Value ||
+      after.spent() < std::min<uint64_t>(budget / 8, maxCheapRun)) {
     try {
       Evaluator fresh(inputs, budget / 4);
       for (Term check : pair.after.checks)

@@ -8,15 +8,16 @@ namespace tosatv {
 constexpr Datum eitherWay{0, Datum::Unspecified};
 
 /// Every way to choose. The sign of a zero is left open, since it never
-/// refutes. So is the knob `open`, which saves runs wherever it makes no
+/// refutes. So are the knobs in `open`, which saves runs wherever they make no
 /// difference.
 static std::vector<SmallVector<Datum>> allChoices(const Pair &pair, Side side,
-                                                  std::optional<Knob> open) {
+                                                  ArrayRef<Knob> open) {
   std::vector<SmallVector<Datum>> all(1);
   for (size_t number : pair.choicesOf(side)) {
     const Symbol &symbol = pair.workspace.symbols[number];
     size_t count = all.size();
-    bool isOpen = symbol.knob == Knob::OrderedZeros || symbol.knob == open;
+    bool isOpen = symbol.knob == Knob::OrderedZeros ||
+                  llvm::is_contained(open, symbol.knob);
     for (size_t i = 0; i < count; ++i) {
       if (!isOpen) {
         all.push_back(all[i]);
@@ -30,10 +31,9 @@ static std::vector<SmallVector<Datum>> allChoices(const Pair &pair, Side side,
 
 Search::Search(const Pair &pair) : pair(pair) {
   constexpr size_t maxCampaigns = 4;
-  for (const Choices &after : allChoices(pair, Side::After, std::nullopt))
+  for (const Choices &after : allChoices(pair, Side::After, {}))
     if (campaigns.size() < maxCampaigns)
-      campaigns.push_back(
-          {after, allChoices(pair, Side::Before, std::nullopt), {}});
+      campaigns.push_back({after, allChoices(pair, Side::Before, {}), {}});
 
   Terms roots;
   for (const Program *program : {&pair.after, &pair.before}) {
@@ -74,13 +74,15 @@ const std::vector<uint64_t> &Search::specialValues(Sort sort) {
 Inputs Search::generate(uint64_t number) {
   enum Style : uint8_t {
     Moderate,
-    OneCorner,
+    OneCorner, ///< One special value throughout.
     Small,
-    Corners,
+    Corners, ///< Any special value at each place.
     Natural,
-    Sprinkled,
+    Sprinkled, ///< Moderate, with a few special values.
     Wide,
     Counting,
+    TwoCorners, ///< A mix of two special values.
+    Spike,      ///< Moderate, with about one special value in all.
     NumStyles
   };
   constexpr uint64_t numAlike = 6 * NumStyles;
@@ -106,22 +108,48 @@ Inputs Search::generate(uint64_t number) {
       input.fill.bits = !isAlike && pick % 3 == 0 ? sizes[seed % 5] : size;
       continue;
     }
+    // With no bias, one run stands for every way to add it.
+    if (number == 0 && sort.isFloat() && symbol.value.rank() == 1 &&
+        pair.workspace.consulted[static_cast<size_t>(Knob::BiasFirst)])
+      continue;
     if (style == OneCorner) {
       input.fill.bits = special[(isAlike ? round : seed) % special.size()];
       continue;
     }
+    // Where two programs differ in a constant, those two values tell them
+    // apart.
+    std::vector<uint64_t> own;
+    for (Term constant : constants)
+      if (constant.sort() == sort)
+        own.push_back(constant.payload());
+    const std::vector<uint64_t> &pool =
+        own.size() >= 2 && round % 2 == 0 ? own : special;
+    uint64_t first = seed % pool.size();
+    std::array palette{
+        pool[first],
+        pool[(first + 1 + (seed >> 32) % (pool.size() - 1)) % pool.size()]};
+    uint64_t spacing = 2;
+    for (Term size : ArrayRef(symbol.value.shape).take_back(2))
+      spacing *=
+          size.isConst() ? std::clamp<int64_t>(size.value(), 1, 1 << 12) : 3;
     input.generator = [=, &special](uint64_t position) {
       uint64_t noise = scramble(seed + position);
       if (style == Corners || (style == Sprinkled && noise % 16 == 0))
         return special[scramble(noise) % special.size()];
+      if (style == TwoCorners)
+        return palette[noise & 1];
+      if (style == Spike && noise % spacing == 0)
+        return special[(round + 2) % special.size()];
       if (style == Counting)
         return sort.isFloat()
                    ? fromDouble(sort, static_cast<double>(position + round))
                    : (position + round / 2) & sort.mask();
-      constexpr std::array spreads{
-          Spread::Moderate, Spread::Moderate, Spread::Small, Spread::Small,
-          Spread::Natural,  Spread::Moderate, Spread::Wide};
-      return randomValue(sort, spreads[style], noise);
+      return randomValue(sort,
+                         style == Small     ? Spread::Small
+                         : style == Natural ? Spread::Natural
+                         : style == Wide    ? Spread::Wide
+                                            : Spread::Moderate,
+                         noise);
     };
     if (!symbol.value.data.sort().isTensor())
       input = Input::scalar(input.at(0).bits);
@@ -132,7 +160,8 @@ Inputs Search::generate(uint64_t number) {
 void Search::attack(Campaign &campaign, const Inputs &inputs,
                     ArrayRef<int64_t> hint, uint64_t budget,
                     Deadline deadline) {
-  Replay replay(pair, inputs, budget);
+  auto kept = std::make_shared<Replay>(pair, inputs, budget);
+  Replay &replay = *kept;
   Witness witness;
   auto covers = [](const Choices &general, const Choices &exact) {
     return llvm::all_of_zip(general, exact, [](Datum a, Datum b) {
@@ -141,13 +170,14 @@ void Search::attack(Campaign &campaign, const Inputs &inputs,
   };
   auto attempt = [&](const Choices &choices) {
     deadline.check();
+    witness.replay = nullptr;
     replay.choose(choices);
     std::optional<Difference> difference = replay.findDifference(
         witness.defeats.empty() ? hint : witness.difference.index);
     if (!difference || !replay.confirm(*difference))
       return false;
     if (witness.defeats.empty())
-      witness = {replay.values(), *difference, {}, replay.spent()};
+      witness = {replay.values(), *difference, {}, replay.spent(), kept};
     witness.defeats.push_back(choices);
     llvm::erase_if(campaign.undefeated, [&](const Choices &exact) {
       return covers(choices, exact);
@@ -156,7 +186,7 @@ void Search::attack(Campaign &campaign, const Inputs &inputs,
   };
 
   // An input that leaves the first undefeated choice standing is of no use yet.
-  std::vector<Choices> all = allChoices(pair, Side::Before, std::nullopt);
+  std::vector<Choices> all = allChoices(pair, Side::Before, {});
   if (all.size() > 1 && campaign.undefeated.size() < all.size() &&
       !attempt(Choices(campaign.undefeated.front())))
     return;
@@ -165,9 +195,13 @@ void Search::attack(Campaign &campaign, const Inputs &inputs,
       return covers(done, choices);
     });
   };
+  bool defeatsAll =
+      all.size() > 1 &&
+      attempt(allChoices(pair, Side::Before,
+                         {Knob::MultiplyPadding, Knob::BiasFirst})[0]);
   for (const Choices &general :
        allChoices(pair, Side::Before, Knob::MultiplyPadding)) {
-    if (all.size() > 2 && attempt(general))
+    if (defeatsAll || (all.size() > 2 && attempt(general)))
       continue;
     for (const Choices &exact : all)
       if (covers(general, exact) && !isDone(exact) && !attempt(exact) &&

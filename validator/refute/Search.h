@@ -15,6 +15,8 @@ struct Witness {
   std::vector<SmallVector<Datum>> defeats;
   /// What one replay costs.
   uint64_t cost = 0;
+  /// The run that showed the difference, if it is still at hand.
+  std::shared_ptr<Replay> replay = nullptr;
 };
 
 class Search {

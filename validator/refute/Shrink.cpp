@@ -52,6 +52,7 @@ bool Shrinker::accept(Inputs inputs) {
       return false;
     witness.inputs = replay.values();
     witness.difference = *difference;
+    witness.replay = nullptr;
     return true;
   } catch (const OverBudget &) {
     return false;
@@ -98,13 +99,16 @@ bool Shrinker::makeSparse(size_t symbol, ArrayRef<uint64_t> simple) {
   if (countOf(input.shape) <= maxListed / 8) {
     keep(symbol, 0, countOf(input.shape));
   } else {
-    Replay replay(pair, witness.inputs, ~uint64_t(0) / 2);
-    replay.choose(witness.defeats.front());
     if (witness.difference.kind > Difference::Poison)
       return false;
-    replay.findDifference(witness.difference.index);
-    for (Side side : {Side::Before, Side::After})
-      replay.evaluator(side).forEachInputRead(keep);
+    // The witness has been replayed, so this needs no limit.
+    for (const Program *program : {&pair.before, &pair.after}) {
+      Evaluator evaluator(witness.inputs, ~uint64_t(0) / 2);
+      evaluateElement(evaluator,
+                      program->outputs[witness.difference.output].value,
+                      witness.difference.index);
+      evaluator.forEachInputRead(keep);
+    }
   }
   if (sparse.elements.size() > maxListed)
     return false;

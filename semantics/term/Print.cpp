@@ -1,0 +1,293 @@
+#include "semantics/term/Print.h"
+
+#include "semantics/term/Arithmetic.h"
+#include "semantics/term/Table.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <map>
+
+namespace tosatv {
+
+// From the loosest to the tightest.
+enum Precedence : uint8_t {
+  Choice = 1,
+  Logic,
+  Comparison,
+  Sum,
+  Product,
+  Prefix,
+  Atom
+};
+
+static std::string nameOfSort(Sort sort) {
+  if (sort.kind != Sort::Float)
+    return sort.kind == Sort::Int ? fmt::format("i{}", sort.width) : "index";
+  return &sort.semantics() == &llvm::APFloat::BFloat()
+             ? "bf16"
+             : fmt::format("f{}", sort.width);
+}
+
+static std::string printConstant(Sort sort, uint64_t bits) {
+  if (sort.isBool())
+    return bits ? "true" : "false";
+  if (!sort.isFloat())
+    return std::to_string(llvm::SignExtend64(bits, sort.width));
+  double value = toDouble(sort, bits);
+  std::string text = sort.width == 64
+                         ? fmt::format("{}", value)
+                         : fmt::format("{}", static_cast<float>(value));
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+static std::string functionName(Term term) {
+  constexpr std::array roundings{"trunc", "roundeven", "ceil", "floor",
+                                 "round"};
+  constexpr std::array<std::pair<Op, const char *>, 27> plain{
+      {{Op::Min, "min"},
+       {Op::Max, "max"},
+       {Op::UDiv, "udiv"},
+       {Op::URem, "urem"},
+       {Op::ULt, "ult"},
+       {Op::MulHigh, "mulhigh"},
+       {Op::LShr, "lshr"},
+       {Op::Clz, "clz"},
+       {Op::Popcount, "popcount"},
+       {Op::Abs, "abs"},
+       {Op::Sqrt, "sqrt"},
+       {Op::Fma, "fma"},
+       {Op::IsNaN, "isnan"},
+       {Op::Same, "same"},
+       {Op::Quiet, "quiet"},
+       {Op::Loose, "fastmath"},
+       {Op::IsPoison, "ispoison"},
+       {Op::Require, "require"},
+       {Op::Both, "both"},
+       {Op::Splat, "splat"},
+       {Op::Poison, "poison"},
+       {Op::ZExt, "unsigned_to_"},
+       {Op::UIToFP, "unsigned_to_"},
+       {Op::FPToUI, "to_unsigned_"},
+       {Op::Bitcast, "bits_as_"},
+       {Op::Trunc, "wrap_"},
+       {Op::FromIndex, "wrap_"}}};
+  if (term.is(Op::Math))
+    return nameOf(static_cast<MathFunction>(term.payload())).str();
+  if (term.is(Op::Round))
+    return roundings.at(term.payload());
+  if (term.is(Op::Opaque))
+    return fmt::format("opaque{}", term.payload());
+  for (auto [op, name] : plain)
+    if (term.is(op))
+      return llvm::StringRef(name).ends_with("_")
+                 ? name + nameOfSort(term.sort())
+                 : name;
+  bool isDirected =
+      term.is(Op::FloatCast) &&
+      term.payload() !=
+          static_cast<uint64_t>(llvm::RoundingMode::NearestTiesToEven);
+  return nameOfSort(term.sort()) +
+         (isDirected ? std::string("_by_") + roundings.at(term.payload()) : "");
+}
+
+std::string Printer::nameOf(Term term) {
+  auto [entry, isNew] = names.try_emplace(term);
+  if (!isNew)
+    return entry->second;
+  constexpr llvm::StringLiteral letters = "ijklmnpqrs";
+  if (term.is(Op::Var) && term.sort().isIndex()) {
+    unsigned number = numIndices++, round = number / letters.size();
+    return entry->second = letters[number % letters.size()] +
+                           (round ? std::to_string(round) : "");
+  }
+  if (term.is(Op::Var))
+    return entry->second = fmt::format("acc{}", numAccumulators++);
+  undefined.push_back(term);
+  return entry->second = fmt::format("T{}", numTensors++);
+}
+
+std::string Printer::list(ArrayRef<Term> terms) {
+  std::vector<std::string> parts;
+  for (Term term : terms)
+    parts.push_back(print(term));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string Printer::domain(ArrayRef<Term> indices, ArrayRef<Term> bounds) {
+  std::vector<std::string> parts;
+  for (auto [index, bound] : llvm::zip_equal(indices, bounds))
+    if (index.is(Op::Var))
+      parts.push_back(print(index) + " < " + print(bound, Sum));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string Printer::printBinder(Term term, size_t result) {
+  Binder binder(term);
+  std::string head =
+      binder.op == Op::While ? "" : domain(binder.indices, binder.bounds);
+  if (!isLoop(binder.op))
+    return fmt::format("{}({}: {})", binder.op == Op::All ? "all" : "tensor",
+                       head, print(binder.body));
+  std::string state = list(binder.accumulators);
+  if (binder.op == Op::While)
+    head = print(binder.condition);
+  std::string loop = fmt::format(
+      "{}({}; {} from {} to {}", binder.op == Op::While ? "while" : "fold",
+      head, state, list(binder.inits), list(binder.steps));
+  if (result == binder.inits.size())
+    return fmt::format("{}; always {})", loop, print(binder.body));
+  return loop + (binder.inits.size() > 1
+                     ? ")." + print(binder.accumulators[result])
+                     : ")");
+}
+
+std::string Printer::printOperator(Term term, int &precedence) {
+  bool isBool = term.sort().isBool();
+  auto infix = [&](const char *sign, int level, Term a, Term b) {
+    std::string left = print(a, level);
+    precedence = level;
+    return fmt::format("{} {} {}", left, sign, print(b, level + 1));
+  };
+  auto binary = [&](const char *sign, int level) {
+    return infix(sign, level, term[0], term[1]);
+  };
+  switch (term.op()) {
+  case Op::Add:
+    if (term[1].is(Op::Neg) || (term[1].is(Op::Mul) && !term.sort().isFloat() &&
+                                term[1][1].isValue(-1)))
+      return infix("-", Sum, term[0], term[1][0]);
+    if (term[1].isConst() && !term.sort().isFloat() && term[1].value() < 0) {
+      precedence = Sum;
+      return print(term[0], Sum) + " - " + print(term[1]).substr(1);
+    }
+    return binary("+", Sum);
+  case Op::Sub:
+    return binary("-", Sum);
+  case Op::Mul:
+    return binary("*", Product);
+  case Op::Div:
+    return binary(term.sort().isIndex() ? "floordiv" : "/", Product);
+  case Op::Rem:
+    return binary("%", Product);
+  case Op::Shl:
+    return binary("<<", Product);
+  case Op::AShr:
+    return binary(">>", Product);
+  case Op::Eq:
+    return binary("==", Comparison);
+  case Op::Lt:
+    return binary("<", Comparison);
+  case Op::And:
+    return binary(isBool ? "and" : "&", Logic);
+  case Op::Or:
+    return binary(isBool ? "or" : "|", Logic);
+  case Op::Xor:
+    if (!isBool || !term[1].isTrue())
+      return binary("xor", Logic);
+    if (term[0].is(Op::Lt) && !term[0][0].sort().isFloat())
+      return infix(">=", Comparison, term[0][0], term[0][1]);
+    [[fallthrough]];
+  case Op::Neg:
+    precedence = Prefix;
+    return (isBool ? "not " : "-") + print(term[0], Atom);
+  case Op::Select: {
+    std::string condition = print(term[0], Logic), then = print(term[1], Logic);
+    precedence = Choice;
+    return fmt::format("if {} then {} else {}", condition, then,
+                       print(term[2], Choice));
+  }
+  case Op::Read: {
+    std::string tensor = print(term[0], Atom);
+    return fmt::format("{}[{}]", tensor, list(term.operands().drop_front()));
+  }
+  default:
+    return fmt::format("{}({})", functionName(term), list(term.operands()));
+  }
+}
+
+std::string Printer::print(Term term, int context) {
+  if (auto name = shared.find(term); name != shared.end())
+    return name->second;
+  if (term.isConst())
+    return printConstant(term.sort(), term.payload());
+  if (term.is(Op::Symbol))
+    return nameSymbol(term.payload());
+  if (term.is(Op::Var) ||
+      (term.isClosed() &&
+       (term.is(Op::Named) || term.is(Op::Map) || term.is(Op::Table))))
+    return nameOf(term);
+  if (term.is(Op::Result) || isBinder(term.op()))
+    return term.is(Op::Result) ? printBinder(term[0], term.payload())
+                               : printBinder(term, 0);
+  int precedence = Atom;
+  std::string text = printOperator(term, precedence);
+  return precedence < context ? "(" + text + ")" : text;
+}
+
+std::string Printer::formula(Term root, unsigned indent) {
+  auto isInline = [](Term term) {
+    return !term.is(Op::Var) && !(term.sort().isTensor() && term.isClosed());
+  };
+  std::vector<Term> terms = postOrder(root, isInline);
+  llvm::DenseMap<Term, unsigned> uses, weights;
+  for (Term term : terms)
+    for (Term operand : isInline(term) ? term.operands() : ArrayRef<Term>())
+      ++uses[operand];
+
+  // Without names for shared parts, a formula can be exponentially long.
+  constexpr unsigned maxRepeated = 8;
+  std::string clauses;
+  for (Term term : terms) {
+    unsigned weight = 1;
+    for (Term operand : isInline(term) ? term.operands() : ArrayRef<Term>())
+      weight += weights.lookup(operand);
+    if (uses.lookup(term) > 1 && weight > maxRepeated && !isLoop(term.op())) {
+      std::string name = fmt::format("v{}", shared.size());
+      clauses += fmt::format("\n{:{}}where {} = {}", "", indent + 2, name,
+                             print(term));
+      shared[term] = name;
+      weight = 1;
+    }
+    weights[term] = weight;
+  }
+  std::string text = print(root) + clauses;
+  shared.clear();
+  return text;
+}
+
+std::vector<std::string> Printer::takeDefinitions() {
+  std::map<unsigned, std::string> byAge;
+  while (!undefined.empty()) {
+    Term tensor = undefined.back();
+    undefined.pop_back();
+    if (tensor.is(Op::Table)) {
+      constexpr size_t maxShown = 8;
+      const TableData &table = tensor.table();
+      std::vector<std::string> elements;
+      for (size_t i = 0; i < std::min(table.size(), maxShown); ++i)
+        elements.push_back(printConstant(table.sort(), table[i]));
+      byAge[tensor.id()] =
+          fmt::format("{} = constant {} [{}{}]", nameOf(tensor),
+                      fmt::join(table.shape(), "x"), fmt::join(elements, ", "),
+                      table.size() > maxShown ? ", ..." : "");
+      continue;
+    }
+    Binder map(tensor);
+    std::string head = fmt::format("{}[{}]", nameOf(tensor), list(map.indices));
+    byAge[tensor.id()] =
+        fmt::format("for {}: {} = {}", domain(map.indices, map.bounds), head,
+                    formula(map.body, 2));
+  }
+  auto definitions = llvm::make_second_range(byAge);
+  return {definitions.begin(), definitions.end()};
+}
+
+std::string toString(Term term) {
+  Printer printer([](uint64_t number) { return fmt::format("x{}", number); });
+  std::string text = printer.formula(term);
+  for (const std::string &definition : printer.takeDefinitions())
+    text += "\n  " + definition;
+  return text;
+}
+
+} // namespace tosatv
