@@ -40,6 +40,13 @@ endif()
 # Z3 comes first, since LLVM may load an older one for itself.
 target_link_libraries(dependencies INTERFACE ${z3_library} ${mlir_libraries} fmt::fmt Threads::Threads)
 
+# Installed files find our libraries from their own place, so the tree can move.
+# The folder is private, as it may hold a Z3 and a C++ runtime.
+include(GNUInstallDirs)
+set(TOSA_TV_LIBDIR ${CMAKE_INSTALL_LIBDIR}/tosa-tv)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+list(APPEND CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib}/tosa-tv $ORIGIN ${LLVM_LIBRARY_DIR})
+
 add_subdirectory(semantics)
 add_subdirectory(encoder)
 add_subdirectory(validator)
@@ -48,3 +55,8 @@ if(TOSA_TV_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME tosa-tv-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+include(CPack)

@@ -3,6 +3,7 @@
 #include "tools/upgrade/OldOp.h"
 #include "tools/upgrade/Respell.h"
 
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -74,6 +75,22 @@ ValueRange upgradeCoreOp(OldOp &old) {
   return old.create(old.op->getResultTypes())->getResults();
 }
 
+/// A fill used to convert its value, as a signed number.
+static void convertFillValue(Operation *op, Age &age) {
+  Value value = op->getOperand(0), output = op->getOperand(1);
+  Type from = value.getType(), to = getElementTypeOrSelf(output);
+  if (from == to || !from.isSignlessIntOrFloat() ||
+      !to.isSignlessIntOrFloat() || !isa<ShapedType>(output.getType()))
+    return;
+  age.saw(21);
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  value = convertScalarToDtype(b, b.getLoc(), value, to,
+                               /*isUnsignedCast=*/false);
+  op->replaceAllUsesWith(
+      linalg::FillOp::create(b, op->getResultTypes(), value, output));
+  op->erase();
+}
+
 /// Upgrades the ops that parse as they are, and only then fail to verify.
 static void upgradeInPlace(Operation *op, Age &age) {
   if (isa<linalg::YieldOp>(op) && isa<tensor::PadOp>(op->getParentOp())) {
@@ -83,6 +100,8 @@ static void upgradeInPlace(Operation *op, Age &age) {
                                   tensor::YieldOp::getOperationName(),
                                   op->getOperands(), {}));
     op->erase();
+  } else if (isa<linalg::FillOp>(op) && op->getNumOperands() == 2) {
+    convertFillValue(op, age);
   } else if (isa<linalg::MapOp>(op) && op->getNumRegions() == 1 &&
              op->getRegion(0).hasOneBlock() &&
              op->getRegion(0).getNumArguments() + 1 == op->getNumOperands()) {
