@@ -179,8 +179,6 @@ collect(size_t count, const WorkerLimits &limits,
 }
 
 std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
-  // Large enough to hide the start-up of `mlir-opt`, and small enough to share.
-  constexpr size_t batchSize = 32;
   std::vector<Job> batches;
   for (const Job &job : jobs)
     for (size_t i = 0; i < job.inputs.size(); i += batchSize)
@@ -197,6 +195,8 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
     return collect(
         units.size(), share,
         [&](size_t i) {
+          if (isCancelled())
+            return std::vector<Finding>();
           if (!validation.dumpPrefix.empty())
             validation.dumpPrefix += fmt::format("{}-{}-", number, i);
           return compare(*this, units[i], batch.passes);

@@ -24,6 +24,9 @@ struct Job {
 };
 
 struct Checker {
+  /// How many inputs share one start-up of `mlir-opt`.
+  static constexpr size_t batchSize = 32;
+
   Checker(const SharedOptions &options, const OptimizerOptions &optimizer);
 
   /// The findings, in the order of the jobs. No crash of a pass, a parser or
@@ -48,6 +51,8 @@ struct Checker {
   std::function<bool(const Finding &)> wantsBlame = [](const Finding &) {
     return true;
   };
+  /// Once it holds, the inputs that are left get no findings.
+  std::function<bool()> isCancelled = [] { return false; };
 };
 
 /// For a worker that only starts others, each with its own limits.
