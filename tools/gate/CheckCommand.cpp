@@ -22,7 +22,7 @@ static Exit runCheck(const CommandLine &command) {
   Chunk file = checker.sources.read(path);
   Job job{options.split ? Sources::split(file) : std::vector{file},
           {"--pass-pipeline=" + pipeline}};
-  checker.requireRunnable(job.passes);
+  checker.optimizer.requireRunnable(job.passes);
   std::vector<Finding> findings = checker.check(job);
   if (findings.empty())
     throw UserError("nothing to compare: '" + path + "' has no function " +

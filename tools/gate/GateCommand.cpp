@@ -45,6 +45,9 @@ static Exit runGate(const CommandLine &command) {
       "strict", cl::desc("Also fail on what is inconclusive or skipped"));
   cl::opt<std::string> shardText("shard", cl::desc("Do only part K of N"),
                                  cl::value_desc("K/N"), cl::init("1/1"));
+  options.timeout.setInitialValue(10);
+  options.timeout.setDescription(
+      "The time limit for each function (default 10)");
   // The RUN lines say whether to split.
   options.split.removeArgument();
   command.parse();
@@ -57,16 +60,17 @@ static Exit runGate(const CommandLine &command) {
         "--baseline, --base-opt, --function or --shard");
 
   Checker checker(options, optimizer);
-  checker.requireRunnable({});
+  checker.optimizer.requireRunnable({});
   if (!baseProgram.empty())
-    checker.base.emplace(baseProgram, optimizer.arguments, checker.limits);
+    checker.base.emplace(baseProgram, optimizer.arguments, checker.limits)
+        .requireRunnable({});
   Gate gate;
   gate.isStrict = strict;
   if (!baseline.empty())
     gate.baseline = readBaseline(checker.sources, baseline);
   gate.suite = loadSuite(checker, paths, shard);
   checker.wantsBlame = [&](const Finding &finding) {
-    return gate.standingOf(finding) == Standing::New;
+    return newBaseline.empty() && gate.standingOf(finding) == Standing::New;
   };
   gate.findings = checker.check(gate.suite.jobs);
 

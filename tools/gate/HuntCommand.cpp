@@ -95,7 +95,7 @@ static Exit runHunt(const CommandLine &command) {
   for (const std::string &op : ops)
     plan.aims.push_back(indexOfOp(op));
   Checker checker(options, optimizer);
-  checker.requireRunnable(plan.passes);
+  checker.optimizer.requireRunnable(plan.passes);
   if (llvm::sys::fs::create_directories(folder) ||
       !llvm::sys::fs::is_directory(folder) || !llvm::sys::fs::can_write(folder))
     throw UserError("cannot write to the folder '" + folder + "'");

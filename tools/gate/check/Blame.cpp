@@ -92,6 +92,7 @@ std::string Search::refute(State before, State after) {
     return "";
   ValidationOptions options = checker.validation;
   options.dumpPrefix.clear();
+  options.triages = false;
   FunctionResult result =
       validateAll({{pair.name, before, after}}, options, checker.limits)[0];
   return result.counterexample && result.verdict == Verdict::Refuted

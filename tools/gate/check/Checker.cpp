@@ -2,6 +2,8 @@
 
 #include "tools/gate/check/Comparison.h"
 #include "tools/gate/check/Outline.h"
+#include "tools/upgrade/Respell.h"
+#include "tools/upgrade/Upgrade.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,13 +25,6 @@ Checker::Checker(const SharedOptions &options,
   // Or else each worker would load them again.
   for (StringRef dialect : {"func", "tosa", "linalg", "scf"})
     sources.context.getOrLoadDialect(dialect);
-}
-
-void Checker::requireRunnable(const Passes &passes) const {
-  PassOutput output = optimizer.run({"<empty>", "module {}"}, passes, {0});
-  if (!output.isOk())
-    throw UserError("'" + optimizer.name() + "' cannot run '" +
-                    llvm::join(passes, " ") + "': " + output.text);
 }
 
 /// The first property in `text` that did not make it into `module`.
@@ -79,7 +74,8 @@ Parsed Checker::read(StringRef name, StringRef text) {
 static void upgrade(Checker &checker, Unit &unit) {
   auto job = [&](size_t) {
     std::string text;
-    if (ModuleOp module = checker.sources.tryParse(unit.source).module)
+    if (ModuleOp module = checker.sources.tryParse(unit.source).module;
+        module && describeUpgrade(module))
       llvm::raw_string_ostream(text) << module;
     return text;
   };
@@ -109,7 +105,8 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
   };
   fill(checker.optimizer, {}, &Unit::before);
   for (Unit &unit : units)
-    if (!unit.before.isOk() && checker.optimizer.isBuiltIn())
+    if (checker.optimizer.isBuiltIn() &&
+        (!unit.before.isOk() || mayBeMisread(unit.source.text)))
       upgrade(checker, unit);
   fill(checker.optimizer, passes, &Unit::after);
   if (checker.base)

@@ -32,8 +32,6 @@ struct Checker {
   /// The findings, in the order of the jobs. No crash of a pass, a parser or
   /// the validator reaches this process.
   std::vector<Finding> check(llvm::ArrayRef<Job> jobs);
-  /// Throws if the passes cannot even run on an empty module.
-  void requireRunnable(const Passes &passes) const;
 
   /// Parses what `optimizer` wrote. Unlike MLIR's parser, it does not drop
   /// what it does not know.

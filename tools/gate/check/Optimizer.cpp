@@ -181,6 +181,21 @@ PassOutput Optimizer::run(Chunk input, const Passes &passes,
   return output;
 }
 
+std::optional<std::string>
+Optimizer::findObjection(const Passes &passes) const {
+  PassOutput output = run({"<empty>", "module {}"}, passes, {0});
+  if (output.isOk())
+    return std::nullopt;
+  return fmt::format("'{}' cannot run{}{}: {}", shownName,
+                     passes.empty() ? "" : " ", llvm::join(passes, " "),
+                     output.text);
+}
+
+void Optimizer::requireRunnable(const Passes &passes) const {
+  if (std::optional<std::string> objection = findObjection(passes))
+    throw UserError(*objection);
+}
+
 PassOutput Optimizer::snapshot(Chunk input, const Passes &passes,
                                int64_t patterns) const {
   return isBuiltIn() ? outputOf(transform(input, passes, {}, patterns), input)

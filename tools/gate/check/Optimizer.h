@@ -47,6 +47,10 @@ public:
   const std::string &name() const { return shownName; }
   /// The names of its passes and pipelines.
   llvm::StringSet<> listPasses() const;
+  /// Why it cannot even set these passes up, if it cannot.
+  std::optional<std::string> findObjection(const Passes &passes) const;
+  /// Throws the objection, if there is one.
+  void requireRunnable(const Passes &passes) const;
 
   PassOutput run(Chunk input, const Passes &passes, Cutoff cutoff = {}) const;
   /// As `run` on each, but with one start-up where all goes well.

@@ -23,8 +23,10 @@ static std::string causeOf(const Finding &finding) {
       finding.status == Finding::InvalidIR) {
     // The pass and, for invalid IR, the op that the verifier names.
     StringRef op = reason.split("error: '").second.split('\'').first;
-    return (reason.split(':').first + " " + op).str();
+    return (reason.split('\'').second.split(':').first + " " + op).str();
   }
+  if (finding.status == Finding::Unreadable)
+    return "unreadable " + reason.split('\'').second.split('\'').first.str();
   if (finding.result.verdict != Verdict::Refuted)
     return "";
   if (!finding.blame)
@@ -80,7 +82,7 @@ static std::string save(Checker &checker, const Plan &plan, StringRef cause,
               origin = checker.optimizer.name() + " " + finding.passes;
   Chunk input{"before.mlir", sample.text};
   std::string before = pretty(checker, checker.optimizer.run(input, {}).text);
-  if (!finding.hasVerdict()) {
+  if (!finding.isRefuted()) {
     std::string comment, text = origin + "\n" + finding.result.reason;
     for (StringRef line : llvm::split(text, '\n'))
       comment += "// " + line.str() + "\n";
@@ -120,6 +122,7 @@ Outcome run(Checker &checker, const Plan &plan,
   };
   auto isLate = [elapsed, limit = plan.seconds] { return elapsed() > limit; };
   checker.isCancelled = isLate;
+  checker.validation.triages = false;
 
   Outcome outcome;
   std::set<std::string> causes;
@@ -128,17 +131,22 @@ Outcome run(Checker &checker, const Plan &plan,
                   Finding finding) {
     constexpr double maxShrinkSeconds = 10;
     double end = elapsed() + maxShrinkSeconds;
-    Sample small = shrink(sample, [&](const Sample &candidate) {
-      if (isLate() || elapsed() > end)
-        return false;
+    auto hasCause = [&](const Sample &candidate) {
       std::vector<Finding> found =
           checker.check(Job{{{"before.mlir", candidate.text}}, plan.passes});
       if (found.empty() || causeOf(found.front()) != cause)
         return false;
       finding = found.front();
       return true;
+    };
+    Sample small = shrink(sample, [&](const Sample &candidate) {
+      return !isLate() && elapsed() < end && hasCause(candidate);
     });
-    numMiscompilations += finding.hasVerdict();
+    // Only what is kept is worth a triage.
+    checker.validation.triages = true;
+    hasCause(small);
+    checker.validation.triages = false;
+    numMiscompilations += finding.isRefuted();
     onCatch(outcome.catches.emplace_back(
         Catch{save(checker, plan, cause, small, finding), finding, elapsed()}));
   };

@@ -114,7 +114,8 @@ static Made cast(Draft &d, StringRef op, const Value &x) {
 }
 
 static Made table(Draft &d, StringRef op, const Value &x) {
-  if (x.element != i8 && x.element != i16)
+  // MLIR's verifier takes a dynamic size here for a mismatch.
+  if ((x.element != i8 && x.element != i16) || StringRef(x.type).contains('?'))
     return {};
   Value entries = d.argument(x.element, {x.element == i8 ? 256 : 513});
   return d.emit(op, {x, entries}, "", x.element == i8 ? i8 : i32, x.shape);
@@ -124,7 +125,8 @@ static Made rescale(Draft &d, StringRef op, const Value &x) {
   if (x.element.bits > 32)
     return {};
   Scalar element = d.pickFrom({i8, i16, i32});
-  bool is32 = !d.oneIn(3), perChannel = d.oneIn(4) && x.rank() > 0;
+  bool is32 = !d.oneIn(3),
+       perChannel = d.oneIn(4) && x.rank() > 0 && !d.hasDynamicSizes;
   int64_t unsignedSide = x.element == i32 || element == i32 ? 0 : d.pick(4);
   Shape channels{perChannel ? x.shape.back() : 1};
   int64_t one = is32 ? 1 << 30 : 1 << 14,
@@ -341,7 +343,11 @@ static Made convolution(Draft &d, StringRef op, const Value &x) {
                  arrayOf("stride", window.stride);
   }
   Scalar element = x.element == i8 ? i32 : x.element;
-  std::vector operands{x, d.operand(x.element, weights),
+  // MLIR's verifier needs the size of a transposed kernel.
+  bool isFixed = op == "transpose_conv2d" && d.hasDynamicSizes;
+  std::vector operands{x,
+                       isFixed ? d.anyConstant(x.element, weights)
+                               : d.operand(x.element, weights),
                        d.operand(element, {d.oneIn(4) ? 1 : shape.back()}),
                        zeroPoint(d, x.element), zeroPoint(d, x.element)};
   return d.emit(op, operands, attributes + ", acc_type = " + element.name.str(),

@@ -56,11 +56,16 @@ Suite loadSuite(Checker &checker, llvm::ArrayRef<std::string> paths,
           run.problem =
               fmt::format("'{}' has no pass '{}'", checker.optimizer.name(),
                           nameOfFlag(flag).str());
+      // Only a pass with options, or a pipeline, can still be refused.
+      if (run.problem.empty() && llvm::any_of(run.flags, [](StringRef flag) {
+            return flag.contains('=');
+          }))
+        run.problem = checker.optimizer.findObjection(run.flags).value_or("");
       if (!run.problem.empty()) {
         Note &note = suite.skipped.emplace_back();
         note.file = file.file.str();
         note.line = static_cast<int64_t>(run.line);
-        note.message = run.problem;
+        note.message = StringRef(run.problem).split('\n').first.str();
         continue;
       }
       if (run.flags.empty() || !seen.insert(run.flags).second)
