@@ -1,0 +1,96 @@
+#include "encoder/lowering/Backend.h"
+
+#include "encoder/lowering/Structure.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+constexpr StringLiteral bufferize =
+    "convert-elementwise-to-linalg,"
+    "one-shot-bufferize{bufferize-function-boundaries "
+    "function-boundary-type-conversion=identity-layout-map "
+    "allow-return-allocs-from-loops}";
+constexpr StringLiteral toLoops =
+    "convert-bufferization-to-memref,convert-linalg-to-loops";
+constexpr StringLiteral toLLVM =
+    "func.func(lower-vector-mask,lower-vector-multi-reduction),"
+    "convert-vector-to-scf,expand-strided-metadata,lower-affine,"
+    "convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-llvm,"
+    "convert-math-to-libm,arith-expand,convert-to-llvm,"
+    "reconcile-unrealized-casts";
+
+static LogicalResult runPasses(ModuleOp module, StringRef pipeline) {
+  // Another command may have registered them already.
+  if (!PassInfo::lookup("one-shot-bufferize"))
+    registerAllPasses();
+  PassManager manager(module.getContext());
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (failed(parsePassPipeline(pipeline, manager, stream)))
+    return emitError(module.getLoc(), problem);
+  return manager.run(module);
+}
+
+LogicalResult lowerToLoops(ModuleOp module) {
+  // MLIR can only add the frees to code that has none.
+  bool frees = !opsIn<memref::DeallocOp>(module).empty();
+  if (failed(runPasses(module, bufferize)) ||
+      (!frees && failed(runPasses(module, "buffer-deallocation-pipeline"))))
+    return failure();
+  // A strided `memref.copy` would call a runtime library, element by element.
+  module.getContext()->loadDialect<linalg::LinalgDialect>();
+  for (auto copy : opsIn<memref::CopyOp>(module)) {
+    auto from = dyn_cast<MemRefType>(copy.getSource().getType()),
+         to = dyn_cast<MemRefType>(copy.getTarget().getType());
+    if (!from || !to ||
+        (from.getLayout().isIdentity() && to.getLayout().isIdentity()))
+      continue;
+    OpBuilder b(copy);
+    linalg::CopyOp::create(b, copy.getLoc(), copy.getSource(),
+                           copy.getTarget());
+    copy.erase();
+  }
+  return runPasses(module, toLoops);
+}
+
+LogicalResult lowerToLLVM(ModuleOp module) {
+  if (failed(expandNarrowFloats(module)) || failed(runPasses(module, toLLVM)))
+    return failure();
+  for (Operation *op : opsIn<Operation *>(module))
+    if (!isa<ModuleOp>(op) && op->getName().getDialectNamespace() != "llvm" &&
+        !isa<UnrealizedConversionCastOp>(op))
+      return emitError(op->getLoc(), "MLIR cannot lower '")
+             << op->getName() << "' to LLVM";
+  return success();
+}
+
+LogicalResult lowerTosaWithStockPasses(ModuleOp module) {
+  if (failed(runPasses(
+          module, "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"
+                  "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)")))
+    return failure();
+  std::vector<Operation *> ops = opsIn<Operation *>(module);
+  for (Operation *op : llvm::reverse(ops)) {
+    if (op->getName().getDialectNamespace() != "tosa")
+      continue;
+    if (!isOpTriviallyDead(op))
+      return emitError(op->getLoc(), "MLIR cannot lower '")
+             << op->getName() << "'";
+    op->erase();
+  }
+  return success();
+}
+
+std::string stockBackendPipeline() {
+  return ("builtin.module(" + bufferize + "," + toLoops + "," + toLLVM + ")")
+      .str();
+}
+
+} // namespace tosatv

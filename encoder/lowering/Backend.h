@@ -1,0 +1,24 @@
+// From Linalg to the LLVM dialect, with MLIR's own passes. A failure emits an
+// error.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace tosatv {
+
+/// Bufferizes, and turns Linalg into loops.
+mlir::LogicalResult lowerToLoops(mlir::ModuleOp module);
+/// Goes on from loops.
+mlir::LogicalResult lowerToLLVM(mlir::ModuleOp module);
+/// MLIR's conversions of TOSA, for code that is under test.
+mlir::LogicalResult lowerTosaWithStockPasses(mlir::ModuleOp module);
+
+/// Computes in f64 and integers what LLVM cannot do itself: the arithmetic of
+/// the float formats that it lacks, and casts that do not round to nearest.
+mlir::LogicalResult expandNarrowFloats(mlir::ModuleOp module);
+
+/// Passes for `mlir-opt` that take tensors to the LLVM dialect. The code then
+/// needs MLIR's runner libraries.
+std::string stockBackendPipeline();
+
+} // namespace tosatv
