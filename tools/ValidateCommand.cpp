@@ -3,6 +3,7 @@
 #include "tools/Batch.h"
 #include "tools/Commands.h"
 #include "tools/Report.h"
+#include "tools/execute/Compare.h"
 
 #include <chrono>
 
@@ -14,6 +15,13 @@ Exit runValidate(const CommandLine &command) {
                                   cl::desc("before.mlir"));
   cl::opt<std::string> afterPath(cl::Positional, cl::Required,
                                  cl::desc("after.mlir"));
+  cl::opt<std::string> reproducer(
+      "reproducer",
+      cl::desc("Write each difference here, as a program for stock MLIR tools"),
+      cl::value_desc("folder"));
+  cl::opt<bool> executes(
+      "execute", cl::desc("Compile and run what cannot be decided. This runs "
+                          "native code from the input"));
   command.parse();
   ValidationOptions validation = options.validation();
 
@@ -57,8 +65,18 @@ Exit runValidate(const CommandLine &command) {
   std::chrono::duration<double> parseTime =
       std::chrono::steady_clock::now() - start;
 
+  Folders folders = reproducerFolders(reproducer, functions);
+  if (!folders.empty())
+    validation.onWitness = [&](const Pair &pair, const Witness &witness,
+                               FunctionResult &result) {
+      mlir::func::FuncOp function = pair.before.function;
+      writeReproducer(folders.at(function), pair, witness, result);
+    };
   std::vector<FunctionResult> results =
       validateAll(functions, validation, options.limits());
+  if (executes)
+    executeInconclusive(functions, results, validation, options.limits(),
+                        folders);
   if (options.json) {
     printJson(reportOf(results));
   } else {

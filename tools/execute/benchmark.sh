@@ -1,0 +1,14 @@
+#!/bin/sh
+# Times each TOSA program through our lowering and through MLIR's, with one back
+# end and the same random inputs. Needs tosa-tv and mlir-opt on the PATH.
+set -e
+[ $# -gt 0 ] || { echo "usage: $0 program.mlir..." >&2; exit 2; }
+passes='tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg'
+passes="$passes,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor"
+timed() { tosa-tv run "$1" --seed 1 --time 10 2>&1 >/dev/null; }
+for program in "$@"; do
+  echo "$program"
+  echo "  ours:  $(timed "$program")"
+  echo "  stock: $(mlir-opt "$program" \
+    --pass-pipeline="builtin.module(func.func($passes,canonicalize))" | timed -)"
+done
