@@ -16,14 +16,14 @@ add_library(gate STATIC
   lit/Reports.cpp
   lit/RunLines.cpp
   lit/Suite.cpp)
-target_link_libraries(gate PUBLIC driver)
+target_link_libraries(gate PUBLIC driver execute lowering)
 target_precompile_headers(gate REUSE_FROM semantics)
 
 target_sources(tosa-tv PRIVATE CheckCommand.cpp GateCommand.cpp HuntCommand.cpp)
 target_link_libraries(tosa-tv PRIVATE gate)
 
 add_library(tosa-tv-plugin MODULE plugin/Plugin.cpp)
-target_link_libraries(tosa-tv-plugin PRIVATE dependencies)
+target_link_libraries(tosa-tv-plugin PRIVATE lowering)
 # Z3 stays out of mlir-opt, which may hold another version of it.
 target_link_options(tosa-tv-plugin PRIVATE LINKER:--as-needed)
 target_precompile_headers(tosa-tv-plugin REUSE_FROM semantics)

@@ -11,6 +11,7 @@ namespace tosatv {
 static Exit runCheck(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
+  ExecuteOption execute;
   cl::opt<std::string> path(cl::Positional, cl::Required,
                             cl::desc("input.mlir"));
   cl::opt<std::string> pipeline("pass-pipeline", cl::Required,
@@ -19,6 +20,7 @@ static Exit runCheck(const CommandLine &command) {
   command.parse();
 
   Checker checker(options, optimizer);
+  checker.executes = execute.executes;
   Chunk file = checker.sources.read(path);
   Job job{options.split ? Sources::split(file) : std::vector{file},
           {"--pass-pipeline=" + pipeline}};

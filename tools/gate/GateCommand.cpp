@@ -27,6 +27,7 @@ static Baseline readBaseline(Sources &sources, llvm::StringRef path) {
 static Exit runGate(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
+  ExecuteOption execute;
   cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
                               cl::desc("lit tests, or folders of them"));
   cl::opt<std::string> baseProgram(
@@ -60,6 +61,7 @@ static Exit runGate(const CommandLine &command) {
         "--baseline, --base-opt, --function or --shard");
 
   Checker checker(options, optimizer);
+  checker.executes = execute.executes;
   checker.optimizer.requireRunnable({});
   if (!baseProgram.empty())
     checker.base.emplace(baseProgram, optimizer.arguments, checker.limits)

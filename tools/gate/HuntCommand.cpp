@@ -108,7 +108,8 @@ static Exit runHunt(const CommandLine &command) {
   printOutcome(outcome, options.json);
   Exit code = Exit::Success;
   for (const hunt::Catch &caught : outcome.catches)
-    code = worstOf(code, caught.finding.exitCode());
+    code =
+        worstOf(code, caught.finding.isRefuted() ? Exit::Refuted : Exit::Error);
   if (code == Exit::Success && !outcome.counts.contains("proved") &&
       !outcome.counts.contains("unchanged"))
     throw UserError("no program could be checked");

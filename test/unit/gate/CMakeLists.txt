@@ -1,4 +1,4 @@
-add_unit_tests(gate-tests gate semantics FilesTest.cpp GeneratorTest.cpp ReadersTest.cpp)
+add_unit_tests(gate-tests gate semantics FilesTest.cpp GateTest.cpp GeneratorTest.cpp ReadersTest.cpp)
 
 # The passes that the lit tests of check, gate and the plugin load.
 add_library(planted-passes MODULE PlantedPasses.cpp)

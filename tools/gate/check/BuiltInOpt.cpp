@@ -1,5 +1,7 @@
 #include "tools/gate/check/BuiltInOpt.h"
 
+#include "encoder/lowering/Passes.h"
+
 #include "mlir/IR/Action.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/InitAllDialects.h"
@@ -21,6 +23,7 @@ static DialectRegistry &sharedRegistry() {
     registerAllDialects(all);
     registerAllExtensions(all);
     registerAllPasses();
+    registerLoweringPass();
     return all;
   }();
   return registry;

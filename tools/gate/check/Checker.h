@@ -17,6 +17,12 @@ struct OptimizerOptions {
       cl::value_desc("argument")};
 };
 
+struct ExecuteOption {
+  cl::opt<bool> executes{"execute",
+                         cl::desc("Compile and run what cannot be decided. "
+                                  "This runs native code from the input")};
+};
+
 /// Inputs that go through the same passes.
 struct Job {
   std::vector<Chunk> inputs;
@@ -45,6 +51,8 @@ struct Checker {
   std::optional<Optimizer> base;
   /// Only this function, unless it is empty.
   std::string function;
+  /// Whether to compile and run what cannot be decided.
+  bool executes = false;
   /// Whether a refutation is worth the runs that blame takes.
   std::function<bool(const Finding &)> wantsBlame = [](const Finding &) {
     return true;

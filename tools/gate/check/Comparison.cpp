@@ -2,6 +2,7 @@
 
 #include "tools/Batch.h"
 #include "tools/Report.h"
+#include "tools/execute/Compare.h"
 #include "tools/gate/check/Blame.h"
 #include "tools/gate/check/Outline.h"
 
@@ -138,8 +139,12 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
   if (first != second)
     preferSourceLocations(pairs, input.module);
 
-  for (auto [pair, result] : llvm::zip_equal(
-           pairs, validateAll(pairs, checker.validation, checker.limits))) {
+  std::vector<FunctionResult> results =
+      validateAll(pairs, checker.validation, checker.limits);
+  if (checker.executes)
+    executeInconclusive(pairs, results, checker.validation, checker.limits,
+                        Folders());
+  for (auto [pair, result] : llvm::zip_equal(pairs, results)) {
     Finding &finding = add(pair.name);
     finding.result = std::move(result);
     if (finding.result.verdict == Verdict::Refuted &&

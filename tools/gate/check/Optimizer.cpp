@@ -183,8 +183,10 @@ PassOutput Optimizer::run(Chunk input, const Passes &passes,
 
 std::optional<std::string>
 Optimizer::findObjection(const Passes &passes) const {
-  // Some passes object to an empty module, so none is run where that can be had.
-PassOutput output = run({"<empty>", "module {}"}, passes, {isOlder() ? -1 : 0});
+  // Some passes object to an empty module, so none is run where that can be
+  // had.
+  PassOutput output =
+      run({"<empty>", "module {}"}, passes, {isOlder() ? -1 : 0});
   if (output.isOk())
     return std::nullopt;
   return fmt::format("'{}' cannot run{}{}: {}", shownName,

@@ -1,5 +1,7 @@
 // The passes that `mlir-opt --load-pass-plugin` gets from tosa-tv.
 
+#include "encoder/lowering/Passes.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -150,6 +152,8 @@ private:
 } // namespace
 
 extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "tosa-tv", "1",
-          [] { PassRegistration<CheckPass>(); }};
+  return {MLIR_PLUGIN_API_VERSION, "tosa-tv", "1", [] {
+            PassRegistration<CheckPass>();
+            tosatv::registerLoweringPass();
+          }};
 }
