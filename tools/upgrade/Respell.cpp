@@ -40,6 +40,14 @@ private:
   bool transposedMatmul(StringRef name);
   bool elementwise(StringRef name);
 
+  /// These give nothing unless `separator` comes next.
+  StringRef valueAfter(StringRef separator) {
+    return lexer.take(separator) ? lexer.takeValue() : StringRef();
+  }
+  StringRef typeAfter(StringRef separator) {
+    return lexer.take(separator) ? lexer.takeType() : StringRef();
+  }
+
   /// Replaces all from `name` to the last token that was taken.
   bool rewrite(StringRef name, unsigned lastRelease, const llvm::Twine &text);
   /// The tensor type with the shape of a memref type, or nothing.
@@ -208,12 +216,13 @@ bool Respeller::initTensor(StringRef name) {
 }
 
 bool Respeller::fillOrCopy(StringRef name) {
-  StringRef from, to, fromType, toType;
-  if (!lexer.take("(") || (from = lexer.takeValue()).empty() ||
-      !lexer.take(",") || (to = lexer.takeValue()).empty() ||
-      !lexer.take(")") || !lexer.take(":") ||
-      (fromType = lexer.takeType()).empty() || !lexer.take(",") ||
-      (toType = lexer.takeType()).empty())
+  if (!lexer.take("("))
+    return false;
+  StringRef from = lexer.takeValue(), to = valueAfter(",");
+  if (!lexer.take(")"))
+    return false;
+  StringRef fromType = typeAfter(":"), toType = typeAfter(",");
+  if (from.empty() || to.empty() || fromType.empty() || toType.empty())
     return false;
   // At first, a fill named its output before its value.
   if (name == "linalg.fill" &&
@@ -227,11 +236,10 @@ bool Respeller::fillOrCopy(StringRef name) {
 }
 
 bool Respeller::expandShape(StringRef name, StringRef current) {
-  StringRef source = lexer.takeValue(), groups = lexer.takeGroup("["), from, to;
+  StringRef source = lexer.takeValue(), groups = lexer.takeGroup("[");
   lexer.takeGroup("{");
-  if (source.empty() || groups.empty() || !lexer.take(":") ||
-      (from = lexer.takeType()).empty() || !lexer.take("into") ||
-      (to = lexer.takeType()).empty())
+  StringRef from = typeAfter(":"), to = typeAfter("into");
+  if (source.empty() || groups.empty() || from.empty() || to.empty())
     return false;
   return rewrite(name, 18,
                  "\"" + oldOpPrefix + current + "\"(" + source +
@@ -258,13 +266,10 @@ bool Respeller::bufferCast(StringRef name, StringRef current) {
 }
 
 bool Respeller::tensorStore(StringRef name) {
-  StringRef value = lexer.takeValue(), buffer;
-  if (value.empty() || !lexer.take(",") ||
-      (buffer = lexer.takeValue()).empty() || !lexer.take(":"))
-    return false;
-  StringRef memref = lexer.takeType();
+  StringRef value = lexer.takeValue(), buffer = valueAfter(","),
+            memref = typeAfter(":");
   std::string tensor = tensorTypeOf(memref);
-  return !tensor.empty() &&
+  return !value.empty() && !buffer.empty() && !tensor.empty() &&
          rewrite(name, 17,
                  "bufferization.materialize_in_destination " + value +
                      " in writable " + buffer + " : (" + tensor + ", " +
@@ -368,9 +373,8 @@ void Respeller::genericOp(StringRef quoted) {
   bool mayDiffer = isPlainTosaOp(name) || isTransposedMatmul(name) ||
                    name == "tensor.expand_shape" ||
                    name == "memref.expand_shape";
-  result.edited.replace(quoted,
-                        "\"" + (mayDiffer ? oldOpPrefix.data() : StringRef()) +
-                            name + "\"");
+  result.edited.replace(quoted, "\"" + (mayDiffer ? oldOpPrefix.str() : "") +
+                                    name + "\"");
 }
 
 Respelled Respeller::run() && {
