@@ -162,6 +162,12 @@ void Memory::free(const Object &memref) {
   }
 }
 
+void Memory::leaveFrame(size_t first) {
+  for (Buffer &buffer : llvm::drop_begin(buffers, first))
+    if (buffer.kind == Buffer::Stack)
+      buffer.alive = b.boolean(false);
+}
+
 void Memory::declareGlobal(const std::string &name, ShapedType type,
                            Operation *op) {
   std::optional<Sort> element = sortOf(type.getElementType());

@@ -27,6 +27,8 @@ public:
 
   Object allocate(const Tensor &contents, Buffer::Kind kind);
   void free(const Object &memref);
+  /// Ends the life of the stack buffers from number `first` on.
+  void leaveFrame(size_t first);
   /// A memref of `shape` that looks at `source` through `window`.
   static Object view(const Object &source, Shape shape, const IndexMap &window);
   static bool mayOverlap(const Object &a, const Object &b);

@@ -111,6 +111,7 @@ static void translateBody(Translator &b, Program &program,
   Operation *exit = function.getBody().back().getTerminator();
   bool returnsLast = isa<func::ReturnOp>(exit);
   b.at(exit);
+  b.memory.leaveFrame(0);
   for (auto [i, result] : llvm::enumerate(results))
     program.outputs.push_back(
         {"result " + std::to_string(i),

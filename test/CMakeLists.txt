@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(TOSA_TV_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
+add_subdirectory(bench)
 add_subdirectory(unit)
 add_subdirectory(differential)
 

@@ -8,12 +8,12 @@ namespace tosatv {
 
 /// Defining one at namespace scope adds `tosa-tv NAME`.
 struct Command {
-  Command(llvm::StringLiteral name, llvm::StringLiteral summary,
+  Command(const char *name, const char *summary,
           Exit (*run)(const CommandLine &)) noexcept
       : name(name), summary(summary), run(run),
         next(std::exchange(first, this)) {}
 
-  llvm::StringLiteral name, summary;
+  const char *name, *summary;
   Exit (*run)(const CommandLine &);
 
   const Command *next;

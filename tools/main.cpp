@@ -28,11 +28,11 @@ static Exit dispatch(llvm::ArrayRef<const char *> arguments) {
        command = command->next)
     commands.emplace(command->name, *command);
   for (const Command &command : llvm::make_second_range(commands)) {
-    if (!arguments.empty() && arguments[0] == command.name)
-      return command.run({"tosa-tv " + command.name.str(), command.summary,
-                          arguments.drop_front()});
-    overview += fmt::format("  tosa-tv {:9} {}\n", command.name.data(),
-                            command.summary.data());
+    if (!arguments.empty() && llvm::StringRef(arguments[0]) == command.name)
+      return command.run({std::string("tosa-tv ") + command.name,
+                          command.summary, arguments.drop_front()});
+    overview +=
+        fmt::format("  tosa-tv {:9} {}\n", command.name, command.summary);
   }
   return runValidate({"tosa-tv", overview, arguments});
 }

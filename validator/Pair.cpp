@@ -26,6 +26,10 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
   if (llvm::count(observed, true) > 1)
     workspace.assumptions.insert("the memref arguments do not overlap");
 
+  if (llvm::any_of(first.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
+    workspace.assumptions.insert(
+        "a returned memref counts for its contents, not for what it aliases");
+
   before = translate(workspace, first, Side::Before, arguments, observed);
   if (!before.isComplete)
     return;

@@ -1,5 +1,5 @@
 // Floats stay bit vectors, and enter Z3's float theory only to be rounded.
-// Formats outside IEEE's layout have at most 8 bits, and go through tables.
+// Formats that Z3 lacks have at most 8 bits, and go through tables.
 
 #include "encoder/smt/Encoder.h"
 
@@ -11,6 +11,12 @@ namespace tosatv {
 
 using llvm::RoundingMode;
 constexpr RoundingMode nearest = RoundingMode::NearestTiesToEven;
+
+/// Z3 cannot round to a format with more exponent than significand.
+static bool isNative(Sort sort) {
+  return isIEEE(sort) &&
+         2 * llvm::APFloat::semanticsPrecision(sort.semantics()) >= sort.width;
+}
 
 z3::expr Encoder::tabulate(Term operand,
                            function_ref<z3::expr(uint64_t)> value) {
@@ -56,7 +62,7 @@ z3::expr Encoder::withOneNaN(Term term) {
 }
 
 z3::sort Encoder::floatSort(Sort sort) {
-  if (!isIEEE(sort))
+  if (!isNative(sort))
     sort = Sort::f64();
   unsigned significand = llvm::APFloat::semanticsPrecision(sort.semantics());
   return z3.fpa_sort(sort.width - significand, significand);
@@ -80,7 +86,7 @@ z3::expr Encoder::roundingMode(RoundingMode mode) {
 z3::expr Encoder::toFloat(Term term) {
   Sort sort = term.sort();
   z3::expr bits =
-      isIEEE(sort) ? (*this)(term) : tabulate(term, [&](uint64_t pattern) {
+      isNative(sort) ? (*this)(term) : tabulate(term, [&](uint64_t pattern) {
         return number(Sort::f64(),
                       fromDouble(Sort::f64(), toDouble(sort, pattern)));
       });
@@ -91,7 +97,7 @@ z3::expr Encoder::toFloat(Term term) {
 z3::expr Encoder::fromFloat(Sort sort, const z3::expr &value,
                             RoundingMode mode) {
   z3::expr bits(z3, Z3_mk_fpa_to_ieee_bv(z3, value));
-  if (!isIEEE(sort)) {
+  if (!isNative(sort)) {
     // The result only changes at a value of the format or midway between two.
     std::vector<double> values{0, INFINITY};
     for (uint64_t pattern = 0; pattern <= sort.mask(); ++pattern)

@@ -12,10 +12,14 @@ static void requireDivisor(Translator &b, Term y) {
   b.require(ne(b.definite(y, "a divisor"), 0), "a divisor must not be 0");
 }
 
-Term divideSigned(Translator &b, Term x, Term y, Rounding rounding) {
-  requireDivisor(b, y);
+static void requireNoOverflow(Translator &b, Term x, Term y) {
   b.require(~(eq(x, x.sort().minSigned()) & eq(y, -1)),
             "a signed division must not overflow");
+}
+
+Term divideSigned(Translator &b, Term x, Term y, Rounding rounding) {
+  requireDivisor(b, y);
+  requireNoOverflow(b, x, y);
   Term quotient = x / y;
   Term inexact = ne(x, quotient * y), negative = (x < 0) ^ (y < 0);
   if (rounding == Rounding::Down)
@@ -34,6 +38,8 @@ Term divideUnsigned(Translator &b, Term x, Term y, Rounding rounding) {
 
 Term remainder(Translator &b, Op op, Term x, Term y) {
   requireDivisor(b, y);
+  if (op == Op::Rem)
+    requireNoOverflow(b, x, y);
   return apply(op, x, y);
 }
 
@@ -314,6 +320,9 @@ void addArithOps(OpTable &ops) {
            y = b[op.getFalseValue()];
     if (!isa<ShapedType>(op.getType()) && x.data)
       return {select(condition.data, x.data, y.data)};
+    if (!condition.data.sort().isTensor() && x.data && x.shape == y.shape)
+      return {Tensor{select(condition.data, x.data, y.data), x.shape}};
+    // A poison condition would leave the size or the buffer unknown.
     if (!condition.data.sort().isTensor())
       return b.branch(
           condition.data, [&] { return Objects{x}; },

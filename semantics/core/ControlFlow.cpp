@@ -16,7 +16,10 @@ static Objects call(Translator &b, func::CallOp op) {
   Objects arguments = b[op.getOperands()];
   if (callee.isExternal())
     return b.memory.callExternal(op.getCallee(), arguments);
-  return b.run(callee.getBody(), arguments);
+  size_t firstOwn = b.memory.allBuffers().size();
+  Objects results = b.run(callee.getBody(), arguments);
+  b.memory.leaveFrame(firstOwn);
+  return results;
 }
 
 static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {

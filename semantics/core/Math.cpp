@@ -82,9 +82,8 @@ void addMathOps(OpTable &ops) {
     Term sign = bitcast(x[1], Sort::integer(x[1].sort().width)) < 0;
     return select(sign, -abs(x[0]), abs(x[0]));
   });
-  ops.addScalar<ClampFOp>(section, [](Args x) {
-    return poisonIf(x[1] > x[2], max(min(x[0], x[2]), x[1]));
-  });
+  ops.addScalar<ClampFOp>(section,
+                          [](Args x) { return max(min(x[0], x[2]), x[1]); });
   ops.addScalar<IsNaNOp>(section, [](Args x) { return isNaN(x[0]); });
   ops.addScalar<IsInfOp>(section, [](Args x) { return isInfinite(x[0]); });
   ops.addScalar<IsFiniteOp>(section, [](Args x) { return isFinite(x[0]); });

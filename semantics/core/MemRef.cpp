@@ -206,6 +206,8 @@ void addBufferizationOps(OpTable &ops) {
   });
   ops.add(section, [](Translator &, DeallocTensorOp) {});
   ops.add(section, [](Translator &b, ToTensorOp op) {
+    b.workspace.assumptions.insert("'bufferization.to_tensor' keeps the "
+                                   "contents that its buffer has then");
     return b.memory.load(b[op.getBuffer()]);
   });
   ops.add(section, [](Translator &b, ToBufferOp op) {

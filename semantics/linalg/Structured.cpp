@@ -214,7 +214,8 @@ void StructuredOp::requireParallel() {
   for (size_t n : inits()) {
     for (unsigned d = 0; d < bounds.size(); ++d) {
       if (iterators[d] != utils::IteratorType::parallel ||
-          maps[n].isFunctionOfDim(d))
+          llvm::is_contained(maps[n].getResults(),
+                             getAffineDimExpr(d, op.getContext())))
         continue;
       bool varies = llvm::any_of(sourcesOf(yielded(n)), [&](Value source) {
         if (auto index = source.getDefiningOp<linalg::IndexOp>())
@@ -227,9 +228,18 @@ void StructuredOp::requireParallel() {
       Term empty = b.boolean(false);
       for (Term bound : bounds)
         empty = empty | eq(bound, 0);
-      if (varies)
-        b.require(empty | eq(bounds[d], 1),
-                  "a parallel loop must not carry a dependence");
+      StringRef rule = "a parallel loop must not carry a dependence";
+      if (varies && !maps[n].isFunctionOfDim(d))
+        b.require(empty | eq(bounds[d], 1), rule);
+      else if (varies)
+        b.forAll(bounds, [&](Indices one) {
+          b.forAll(bounds, [&](Indices other) {
+            b.require(
+                eq(one[d], other[d]) |
+                    ~allEqual(b.context, indexOf(n, one), indexOf(n, other)),
+                rule);
+          });
+        });
     }
   }
 }

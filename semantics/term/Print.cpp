@@ -90,6 +90,34 @@ static std::string functionName(Term term) {
          (isDirected ? std::string("_by_") + roundings.at(term.payload()) : "");
 }
 
+/// Moves the negative parts of an index that is compared with 0 to the right.
+static std::pair<Term, Term> balance(Term left, Term right) {
+  if (!left.sort().isIndex() || !right.isValue(0))
+    return {left, right};
+  Context &context = left.context();
+  Terms parts;
+  for (; left.is(Op::Add); left = left[0])
+    parts.push_back(left[1]);
+  parts.push_back(left);
+  std::array<Term, 2> sides;
+  for (Term part : llvm::reverse(parts)) {
+    Term factor = part.is(Op::Mul) ? part[1] : part;
+    bool moves =
+        factor.isConst() && factor.value() < 0 && factor.value() != INT64_MIN;
+    if (moves) {
+      Term size = context.index(-factor.value());
+      part = part.isConst() ? size
+             : size.isValue(1)
+                 ? part[0]
+                 : context.intern(Op::Mul, part.sort(), {part[0], size});
+    }
+    sides[moves] = sides[moves] ? context.intern(Op::Add, part.sort(),
+                                                 {sides[moves], part})
+                                : part;
+  }
+  return {sides[0] ? sides[0] : right, sides[1] ? sides[1] : right};
+}
+
 std::string Printer::nameOf(Term term) {
   auto [entry, isNew] = names.try_emplace(term);
   if (!isNew)
@@ -174,9 +202,10 @@ std::string Printer::printOperator(Term term, int &precedence) {
   case Op::AShr:
     return binary(">>", Product);
   case Op::Eq:
-    return binary("==", Comparison);
-  case Op::Lt:
-    return binary("<", Comparison);
+  case Op::Lt: {
+    auto [left, right] = balance(term[0], term[1]);
+    return infix(term.is(Op::Eq) ? "==" : "<", Comparison, left, right);
+  }
   case Op::And:
     return binary(isBool ? "and" : "&", Logic);
   case Op::Or:

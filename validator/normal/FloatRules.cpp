@@ -22,6 +22,33 @@ static bool widens(Sort from, Sort to) {
          llvm::APFloat::isRepresentableBy(from.semantics(), to.semantics());
 }
 
+/// A sum is -0.0 only if both its operands are. `assumed` is taken not to be.
+static bool isNeverNegativeZero(Term term, Term assumed, int depth) {
+  auto holdsFor = [&](Term part) {
+    return isNeverNegativeZero(part, assumed, depth - 1);
+  };
+  if (term.isConst() || term == assumed || depth == 0)
+    return term == assumed || (term.isConst() && !isReal(term, -0.0));
+  switch (term.op()) {
+  case Op::Add:
+    return holdsFor(term[0]) || holdsFor(term[1]);
+  case Op::Select:
+    return holdsFor(term[1]) && holdsFor(term[2]);
+  case Op::Read:
+    return term[0].is(Op::Named) &&
+           isNeverNegativeZero(term[0].operands().back(), {}, depth - 1);
+  case Op::Result: {
+    Binder loop(term[0]);
+    size_t number = term.payload();
+    return holdsFor(loop.inits[number]) &&
+           isNeverNegativeZero(loop.steps[number], loop.accumulators[number],
+                               depth - 1);
+  }
+  default:
+    return term.is(Op::Abs) || term.is(Op::SIToFP) || term.is(Op::UIToFP);
+  }
+}
+
 /// `Min` and `Max` on integers and on floats.
 Term Simplifier::simplifyExtreme(Op op, Term a, Term b) {
   if (a.isConst())
@@ -75,7 +102,10 @@ Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
   case Op::Sub:
     return a + -b;
   case Op::Add:
-    return isReal(b, -0.0) ? a : a == b ? a * 2 : Term();
+    if (constexpr int depth = 6;
+        isReal(b, -0.0) || (isReal(b, 0) && isNeverNegativeZero(a, {}, depth)))
+      return a;
+    return a == b ? a * 2 : Term();
   case Op::Mul:
   case Op::Div:
     if (isNegated(a))

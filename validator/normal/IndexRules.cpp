@@ -164,6 +164,18 @@ Term Simplifier::isBelowZero(Linear linear) {
                ? integer < static_cast<int64_t>(-linear.constant)
                : integer > static_cast<int64_t>(linear.constant);
 
+  // x / c < k is x < c * k.
+  if (auto [atom, sign] = linear.atoms[0];
+      linear.atoms.size() == 1 && atom.is(Op::Div) && atom[1].isConst() &&
+      atom[1].value() > 0) {
+    Linear scaled = Linear(linear.sort, linear.constant)
+                        .times(atom[1].value())
+                        .add(atom[0], sign);
+    if (Term plain = isBelowZero(
+            scaled.add(Linear(linear.sort, atom[1].value() - 1), sign < 0)))
+      return plain;
+  }
+
   auto isExtreme = [](auto &atom) {
     return atom.first.is(Op::Min) || atom.first.is(Op::Max);
   };

@@ -97,6 +97,25 @@ Term Simplifier::simplifyLogic(Op op, Term a, Term b) {
   }
 }
 
+/// `term` where `known` holds: without the choices that this settles, at its
+/// top and in what its folds start from.
+static Term given(Simplifier &context, Term known, Term term) {
+  if (term.is(Op::Select) && context.isIndexOnly(term[0])) {
+    if ((known & term[0]).isFalse())
+      return given(context, known, term[2]);
+    return (known & ~term[0]).isFalse() ? given(context, known, term[1]) : term;
+  }
+  if (!term.is(Op::Result) || !term[0].is(Op::Fold) ||
+      Simplifier::isStatus(term) || Binder(term[0]).inits.size() != 1)
+    return term;
+  Term init = Binder(term[0]).inits[0], simpler = given(context, known, init);
+  if (simpler == init)
+    return term;
+  Binder loop = context.open(term[0]);
+  loop.inits[0] = simpler;
+  return context.closeLoop(loop, 0);
+}
+
 Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
   if (condition.isConst() || a == b)
     return condition.isTrue() ? a : b;
@@ -113,6 +132,11 @@ Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
     if (Term opposite = negate(condition); !isNot(opposite))
       return select(opposite, b, a);
 
+  if ((a.is(Op::Result) || b.is(Op::Result)) && isIndexOnly(condition))
+    if (Term x = given(*this, condition, a),
+        y = given(*this, negate(condition), b);
+        x != a || y != b)
+      return select(condition, x, y);
   if (a.is(Op::Select) && a[0] == condition)
     return select(condition, a[1], b);
   if (b.is(Op::Select) && b[0] == condition)
@@ -142,6 +166,11 @@ Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
       if (condition == (a > b) || condition == (a >= b))
         return max(a, b);
     }
+    // x < c ? max(x, low) : c - 1 is a clamp.
+    if (condition.is(Op::Lt) && a.is(Op::Max) && a[0] == condition[0] &&
+        a[1].isConst() && b.isConst() && a[1].value() <= b.value() &&
+        (condition == (a[0] <= b) || condition == (a[0] < b)))
+      return min(a, b);
     // Where the condition makes the arms equal, the second serves for both.
     if (condition.is(Op::Eq) && condition[0].sort() == sort &&
         condition == eq(a, b))

@@ -26,6 +26,7 @@ private:
   Term useGuard();
   Term keepLastIteration();
   Term skipNeutralElements();
+  Term ignoreZeroSigns();
   Term mergeNest();
   Term mergeDimensions();
   Term mergePeeled();
@@ -163,6 +164,14 @@ Term LoopSummarizer::summarizeStatus() {
 static Terms guardOf(Simplifier &context, Term step, Term old) {
   if (step.is(Op::Select) && (step[1] == old || step[2] == old))
     return Simplifier::conjuncts(step[2] == old ? step[0] : ~step[0]);
+  // After peeling, each piece of a step has a guard of its own.
+  if (step.is(Op::Select) && !step.sort().isBool()) {
+    Terms common = Simplifier::conjuncts(step[0]),
+          others = guardOf(context, step[2], old);
+    llvm::erase_if(
+        common, [&](Term part) { return !llvm::is_contained(others, part); });
+    return common;
+  }
   if (!step.sort().isBool() || !old.is(Op::Var))
     return {};
   auto given = [&](bool value) {
@@ -380,6 +389,37 @@ Term LoopSummarizer::skipNeutralElements() {
   return {};
 }
 
+/// `term`, up to the sign of a zero: without the additions of +0.0 in it.
+static Term upToZeroSign(Term term, int depth) {
+  if (depth == 0 || !(term.is(Op::Add) || term.is(Op::Mul) ||
+                      term.is(Op::Neg) || term.is(Op::Select)))
+    return term;
+  if (term.is(Op::Add) && term[1].isValue(0))
+    return upToZeroSign(term[0], depth - 1);
+  Terms operands(term.operands());
+  for (Term &operand : llvm::drop_begin(operands, term.is(Op::Select)))
+    operand = upToZeroSign(operand, depth - 1);
+  return ArrayRef(operands) == term.operands()
+             ? term
+             : term.context().build(term.op(), term.sort(), operands);
+}
+
+/// A sum that is never -0.0 cannot tell which zero is added to it.
+Term LoopSummarizer::ignoreZeroSigns() {
+  Term step = loop.steps[0], old = loop.accumulators[0];
+  if (!step.sort().isFloat() || !step.is(Op::Add) ||
+      !llvm::is_contained(step.operands(), old) ||
+      !isNeutral(Op::Add, like(old, 0), loop.inits[0]))
+    return {};
+  constexpr int depth = 4;
+  Term element = step[step[0] == old], plainer = upToZeroSign(element, depth);
+  if (plainer == element)
+    return {};
+  Binder rest = loop;
+  rest.steps[0] = old + plainer;
+  return again(rest);
+}
+
 Term Simplifier::addendOf(Term step, Term accumulator) {
   bool isFloat = step.sort().isFloat();
   if (isFloat ? !regroupsSums : !step.sort().isInt() || step.sort().isBool())
@@ -540,6 +580,7 @@ Term LoopSummarizer::run() {
           {&LoopSummarizer::useGuard, &LoopSummarizer::mergeDimensions});
       if (loop.inits.size() == 1)
         rules.append({&LoopSummarizer::skipNeutralElements,
+                      &LoopSummarizer::ignoreZeroSigns,
                       &LoopSummarizer::mergeNest, &LoopSummarizer::mergePeeled,
                       &LoopSummarizer::startSumAtZero});
     }

@@ -234,23 +234,24 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
     };
     if (a.bounds.size() == c.bounds.size() &&
         llvm::equal(a.bounds, c.bounds, sameTrips)) {
-      // Each dimension may also run backward. Only forward is worth a solver.
+      Binder forward = withIndices(a, c, a.indices);
+      // Each dimension may also run backward, which shows in the terms at once.
       constexpr size_t maxReversed = 5;
-      for (unsigned reversed =
-               anyOrder ? 1U << std::min(a.bounds.size(), maxReversed) : 1;
-           reversed-- > 0;) {
+      for (unsigned reversed = 1;
+           anyOrder && reversed < 1U << std::min(a.bounds.size(), maxReversed);
+           ++reversed) {
         Terms indices = a.indices;
         for (size_t d = 0; d < indices.size(); ++d)
           if (reversed >> d & 1)
             indices[d] = a.bounds[d] - 1 - indices[d];
         Binder turned = withIndices(a, c, indices);
-        bool isPromising =
-            reversed == 0 || a.bounds.size() == 1 ||
-            context.substitute(turned.steps[0], turned.accumulators,
-                               a.accumulators) == a.steps[0];
-        if (isPromising && matchIterations(a, turned, isStatus))
+        if (context.substitute(turned.steps[0], turned.accumulators,
+                               a.accumulators) == a.steps[0] &&
+            matchIterations(a, turned, isStatus))
           return true;
       }
+      if (matchIterations(a, forward, isStatus))
+        return true;
     } else if (isStatic(a) && isStatic(c) &&
                product(context, a.bounds) == product(context, c.bounds)) {
       // The same iterations, grouped differently. The finer grouping leads.

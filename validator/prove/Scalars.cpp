@@ -201,10 +201,15 @@ bool Prover::decide(Term a, Term b, Likeness likeness) {
   Term claim = claimEqual(a, b, likeness);
   roots.push_back(claim);
   double seconds = options.isThorough ? deadline.secondsLeft() / 2 : 1;
-  if (!Simulation(context, roots).falsify(known, claim)) {
+  Simulation simulation(context, roots);
+  if (!simulation.falsify(known, claim)) {
     b = a.isConst() ? b : sweep(a, b);
     if (a == b || (!a.isConst() && equalLocally(a, b, likeness)) ||
         followsLocally(known, claimEqual(a, b, likeness)))
+      return true;
+    // Facts that a claim does not need can make it far harder.
+    if (!known.empty() && !simulation.falsify({}, claim) &&
+        holdsWithout({}, claimEqual(a, b, likeness)))
       return true;
   }
   return solve(known, claimEqual(a, b, likeness), seconds, /*keepsModel=*/true);

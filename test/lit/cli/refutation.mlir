@@ -7,6 +7,7 @@
 // CHECK-NEXT:   argument 0: tensor<4xf32> = all -0.0
 // CHECK-NEXT:   before: +0.0 (0x00000000)
 // CHECK-NEXT:   after:  -0.0 (0x80000000)
+// CHECK-NEXT:   holds under signed-zero=ignored
 // CHECK-NEXT: refutation.mlir:[[@LINE+15]]:10: note: `before` gives +0.0 here
 // CHECK-NEXT:   %sum = tosa.add
 // CHECK-NEXT:          ^

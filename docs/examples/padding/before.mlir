@@ -1,0 +1,7 @@
+func.func @conv(%x: tensor<1x1x2x1xf32>, %w: tensor<1x1x3x1xf32>) -> tensor<1x1x2x1xf32> {
+  %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %y = tosa.conv2d %x, %w, %zero, %zero, %zero
+      {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 1, 1>, stride = array<i64: 1, 1>}
+      : (tensor<1x1x2x1xf32>, tensor<1x1x3x1xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x1x2x1xf32>
+  return %y : tensor<1x1x2x1xf32>
+}
