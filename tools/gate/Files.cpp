@@ -5,6 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <unistd.h>
+#include <fmt/format.h>
 
 namespace fs = llvm::sys::fs;
 

@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <fmt/format.h>
+
 namespace tosatv {
 
 static unsigned indexOfOp(llvm::StringRef name) {

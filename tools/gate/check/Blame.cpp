@@ -4,6 +4,7 @@
 #include "tools/gate/check/Outline.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,7 +42,8 @@ private:
   std::string refute(State before, State after);
   bool accuse(State before, State after);
   void narrow(Boundary &boundary, function_ref<Cutoff(int64_t)> cutoffOf);
-  bool accuseOp(State state, const Passes &flags, Cutoff cutoff);
+  bool accuseOp(State state, const Passes &flags,
+                function_ref<Cutoff(Chunk)> cutoffFor);
   bool accuseFolder(State state);
   bool accuseRewrite(const Boundary &pass, ArrayRef<Action> patterns,
                      int64_t first);
@@ -150,7 +152,9 @@ static func::FuncOp slice(func::FuncOp function, size_t index,
 }
 
 /// Finds the first op whose own result `flags` get wrong.
-bool Search::accuseOp(State state, const Passes &flags, Cutoff cutoff) {
+bool Search::accuseOp(State state, const Passes &flags,
+                      function_ref<Cutoff(Chunk)> cutoffFor) {
+  std::optional<Cutoff> cutoff;
   auto function = dyn_cast_if_present<func::FuncOp>(state.getOperation());
   if (!function || !function.getBody().hasOneBlock())
     return false;
@@ -165,9 +169,11 @@ bool Search::accuseOp(State state, const Passes &flags, Cutoff cutoff) {
     llvm::raw_string_ostream out(text);
     module->print(out, OpPrintingFlags().printGenericOpForm());
     text = Outline(text).isolate(part.getName());
+    Chunk chunk{"<step>", text};
+    if (!cutoff)
+      cutoff = cutoffFor(chunk);
     if (accuse(part,
-               stateIn(checker.optimizer.run({"<step>", text}, flags, cutoff),
-                       part))) {
+               stateIn(checker.optimizer.run(chunk, flags, *cutoff), part))) {
       blame.op = op.getName().getStringRef().str();
       return true;
     }
@@ -177,7 +183,7 @@ bool Search::accuseOp(State state, const Passes &flags, Cutoff cutoff) {
 
 bool Search::accuseFolder(State state) {
   // Folds are no actions, so they are what is left of this with no patterns.
-  if (!accuseOp(state, {"--canonicalize"}, {-1, 0}))
+  if (!accuseOp(state, {"--canonicalize"}, [](Chunk) { return Cutoff{-1, 0}; }))
     return false;
   blame.step = "folder";
   return true;
@@ -244,13 +250,25 @@ std::optional<Blame> Search::run(StringRef kind) {
           [](const Action &action) { return action.isPass; });
   if (accuseRewrite(pass, patterns, place + 1 - number))
     return blame;
-  // The op is of use even so, but a slice goes through all of the passes, and
-  // is the step only if no other pass ran.
+  // A slice must not be refuted for the fault of a later pass.
+  auto untilThatPass = [&](Chunk slice) {
+    Cutoff cutoff{0};
+    int64_t started = 0;
+    for (const Action &action : checker.optimizer.trace(slice, passes)) {
+      started += action.isPass;
+      if (action.isPass && action.name == blame.pass)
+        cutoff.passes = started;
+    }
+    return cutoff;
+  };
+  // It goes through the earlier passes, and so is the step only without them.
   Blame whole = blame;
-  if (accuseOp(pair.before, passes, {}) && llvm::any_of(runs, [&](auto run) {
+  if (accuseOp(pair.before, passes, untilThatPass) &&
+      llvm::any_of(ArrayRef(runs).take_front(pass.low), [&](auto run) {
         return actions[run.first].name != blame.pass;
       })) {
     whole.op = blame.op;
+    whole.kind = blame.kind;
     return whole;
   }
   return blame;

@@ -8,6 +8,8 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <fmt/format.h>
+
 using namespace mlir;
 
 namespace tosatv {

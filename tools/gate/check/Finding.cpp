@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <fmt/format.h>
+
 namespace json = llvm::json;
 using llvm::ArrayRef;
 using llvm::StringRef;

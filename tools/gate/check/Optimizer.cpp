@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <fmt/format.h>
 
 using llvm::ArrayRef;
 using llvm::StringRef;

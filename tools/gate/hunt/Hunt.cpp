@@ -10,6 +10,7 @@
 #include "llvm/Support/Regex.h"
 
 #include <chrono>
+#include <fmt/format.h>
 
 using llvm::StringRef;
 

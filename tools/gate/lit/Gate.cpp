@@ -2,6 +2,8 @@
 
 #include "llvm/Support/Path.h"
 
+#include <fmt/format.h>
+
 namespace tosatv {
 
 BaselineEntry entryOf(const Finding &finding) {

@@ -3,6 +3,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <fmt/format.h>
+
 namespace json = llvm::json;
 using llvm::raw_ostream;
 using llvm::StringRef;

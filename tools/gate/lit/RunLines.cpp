@@ -145,8 +145,9 @@ std::vector<RunLine> readRunLines(StringRef text) {
   for (StringRef line : llvm::split(text, '\n')) {
     ++number;
     line = line.trim();
-    if (!line.starts_with("//") ||
-        !(line = line.ltrim("/ \t")).consume_front("RUN:"))
+    bool isComment = line.starts_with("//");
+line = line.ltrim("/ \t");
+if (!isComment || !line.consume_front("RUN:"))
       continue;
     if (command.empty())
       first = number;

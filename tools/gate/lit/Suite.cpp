@@ -4,6 +4,8 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <fmt/format.h>
+
 namespace fs = llvm::sys::fs;
 using llvm::StringRef;
 
