@@ -4,8 +4,8 @@
 
 #include "llvm/Support/FileSystem.h"
 
-#include <unistd.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 

@@ -9,7 +9,7 @@ using llvm::StringRef;
 
 TEST(Generator, MakesEachOpAndOnlyValidPrograms) {
   Sources sources;
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (auto [index, maker] : llvm::enumerate(hunt::allOpMakers()))
     for (int i = 0; i < 40; ++i) {
       hunt::Sample sample =
@@ -35,7 +35,7 @@ TEST(Generator, ShrinksToTheOpThatMatters) {
   auto hasIdentity = [](const hunt::Sample &sample) {
     return StringRef(sample.text).contains("tosa.identity");
   };
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed)
   for (int found = 0; found < 20;)
     if (hunt::Sample sample = hunt::generate(random, {});
         hasIdentity(sample) && sample.choices.size() == 3) {

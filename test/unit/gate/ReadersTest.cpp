@@ -133,7 +133,7 @@ static std::string mutate(std::string text, std::mt19937 &random) {
 }
 
 TEST(Readers, SurviveMutatedText) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   int baselinesRead = 0;
   for (int i = 0; i < 20000; ++i) {
     std::string text = mutate("// RUN: mlir-opt %s -a=\"b c\" \\\n// RUN: -o - "

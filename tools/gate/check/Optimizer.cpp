@@ -10,11 +10,11 @@
 
 #include <csignal>
 #include <cstring>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <fmt/format.h>
 
 using llvm::ArrayRef;
 using llvm::StringRef;

@@ -146,8 +146,8 @@ std::vector<RunLine> readRunLines(StringRef text) {
     ++number;
     line = line.trim();
     bool isComment = line.starts_with("//");
-line = line.ltrim("/ \t");
-if (!isComment || !line.consume_front("RUN:"))
+    line = line.ltrim("/ \t");
+    if (!isComment || !line.consume_front("RUN:"))
       continue;
     if (command.empty())
       first = number;
