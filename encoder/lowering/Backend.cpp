@@ -2,8 +2,10 @@
 
 #include "encoder/lowering/Structure.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -12,11 +14,12 @@ using namespace mlir;
 
 namespace tosatv {
 
+// Aligning a buffer would hide from LLVM that it overlaps no other.
 constexpr StringLiteral bufferize =
     "convert-elementwise-to-linalg,"
     "one-shot-bufferize{bufferize-function-boundaries "
     "function-boundary-type-conversion=identity-layout-map "
-    "allow-return-allocs-from-loops}";
+    "allow-return-allocs-from-loops buffer-alignment=0}";
 constexpr StringLiteral toLoops =
     "convert-bufferization-to-memref,convert-linalg-to-loops";
 constexpr StringLiteral toLLVM =
@@ -60,7 +63,28 @@ LogicalResult lowerToLoops(ModuleOp module) {
   return runPasses(module, toLoops);
 }
 
+/// LLVM unrolls a short loop before it tries to vectorize, and then cannot. So
+/// this forbids unrolling an innermost loop that writes a row.
+static void keepRowLoops(ModuleOp module) {
+  constexpr int64_t minLength = 8;
+  Attribute annotation;
+  for (auto loop : opsIn<scf::ForOp>(module)) {
+    auto writesRow = [&](memref::StoreOp store) {
+      return llvm::is_contained(store.getIndices(), loop.getInductionVar());
+    };
+    if (getConstantIntValue(loop.getUpperBound()).value_or(0) < minLength ||
+        llvm::none_of(loop.getOps<memref::StoreOp>(), writesRow))
+      continue;
+    if (!annotation)
+      annotation =
+          parseAttribute("#llvm.loop_annotation<unroll = <disable = true>>",
+                         loop.getContext());
+    loop->setAttr("loop_annotation", annotation);
+  }
+}
+
 LogicalResult lowerToLLVM(ModuleOp module) {
+  keepRowLoops(module);
   if (failed(expandNarrowFloats(module)) || failed(runPasses(module, toLLVM)))
     return failure();
   for (Operation *op : opsIn<Operation *>(module))

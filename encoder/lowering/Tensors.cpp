@@ -112,7 +112,14 @@ Value Emitter::tensor(const Tensor &wanted) {
 Value Emitter::map(Indices indices, Indices bounds, Term element) {
   if (element.is(Op::Result))
     return fold(element[0], indices, bounds)[element.payload()];
-  Value output = empty(bounds, typeOf(element.sort()));
+  // A last step on a sum, such as adding a bias, needs no buffer of its own.
+  const Term *sum = llvm::find_if(element.operands(), [&](Term operand) {
+    return isStrict(element.op()) && operand.is(Op::Result) &&
+           operand.sort() == element.sort();
+  });
+  Value output = sum == element.operands().end()
+                     ? empty(bounds, typeOf(element.sort()))
+                     : map(indices, bounds, *sum);
   if (element.isConst() || indices.size() != bounds.size())
     return linalg::FillOp::create(b, loc, scalar(element), output).getResult(0);
   return generic({Terms(indices), Terms(bounds), indices.size(), {}}, element,
@@ -256,7 +263,12 @@ SmallVector<unsigned> Emitter::orderLoops(const Nest &nest,
       return order;
     strided.push_back(&access);
   }
-  if (nest.bounds[inner].isValue(1))
+  // LLVM may regroup an integer sum, and so vectorizes a long one as it is.
+  constexpr int64_t longSum = 32;
+  Term length = nest.bounds.back();
+  if (nest.bounds[inner].isValue(1) ||
+      (!strided.empty() && nest.accumulators[0].sort().isInt() &&
+       length.isConst() && length.value() >= longSum))
     return order;
 
   auto moveToEnd = [](auto &list, size_t place) {

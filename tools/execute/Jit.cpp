@@ -12,6 +12,9 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <ctime>
+#include <malloc.h>
+
 using namespace mlir;
 
 namespace tosatv {
@@ -212,11 +215,9 @@ Arrays Jit::call(ArrayRef<Array> arguments, double &seconds) const {
   std::vector<int64_t> results(end / sizeof(int64_t) + 1);
   packed.push_back(results.data());
 
-  auto start = std::chrono::steady_clock::now();
+  std::clock_t start = std::clock();
   entry(packed.data());
-  seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
-          .count();
+  seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
   Arrays outputs;
   for (auto [type, declared, offset] : llvm::zip_equal(
@@ -247,6 +248,9 @@ Execution Jit::run(ArrayRef<Array> arguments, const WorkerLimits &limits,
                    unsigned repeats) const {
   // The worker answers in words: the time, and then each rank, shape and data.
   auto job = [&](size_t) {
+    // Otherwise each large buffer would cost its page faults anew.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     double best = 0, seconds = 0;
     Arrays outputs = call(arguments, best);
     for (unsigned n = 1; n < repeats; ++n) {
@@ -271,7 +275,9 @@ Execution Jit::run(ArrayRef<Array> arguments, const WorkerLimits &limits,
     }
     StringRef rest = outcome.text;
     auto next = [&] {
-      uint64_t word = load(rest.data(), std::min(rest.size(), sizeof(word)));
+      uint64_t word = 0;
+      std::memcpy(&word, rest.bytes_begin(),
+                  std::min(rest.size(), sizeof(word)));
       rest = rest.substr(sizeof(word));
       return word;
     };

@@ -31,7 +31,7 @@ struct Execution {
   /// Why there are no outputs, if the call did not return.
   std::string failure;
   bool crashed = false;
-  /// Of the quickest call.
+  /// The processor time of the quickest call.
   double seconds = 0;
 };
 

@@ -16,7 +16,7 @@ using namespace mlir;
 
 namespace tosatv {
 
-constexpr StringLiteral script = R"sh(#!/bin/sh
+constexpr const char *script = R"sh(#!/bin/sh
 # Prints what each function of reproducer.mlir gives. Needs only MLIR 22.
 set -e
 lib=${{MLIR_LIB:-$(dirname "$(readlink -f "$(command -v mlir-runner)")")/../lib}}
@@ -224,7 +224,7 @@ static void writeFiles(const Reproducer &reproducer, StringRef folder,
   merged->print(out);
   writeFile(folder + "/reproducer.mlir", program);
   writeFile(folder + "/run.sh",
-            fmt::format(fmt::runtime(script.data()), stockBackendPipeline()));
+            fmt::format(fmt::runtime(script), stockBackendPipeline()));
   for (auto [n, array] : llvm::enumerate(reproducer.arguments))
     writeFile(folder + "/argument" + Twine(n) + ".npy", writeNpy(array));
 }
