@@ -12,7 +12,7 @@ using namespace mlir;
 namespace tosatv {
 
 /// The name of the global that orders calls to functions without a body.
-constexpr StringLiteral externalState = "the calls to external functions";
+constexpr StringLiteral externalState = "the sequence of external calls";
 
 Object Memory::allocate(const Tensor &contents, Buffer::Kind kind) {
   bool escaped = kind == Buffer::Global || kind == Buffer::Caller;

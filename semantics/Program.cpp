@@ -121,7 +121,7 @@ static void translateBody(Translator &b, Program &program,
   for (auto [i, object] : llvm::enumerate(objects))
     if (observed[i])
       program.outputs.push_back(
-          {"the contents of argument " + std::to_string(i),
+          {"the buffer of argument " + std::to_string(i),
            b.memory.contentsOf(object), Value(),
            getElementTypeOrSelf(function.getArgumentTypes()[i])});
   llvm::append_range(program.outputs, b.memory.changedGlobals());

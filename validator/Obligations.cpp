@@ -270,7 +270,7 @@ bool Obligations::discharge(Normalizer &normalize) {
       if (!prover.prove(eq(shape.back(), normalize(y).value)))
         return false;
     }
-    outcome.reason = "could not show that " + before.name + " is the same";
+    outcome.reason = "could not show that " + before.name + " stays the same";
     outputIndex = context.elementIndices(shape);
     if (before.value.data &&
         !prover.refines(normalize(before.value.data),

@@ -201,6 +201,14 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
     for (size_t n : inits())
       b.memory.store(memrefs[n], indexOf(n, point), results[n - firstInit]);
   };
+  // Views of one buffer may carry a dependence that the maps do not show.
+  bool overlaps = llvm::any_of(inits(), [&](size_t n) {
+    return llvm::count_if(memrefs, [&](const Object &other) {
+             return Memory::mayOverlap(memrefs[n], other);
+           }) > 1;
+  });
+  if (overlaps && op.getNumParallelLoops() == op.getNumLoops())
+    b.memory.requireNoRace(bounds, memrefs, body);
   b.loop(bounds, memrefs, [&](Indices point, ArrayRef<Object> state) {
     body(point);
     return Objects(state);

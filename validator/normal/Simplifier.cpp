@@ -24,7 +24,7 @@ Simplifier::Info Simplifier::infoOf(Term term) {
   }
   if (isLeaf || term.is(Op::Read) || term.is(Op::Opaque) || isBinder(term.op()))
     info.indexOnly = isLeaf && term.sort().isIndex();
-  if (term.is(Op::Symbol) || term.is(Op::Opaque))
+  if (term.is(Op::Symbol) || term.is(Op::Opaque) || term.is(Op::Loose))
     info.inputFree = false;
   if (term.is(Op::Symbol) && term.sort().isTensor())
     info.inputs = uint64_t(1) << term.payload() % 64;

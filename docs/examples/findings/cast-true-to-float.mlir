@@ -1,0 +1,6 @@
+// pipeline: builtin.module(canonicalize)
+func.func @f() -> tensor<2xf32> {
+  %c = "tosa.const"() <{values = dense<true> : tensor<2xi1>}> : () -> tensor<2xi1>
+  %0 = tosa.cast %c : (tensor<2xi1>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}

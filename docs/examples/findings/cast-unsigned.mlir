@@ -1,0 +1,5 @@
+// pipeline: builtin.module(func.func(tosa-to-linalg))
+func.func @f(%x: tensor<2xui8>) -> tensor<2xi32> {
+  %0 = tosa.cast %x : (tensor<2xui8>) -> tensor<2xi32>
+  return %0 : tensor<2xi32>
+}

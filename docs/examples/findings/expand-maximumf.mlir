@@ -1,0 +1,5 @@
+// pipeline: builtin.module(arith-expand)
+func.func @f(%a: f32, %b: f32) -> f32 {
+  %r = arith.maximumf %a, %b : f32
+  return %r : f32
+}

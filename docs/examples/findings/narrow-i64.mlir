@@ -1,0 +1,5 @@
+// pipeline: builtin.module(func.func(tosa-narrow-i64-to-i32))
+func.func @f(%x: tensor<2xi64>) -> tensor<2xi64> {
+  %0 = tosa.reverse %x {axis = 0 : i32} : (tensor<2xi64>) -> tensor<2xi64>
+  return %0 : tensor<2xi64>
+}

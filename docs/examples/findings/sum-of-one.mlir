@@ -1,0 +1,5 @@
+// pipeline: builtin.module(canonicalize)
+func.func @f(%x: tensor<1xf32>) -> tensor<1xf32> {
+  %y = tosa.reduce_sum %x {axis = 0 : i32} : (tensor<1xf32>) -> tensor<1xf32>
+  return %y : tensor<1xf32>
+}
