@@ -11,8 +11,9 @@ constexpr uint64_t canonicalName = uint64_t(1) << 63;
 constexpr uint64_t changesShape = uint64_t(1) << 62;
 constexpr uint64_t placeholderName = uint64_t(1) << 61;
 
-/// A map with more nodes than this is named, so that its readers stay small.
-constexpr size_t maxInlined = 256;
+/// A larger map is named, so that its readers stay small. Mostly its arithmetic
+/// counts, so that a pad or a reshape on one side does not move the cut.
+constexpr size_t maxInlinedArithmetic = 64, maxInlinedNodes = 1024;
 
 static uint64_t nameAt(uint64_t level, uint64_t place) {
   return canonicalName | level << 32 | place;
@@ -197,9 +198,14 @@ Term Simplifier::closeMap(const Binder &given) {
   auto isInline = [](Term term) {
     return !isBinder(term.op()) || !term.isClosed();
   };
-  if (!isAll && infoOf(map.body).weight > maxInlined &&
-      postOrder(map.body, isInline).size() > maxInlined)
-    map.body = name(map, map.body);
+  if (!isAll && infoOf(map.body).weight > maxInlinedArithmetic) {
+    std::vector<Term> nodes = postOrder(map.body, isInline);
+    size_t arithmetic = llvm::count_if(nodes, [&](Term term) {
+      return isStrict(term.op()) && !isIndexOnly(term);
+    });
+    if (arithmetic > maxInlinedArithmetic || nodes.size() > maxInlinedNodes)
+      map.body = name(map, map.body);
+  }
   return canonical(map);
 }
 

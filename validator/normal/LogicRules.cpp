@@ -45,6 +45,16 @@ Term Simplifier::conjoin(Terms parts) {
       llvm::erase_if(denied, has);
       if (denied.size() != count)
         return replacing({Term(a)}, negate(conjoin(denied)));
+      // Not (p and q), and not (p and not q), is not p.
+      for (Term b : ArrayRef(parts).take_front(
+               count > 1 && parts.size() <= maxCompared ? i : 0)) {
+        Terms others = isNot(b) ? conjuncts(b[0]) : Terms(), common, own;
+        for (Term part : denied)
+          (llvm::is_contained(others, part) ? common : own).push_back(part);
+        if (own.size() == 1 && others.size() == count &&
+            llvm::is_contained(others, negate(own[0])))
+          return replacing({a, b}, negate(conjoin(common)));
+      }
     }
     if (!isIndexBound(a) || parts.size() > maxCompared)
       continue;

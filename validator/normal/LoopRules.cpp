@@ -443,6 +443,15 @@ Term Simplifier::addendOf(Term step, Term accumulator) {
   return addend.uses(accumulator) ? Term() : addend;
 }
 
+/// The fold itself, if `term` reads a named one.
+static Term withoutName(Simplifier &context, Term term) {
+  bool isNamedFold = term.is(Op::Read) && term[0].is(Op::Named) &&
+                     term[0].operands().back().is(Op::Result);
+  return isNamedFold
+             ? context.instantiate(term[0], term.operands().drop_front())
+             : term;
+}
+
 /// The fold of one scalar that `term` is the result of, with new variables.
 static std::optional<Binder> asSimpleFold(Simplifier &context, Term term) {
   if (!term.is(Op::Result) || !term[0].is(Op::Fold) ||
@@ -456,10 +465,8 @@ Term LoopSummarizer::mergeNest() {
   Term step = loop.steps[0], old = loop.accumulators[0],
        addend = context.addendOf(step, old);
   constexpr size_t maxDimensions = 4;
-  if (addend && addend.is(Op::Read) && addend[0].is(Op::Named) &&
-      loop.indices.size() < maxDimensions &&
-      addend[0].operands().back().is(Op::Result))
-    addend = context.instantiate(addend[0], addend.operands().drop_front());
+  if (addend && loop.indices.size() < maxDimensions)
+    addend = withoutName(context, addend);
   std::optional<Binder> inner = asSimpleFold(context, addend ? addend : step);
   if (!inner || inner->steps[0].uses(old) ||
       llvm::any_of(inner->bounds, [&](Term bound) { return bound.uses(old); }))
@@ -533,9 +540,10 @@ Term LoopSummarizer::mergeDimensions() {
 
 /// A fold that goes on where another one stopped is that fold, made longer.
 Term LoopSummarizer::mergePeeled() {
-  if (loop.indices.size() != 1 || !loop.inits[0].is(Op::Result))
+  if (loop.indices.size() != 1)
     return {};
-  std::optional<Binder> first = asSimpleFold(context, loop.inits[0]);
+  std::optional<Binder> first =
+      asSimpleFold(context, withoutName(context, loop.inits[0]));
   if (!first || first->indices.size() != 1 ||
       context.range(first->bounds[0]).low < 0 ||
       context.range(loop.bounds[0]).low < 0)

@@ -71,8 +71,16 @@ Term Prover::unify(Term a, Term b) {
 
 Term Prover::findMatch(Term head, ArrayRef<Term> all) {
   Term source = sourceOf(head);
-  if (source.is(Op::Named) && !isNamedFold(head))
+  if (source.is(Op::Named) && !isNamedFold(head)) {
+    // Large maps match only if both were cut at one place. Others get unfolded.
+    for (Term other : all)
+      if (other.is(Op::Read) && other[0].is(Op::Named) && !isNamedFold(other) &&
+          other.sort() == head.sort() && context.loopDepth(source) > 0 &&
+          context.loopDepth(other[0]) == context.loopDepth(source) &&
+          proveLemma(other, head))
+        return applyLemma(head);
     return {};
+  }
   // The likeliest partner has the same inputs, under as many loops.
   auto unlikeness = [&](Term other) {
     Term from = sourceOf(other);
@@ -163,6 +171,8 @@ bool Prover::proveLemma(Term a, Term b) {
     firstUnmatched = firstUnmatched == b[0] ? Term() : firstUnmatched;
     return true;
   }
+  if (!isNamedFold(b))
+    return false;
   distanceFromFault[b[0]] = faultsSeen + 1;
   if (!firstUnmatched)
     firstUnmatched = b[0];

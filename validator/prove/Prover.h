@@ -91,7 +91,7 @@ private:
   unsigned faultsSeen = 0;
   /// Claims that hold, or were not shown to, without any facts.
   llvm::DenseMap<Term, bool> localClaims;
-  unsigned caseDepth = 0;
+  unsigned caseDepth = 0, solverTimeouts = 0;
 };
 
 /// What a solver takes as unknown under `term`, beyond inputs: reads of

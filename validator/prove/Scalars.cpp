@@ -90,7 +90,13 @@ bool Prover::solve(ArrayRef<Term> given, Term claim, double seconds,
     deadline.check();
     auto limit = std::chrono::milliseconds(
         static_cast<int64_t>(1000 * std::min(seconds, deadline.secondsLeft())));
-    return solver.check(known, claim, precision, limit, model);
+    // A quick proof leaves the time for a search, which is likelier to end.
+    constexpr unsigned maxQuickTimeouts = 2;
+    if (!options.isThorough && solverTimeouts >= maxQuickTimeouts)
+      return Solver::Answer::Unknown;
+    Solver::Answer answer = solver.check(known, claim, precision, limit, model);
+    solverTimeouts += answer == Solver::Answer::Unknown;
+    return answer;
   };
   if (llvm::any_of(terms, Solver::isAbstracted) &&
       ask(Precision::Abstract, nullptr) == Solver::Answer::Valid)

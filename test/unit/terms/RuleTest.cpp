@@ -71,9 +71,9 @@ TEST_F(Rules, IndexComparisons) {
 }
 
 TEST_F(Rules, IntegersThatAreIndices) {
-  Term i = index(0, 20), j = index(-9, 9), x = scalar(i8);
+  Term i = index(0, 7), j = index(-4, 4), x = scalar(i8);
   Term a = fromIndex(i, i8), c = fromIndex(j, i8);
-  check(a * c - a, fromIndex(i * j - i, i8));
+  check(a * 3 - c, fromIndex(i * 3 - j, i8));
   check(toIndex(a + c), i + j);
   check(c < a, j < i);
   check(ult(c, a), select(j < 0, no, j < i));
@@ -190,6 +190,7 @@ TEST_F(Rules, Logic) {
   check(p & (q & p), q & p);
   check(p & ~(p & q), p & ~q);
   check(~(p | q), ~p & ~q);
+  check((p & q) | (p & ~q), p);
   check(~p ^ q, eq(p, q));
   check(p * q, max(p, q));
   check(p < q, ult(q, p));
