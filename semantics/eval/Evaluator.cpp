@@ -446,12 +446,14 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
       for (size_t i = 0; i < status.size(); ++i)
         status.set(i, bothStatuses(earlier[i], {check[i].bits ^ isCondition,
                                                 check[i].flags}));
-      if ((lost = status.isUniform() && status.bits[0] != 0))
+      lost = status.isUniform() && status.bits[0] != 0;
+      if (lost)
         break;
     }
     if (loop.op == Op::While) {
       Datum goesOn = get(*inner, kernel.roots.back()).view()[0];
-      if ((lost = goesOn.flags != 0))
+      lost = goesOn.flags != 0;
+      if (lost)
         status.assign({0, Datum::Unspecified});
       if (lost || !goesOn.bits)
         break;
