@@ -181,6 +181,16 @@ bool Obligations::learnAboutSizes() {
   return learnt;
 }
 
+static bool evaluatesToFalse(Term condition) {
+  constexpr uint64_t budget = 5'000'000;
+  try {
+    Datum holds = Evaluator({}, budget).scalar(condition);
+    return !holds.flags && !holds.bits;
+  } catch (const OverBudget &) {
+    return false;
+  }
+}
+
 /// Gives false if `before` is never defined.
 bool Obligations::assumeBefore(Normalizer &normalize) {
   bool hasGround = false;
@@ -188,16 +198,9 @@ bool Obligations::assumeBefore(Normalizer &normalize) {
     Term condition = normalize(check).value;
     if (condition.isFalse())
       return false;
-    if (!condition.isTrue() && context.isInputFree(condition)) {
-      try {
-        constexpr uint64_t budget = 5'000'000;
-        if (Datum holds = Evaluator({}, budget).scalar(condition);
-            !holds.flags && !holds.bits)
-          return false;
-      } catch (const OverBudget
-                   &) { // NOLINT(bugprone-empty-catch): it stays an assumption.
-      }
-    }
+    if (!condition.isTrue() && context.isInputFree(condition) &&
+        evaluatesToFalse(condition))
+      return false;
     hasGround |= !condition.isTrue() && !isQuantified(condition);
     prover.facts.assume(condition);
   }

@@ -168,6 +168,14 @@ z3::expr Encoder::encodeArithmetic(Term term) {
         z3, rounding, bits, target));
   }
 
+  // Z3 4.8 rounds the smallest formats to whole numbers wrongly.
+  if (term.is(Op::Round) && sort.width <= 8)
+    return tabulate(term[0], [&](uint64_t bits) {
+      return number(
+          sort,
+          compute(Op::Round, sort, sort, term.payload(), bits).value_or(0));
+    });
+
   z3::expr a = toFloat(term[0]), b = toFloat(term[term.operands().size() > 1]);
   switch (term.op()) {
   case Op::Add:

@@ -226,6 +226,20 @@ bool Replay::exceedsErrors(const Difference &difference) {
          margin * (widthOf(a) + widthOf(b) + ulps);
 }
 
+/// The first check that surely fails, if one is found within the budget.
+static std::optional<Datum>
+firstFailure(const Program &program, const Inputs &inputs, uint64_t budget) {
+  try {
+    Evaluator evaluator(inputs, budget);
+    for (Term check : program.checks)
+      if (Datum status = evaluator.scalar(check); status.bits && !status.flags)
+        return status;
+    return std::nullopt;
+  } catch (const OverBudget &) {
+    return std::nullopt;
+  }
+}
+
 bool Replay::confirm(Difference &difference) {
   for (Term check : pair.before.checks)
     if (Datum status = before->scalar(check);
@@ -235,15 +249,10 @@ bool Replay::confirm(Difference &difference) {
   // The first rule that `after` breaks is the cause of all that follows.
   if (difference.kind != Difference::Value ||
       after.spent() < std::min<uint64_t>(budget / 8, maxCheapRun)) {
-    try {
-      Evaluator fresh(inputs, budget / 4);
-      for (Term check : pair.after.checks)
-        if (Datum status = fresh.scalar(check); status.bits && !status.flags) {
-          difference = {Difference::Undefined, 0, {}, {}, status};
-          return true;
-        }
-    } catch (const OverBudget
-                 &) { // NOLINT(bugprone-empty-catch): the difference stands.
+    if (std::optional<Datum> status =
+            firstFailure(pair.after, inputs, budget / 4)) {
+      difference = {Difference::Undefined, 0, {}, {}, *status};
+      return true;
     }
   }
   bool isApproximate = difference.before.has(Datum::Approximate) ||

@@ -179,6 +179,8 @@ TEST_F(Rules, FloatArithmetic) {
   checkApart((x + y) + z, x + (y + z));
   checkApart(-(x + y), -x - y);
   Term half = scalar(f16);
+  Term whole = round(half, llvm::RoundingMode::NearestTiesToEven);
+  check(round(whole, llvm::RoundingMode::TowardNegative), whole);
   checkApart(half / 3, half * realLike(half, 1.0 / 3));
   checkApart(floatCast(floatCast(half, f8), f16), half);
 }
