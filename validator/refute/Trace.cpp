@@ -92,8 +92,9 @@ struct Fingerprints {
           evaluateShape(evaluator, tensor.shape);
       uint64_t count = shape ? countOf(*shape) : 0;
       if (!shape || tensor.data.is(Op::Splat) || tensor.data.isConst() ||
-          count > maxElements / 16 || (total += count) > maxElements)
+          count > maxElements / 16 || total + count > maxElements)
         continue;
+      total += count;
       uint64_t hash = count;
       evaluator.forEachElement(tensor.data, *shape, [&](Datum datum) {
         bool isNaN = tensor.element().isFloat() &&
