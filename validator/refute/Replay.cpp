@@ -249,8 +249,8 @@ bool Replay::confirm(Difference &difference) {
   // The first rule that `after` breaks is the cause of all that follows.
   if (difference.kind != Difference::Value ||
       after.spent() < std::min<uint64_t>(budget / 8, maxCheapRun)) {
-    if (std::optional<Datum> status =
-            firstFailure(pair.after, inputs, budget / 4)) {
+    if (std::optional<Datum> status = firstFailure(
+            pair.after, inputs, std::min(budget / 4, 4 * maxCheapRun))) {
       difference = {Difference::Undefined, 0, {}, {}, *status};
       return true;
     }

@@ -86,7 +86,8 @@ struct Fingerprints {
   Fingerprints(const Program &program, Evaluator &evaluator) {
     // Elements beyond these would cost more than the refutation did.
     constexpr uint64_t maxElements = 100'000'000;
-    uint64_t total = 0;
+    constexpr uint64_t spareBudget = 200'000'000;
+    uint64_t total = 0, budget = 2 * evaluator.spent() + spareBudget;
     for (const auto &[value, tensor] : program.trace) {
       std::optional<SmallVector<int64_t>> shape =
           evaluateShape(evaluator, tensor.shape);
@@ -97,6 +98,8 @@ struct Fingerprints {
       total += count;
       uint64_t hash = count;
       evaluator.forEachElement(tensor.data, *shape, [&](Datum datum) {
+        if (evaluator.spent() > budget)
+          throw OverBudget();
         bool isNaN = tensor.element().isFloat() &&
                      tosatv::isNaN(tensor.element(), datum.bits);
         hash += scramble(isNaN || datum.has(Datum::AnyZero) ? 0 : datum.bits);
