@@ -445,9 +445,7 @@ Term Simplifier::addendOf(Term step, Term accumulator) {
 
 /// The fold itself, if `term` reads a named one.
 static Term withoutName(Simplifier &context, Term term) {
-  bool isNamedFold = term.is(Op::Read) && term[0].is(Op::Named) &&
-                     term[0].operands().back().is(Op::Result);
-  return isNamedFold
+  return Simplifier::isNamedFold(term)
              ? context.instantiate(term[0], term.operands().drop_front())
              : term;
 }

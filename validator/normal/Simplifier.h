@@ -68,6 +68,11 @@ public:
   static bool isNot(Term term) {
     return term.is(Op::Xor) && term.sort().isBool() && term[1].isConst();
   }
+  /// Whether a term reads a map that was named for its fold, not for its size.
+  static bool isNamedFold(Term term) {
+    return term.is(Op::Read) && term[0].is(Op::Named) &&
+           term[0].operands().back().is(Op::Result);
+  }
   static bool isStatus(Term term) {
     return term.is(Op::All) || (term.is(Op::Result) &&
                                 term.payload() == Binder(term[0]).inits.size());

@@ -22,11 +22,6 @@ Terms unknownsUnder(Term term) {
   return unknowns;
 }
 
-static bool isNamedFold(Term term) {
-  return term.is(Op::Read) && term[0].is(Op::Named) &&
-         term[0].operands().back().is(Op::Result);
-}
-
 Term Prover::applyLemma(Term head) {
   Term lemma = head.is(Op::Read) ? lemmas.lookup(head[0]) : Term();
   return lemma ? context.substitute(lemma, boundVars(head[0]),
@@ -71,11 +66,12 @@ Term Prover::unify(Term a, Term b) {
 
 Term Prover::findMatch(Term head, ArrayRef<Term> all) {
   Term source = sourceOf(head);
-  if (source.is(Op::Named) && !isNamedFold(head)) {
+  if (source.is(Op::Named) && !Simplifier::isNamedFold(head)) {
     // Large maps match only if both were cut at one place. Others get unfolded.
     for (Term other : all)
-      if (other.is(Op::Read) && other[0].is(Op::Named) && !isNamedFold(other) &&
-          other.sort() == head.sort() && context.loopDepth(source) > 0 &&
+      if (other.is(Op::Read) && other[0].is(Op::Named) &&
+          !Simplifier::isNamedFold(other) && other.sort() == head.sort() &&
+          context.loopDepth(source) > 0 &&
           context.loopDepth(other[0]) == context.loopDepth(source) &&
           proveLemma(other, head))
         return applyLemma(head);
@@ -91,7 +87,7 @@ Term Prover::findMatch(Term head, ArrayRef<Term> all) {
   llvm::copy_if(all, std::back_inserter(candidates), [&](Term other) {
     return other.sort() == head.sort() &&
            sourceOf(other).is(Op::Opaque) == source.is(Op::Opaque) &&
-           (!sourceOf(other).is(Op::Named) || isNamedFold(other));
+           (!sourceOf(other).is(Op::Named) || Simplifier::isNamedFold(other));
   });
   llvm::sort(candidates, [&](Term x, Term y) {
     return std::pair(unlikeness(x), x.id()) < std::pair(unlikeness(y), y.id());
@@ -102,7 +98,8 @@ Term Prover::findMatch(Term head, ArrayRef<Term> all) {
     candidates.pop_back();
 
   for (Term other : candidates)
-    if (isNamedFold(other) && isNamedFold(head) && proveLemma(other, head))
+    if (Simplifier::isNamedFold(other) && Simplifier::isNamedFold(head) &&
+        proveLemma(other, head))
       return applyLemma(head);
   // Two maps that differ somewhere may still agree at these indices.
   if (distanceFromFault.lookup(source) > 1)
@@ -111,7 +108,7 @@ Term Prover::findMatch(Term head, ArrayRef<Term> all) {
     if (source.is(Op::Named) || sourceOf(other).is(Op::Named) ||
         !source.sort().isTensor()) {
       auto unfolded = [&](Term term) {
-        return isNamedFold(term)
+        return Simplifier::isNamedFold(term)
                    ? context.instantiate(term[0], term.operands().drop_front())
                    : term;
       };
@@ -171,7 +168,7 @@ bool Prover::proveLemma(Term a, Term b) {
     firstUnmatched = firstUnmatched == b[0] ? Term() : firstUnmatched;
     return true;
   }
-  if (!isNamedFold(b))
+  if (!Simplifier::isNamedFold(b))
     return false;
   distanceFromFault[b[0]] = faultsSeen + 1;
   if (!firstUnmatched)

@@ -242,7 +242,7 @@ bool Prover::equal(Term a, Term b, Likeness likeness) {
 
   auto unfoldLarge = [&](Term term) {
     bool isLarge = term.is(Op::Read) && term[0].is(Op::Named) &&
-                   !term[0].operands().back().is(Op::Result);
+                   !Simplifier::isNamedFold(term);
     return isLarge ? context.instantiate(term[0], term.operands().drop_front())
                    : Term();
   };
