@@ -7,6 +7,8 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <map>
+
 using namespace mlir;
 
 namespace tosatv {
@@ -141,7 +143,7 @@ void Memory::free(const Object &memref) {
     Buffer &buffer = buffers[target.buffer];
     bool owned = buffer.kind == Buffer::Heap || buffer.kind == Buffer::Caller;
     b.require(implies(target.when, b.boolean(owned)),
-              "only a heap buffer may be freed");
+              "only a heap buffer that the function owns may be freed");
     b.require(implies(target.when, buffer.alive),
               "a buffer must not be freed twice");
     if (target.window) {
@@ -168,49 +170,70 @@ void Memory::leaveFrame(size_t first) {
       buffer.alive = b.boolean(false);
 }
 
+/// A global is an input, so a proof covers a new initializer only by assuming.
+void Memory::compareInitializers(const std::string &name,
+                                 Attribute initializer) {
+  Attribute first =
+      b.workspace.initializers.try_emplace(name, initializer).first->second;
+  auto x = dyn_cast_or_null<ElementsAttr>(first),
+       y = dyn_cast_or_null<ElementsAttr>(initializer);
+  if (x &&
+      (!y || (x != y && b.constantTensor(x).data != b.constantTensor(y).data)))
+    b.workspace.assumptions.insert(
+        name + " starts the same in both, though its initial value differs");
+}
+
 void Memory::declareGlobal(const std::string &name, ShapedType type,
-                           Operation *op) {
+                           Attribute initializer, Operation *op) {
   std::optional<Sort> element = sortOf(type.getElementType());
-  if (!element || !type.hasStaticShape() || global(name))
+  if (!element || !type.hasStaticShape())
     return;
   Tensor &input = b.workspace.globals[name];
+  // No caller sets a global that `after` adds, so it must not refute.
+  if (!input.data && b.side == Side::After && name != externalState)
+    input = {b.opaque(name, element->tensor(type.getRank()), {}),
+             b.indices(type.getShape())};
   if (!input.data)
     input = b.workspace.addInput(name, type.getElementType(), *element,
                                  type.getShape());
   if (input.element() != *element || input.shape != b.indices(type.getShape()))
     throw Unsupported("a change to the type of " + name + " is not supported",
                       op->getLoc());
+  compareInitializers(name, initializer);
   globals.push_back({name, allocate(input, Buffer::Global), input.data,
                      type.getElementType()});
 }
 
 void Memory::declareGlobals(func::FuncOp function) {
-  bool hasExternals = false;
+  // In the order of their names, which is how an external call sees them.
+  std::map<std::string, std::tuple<Type, Attribute, Operation *>> found;
   auto declare = [&](Operation *op) {
-    auto add = [&](StringRef name, Type type) {
-      if (auto shaped = dyn_cast<ShapedType>(type))
-        declareGlobal("@" + name.str(), shaped, op);
+    auto add = [&](StringRef name, Type type, Attribute initializer) {
+      found.try_emplace("@" + name.str(), type, initializer, op);
     };
     if (auto variable = dyn_cast<tosa::VariableOp>(op))
-      add(variable.getSymName(), tosa::getVariableType(variable));
+      add(variable.getSymName(), tosa::getVariableType(variable),
+          variable.getInitialValueAttr());
     else if (auto global = dyn_cast<ml_program::GlobalOp>(op);
              global && global.getIsMutable())
-      add(global.getSymName(), global.getType());
+      add(global.getSymName(), global.getType(), global.getValueAttr());
     else if (auto global = dyn_cast<memref::GlobalOp>(op);
              global && !global.getConstant())
-      add(global.getSymName(), global.getType());
-    else if (auto callee = dyn_cast<func::FuncOp>(op))
-      hasExternals |= callee.isExternal();
+      add(global.getSymName(), global.getType(), global.getInitialValueAttr());
+    else if (auto callee = dyn_cast<func::FuncOp>(op);
+             callee && callee.isExternal())
+      found.try_emplace(
+          externalState.str(),
+          RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
+          nullptr, op);
   };
   for (Operation &op : *function->getBlock())
     declare(&op);
   for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
     declare(variable);
-  if (hasExternals)
-    declareGlobal(
-        externalState.str(),
-        RankedTensorType::get({}, IntegerType::get(function.getContext(), 64)),
-        function);
+  for (const auto &[name, declaration] : found)
+    if (auto [type, initializer, op] = declaration; isa<ShapedType>(type))
+      declareGlobal(name, cast<ShapedType>(type), initializer, op);
 }
 
 std::optional<Object> Memory::global(StringRef name) const {
@@ -231,8 +254,7 @@ std::vector<Output> Memory::changedGlobals() {
 Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
   if (!global(externalState))
     b.unsupported("a call into another module");
-  if (llvm::any_of(buffers,
-                   [](const Buffer &buffer) { return bool(buffer.writes); }))
+  if (isComparingIterations())
     b.unsupported("an external call in a parallel loop");
 
   // The callee sees its arguments, where in which buffer each lies, and every
@@ -248,6 +270,7 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
     if (buffer.escaped) {
       escaped.push_back(number);
       seen.push_back(buffer.contents);
+      seen.push_back(buffer.alive & b.boolean(buffer.kind != Buffer::Constant));
     }
   for (const Object &argument : arguments)
     for (const Target &target : argument.view ? *argument.view : View()) {
@@ -262,11 +285,36 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
     }
 
   std::string description = ("call @" + name).str();
+  for (const Global &known : globals)
+    description += " with " + known.name;
   for (auto [place, number] : llvm::enumerate(escaped))
     if (Buffer &buffer = buffers[number]; buffer.kind != Buffer::Constant)
       buffer.contents.data = b.opaque(description + " leaves " + Twine(place),
                                       buffer.contents.data.sort(), seen);
   return b.opaqueResults(description, seen);
+}
+
+void Memory::abandon(size_t first) {
+  std::optional<Object> calls = global(externalState);
+  if (!calls)
+    return;
+  Term &state = buffers[calls->view->front().buffer].contents.data;
+  for (const Buffer &buffer : llvm::drop_begin(buffers, first)) {
+    // The contents of the other kinds are fixed, or are results already.
+    if (!buffer.escaped || buffer.alive.isFalse() ||
+        !llvm::is_contained({Buffer::Heap, Buffer::Stack, Buffer::Lent},
+                            buffer.kind))
+      continue;
+    Terms seen{state, buffer.alive, buffer.contents.data};
+    seen.append(buffer.contents.shape);
+    state = b.context.build(Op::Opaque, state.sort(), seen,
+                            b.workspace.opaqueFunction("an abandoned buffer"));
+  }
+}
+
+bool Memory::isComparingIterations() const {
+  return llvm::any_of(buffers,
+                      [](const Buffer &buffer) { return bool(buffer.writes); });
 }
 
 void Memory::requireNoRace(Indices bounds, ArrayRef<Object> shared,

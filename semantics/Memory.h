@@ -9,7 +9,9 @@ namespace tosatv {
 class Translator;
 
 struct Buffer {
-  enum Kind : uint8_t { Heap, Stack, Constant, Global, Caller };
+  /// `Caller` is a memref argument of both functions. `Lent` stands for a
+  /// tensor argument, and may be overwritten but not freed.
+  enum Kind : uint8_t { Heap, Stack, Constant, Global, Caller, Lent };
 
   Kind kind;
   Tensor contents;
@@ -49,6 +51,11 @@ public:
   /// Calls a function without a body, and gives its results.
   Objects callExternal(llvm::StringRef name, ArrayRef<Object> arguments);
 
+  /// The program is done with the buffers from number `first` on, but later
+  /// calls may still read those that have escaped.
+  void abandon(size_t first);
+
+  bool isComparingIterations() const;
   /// Requires that no iteration of `body` touches what another one writes.
   /// `shared` are memrefs that it uses, beyond those that the current op names.
   void requireNoRace(Indices bounds, ArrayRef<Object> shared,
@@ -82,7 +89,9 @@ private:
       function_ref<std::pair<Term, Terms>(const Target &, Indices)>;
 
   void declareGlobal(const std::string &name, mlir::ShapedType type,
-                     mlir::Operation *op);
+                     mlir::Attribute initializer, mlir::Operation *op);
+  void compareInitializers(const std::string &name,
+                           mlir::Attribute initializer);
   Term element(const Object &memref, Indices index);
   void access(const Object &memref, Coverage covers,
               function_ref<Term(Indices)> written);

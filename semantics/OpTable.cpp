@@ -63,7 +63,19 @@ static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
   arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
   if (others != none) {
     b.program.isLoose = true;
-    result = apply(Op::Loose, result, static_cast<uint64_t>(others));
+    // What a flag permits depends on the op and its operands, in any order if
+    // it commutes.
+    Terms parts{result};
+    if (b.op()->hasTrait<OpTrait::IsCommutative>() && operands.size() == 2)
+      parts.append(
+          {min(operands[0], operands[1]), max(operands[0], operands[1])});
+    else
+      llvm::append_range(parts, operands);
+    std::string name = (b.op()->getName().getStringRef() + " " +
+                        stringifyFastMathFlags(others))
+                           .str();
+    result = b.context.build(Op::Loose, result.sort(), parts,
+                             b.workspace.opaqueFunction(name));
   }
   return poisonIf(forbidden, result);
 }
@@ -85,6 +97,8 @@ Objects OpTable::mapScalarOp(Translator &b, Operation *op,
 
   std::optional<Shape> shape;
   for (Value operand : op->getOperands()) {
+    if (isa<BaseMemRefType>(operand.getType()))
+      b.unsupported("a memref as an operand");
     if (!isa<TensorType>(operand.getType()))
       continue;
     if (shape)

@@ -103,7 +103,7 @@ static void translateBody(Translator &b, Program &program,
                               "the input must fit the argument's type");
     if (isa<BaseMemRefType>(argument.getType()))
       object =
-          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Heap);
+          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Lent);
     objects.push_back(object);
   }
 
@@ -112,6 +112,7 @@ static void translateBody(Translator &b, Program &program,
   bool returnsLast = isa<func::ReturnOp>(exit);
   b.at(exit);
   b.memory.leaveFrame(0);
+  b.memory.abandon(0);
   for (auto [i, result] : llvm::enumerate(results))
     program.outputs.push_back(
         {"result " + std::to_string(i),

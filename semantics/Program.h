@@ -67,6 +67,8 @@ public:
   /// Inputs that both functions find by name.
   llvm::StringMap<Tensor> globals, elidedConstants;
 
+  /// Of the globals, as `before` declares them.
+  llvm::StringMap<mlir::Attribute> initializers;
   std::bitset<numKnobs> consulted;
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       assumptions, warnings;

@@ -110,9 +110,22 @@ std::string KnobInfo::describe(Permitted which) const {
   return values[which == Permitted::Second].str();
 }
 
-Reading::Reading(Spec spec) {
+Reading::Reading(Spec spec) : skipsGaps(spec == Spec::MLIR) {
   for (auto [value, info] : llvm::zip_equal(permitted, allKnobs()))
     value = info.permitted[static_cast<size_t>(spec)];
+}
+
+llvm::Expected<Reading> Reading::parse(llvm::StringRef spec,
+                                       llvm::ArrayRef<std::string> pins) {
+  const auto *name = llvm::find(specNames, spec);
+  if (name == specNames.end())
+    return llvm::createStringError("unknown spec '" + spec + "'; use " +
+                                   llvm::join(specNames, ", "));
+  Reading reading(static_cast<Spec>(name - specNames.begin()));
+  for (const std::string &setting : pins)
+    if (llvm::Error error = reading.pin(setting))
+      return error;
+  return reading;
 }
 
 llvm::Error Reading::pin(llvm::StringRef setting) {

@@ -59,11 +59,14 @@ class Reading {
 public:
   explicit Reading(Spec spec = Spec::V1_0);
 
-  /// Takes `KNOB=VALUE`.
+  /// Takes one of `specNames`, and pins of the form `KNOB=VALUE`.
+  static llvm::Expected<Reading> parse(llvm::StringRef spec,
+                                       llvm::ArrayRef<std::string> pins);
   llvm::Error pin(llvm::StringRef setting);
   void pin(Knob knob, bool second) {
     permitted[static_cast<size_t>(knob)] =
         second ? Permitted::Second : Permitted::First;
+    skipsGaps &= knob != Knob::MultiplyPadding;
   }
 
   Permitted operator[](Knob knob) const {
@@ -71,8 +74,13 @@ public:
   }
   bool has(Knob knob) const { return (*this)[knob] == Permitted::Second; }
 
+  /// MLIR multiplies padding, but not the gaps that the stride of a transposed
+  /// convolution leaves in its input.
+  bool skipsStrideGaps() const { return skipsGaps; }
+
 private:
   std::array<Permitted, numKnobs> permitted{};
+  bool skipsGaps;
 };
 
 } // namespace tosatv

@@ -89,7 +89,9 @@ public:
     Objects objects = unpack(terms);
     Terms entry = b.memory.save(allBuffers, true);
     Terms carried = b.memory.save(footprint.buffers, footprint.mayFree);
-    Terms next = pack(body(objects));
+    objects = body(objects);
+    b.memory.abandon(allBuffers.size());
+    Terms next = pack(objects);
     b.memory.restore(footprint.buffers, footprint.mayFree, carried);
     if (b.memory.save(allBuffers, true) != entry)
       b.unsupported("a loop that changes a buffer which it does not name");

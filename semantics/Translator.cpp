@@ -209,7 +209,12 @@ void Translator::runOp(Operation *op) {
 
 Objects Translator::runOpaque(Operation *op) {
   auto isBuffer = llvm::IsaPred<BaseMemRefType>;
-  if (!op->isRegistered() || !isMemoryEffectFree(op) ||
+  // The text of these attributes does not show what they stand for.
+  bool refersElsewhere = false;
+  op->getAttrDictionary().walk([&](Attribute attribute) {
+    refersElsewhere |= isa<SymbolRefAttr, DenseResourceElementsAttr>(attribute);
+  });
+  if (!op->isRegistered() || !isMemoryEffectFree(op) || refersElsewhere ||
       op->getNumRegions() != 0 || llvm::any_of(op->getOperandTypes(), isBuffer))
     throw Unsupported(
         ("the op '" + op->getName().getStringRef() + "' has no semantics")
@@ -232,8 +237,16 @@ Term Translator::opaque(const Twine &description, Sort sort,
     if (operand.data)
       terms.push_back(operand.data);
   }
-  return context.build(Op::Opaque, sort, terms,
-                       workspace.opaqueFunction(description.str()));
+  // The same bits mean other numbers in an unsigned or a quantized type.
+  std::string name = description.str();
+  llvm::raw_string_ostream text(name);
+  for (Type type : current->getOperandTypes()) {
+    text << ' ' << getElementTypeOrSelf(type);
+    if (auto ranked = dyn_cast<RankedTensorType>(type);
+        ranked && ranked.getEncoding())
+      text << ranked.getEncoding();
+  }
+  return context.build(Op::Opaque, sort, terms, workspace.opaqueFunction(name));
 }
 
 Objects Translator::opaqueResults(StringRef description,

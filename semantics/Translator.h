@@ -71,6 +71,7 @@ public:
 
   /// The results of the current op, as unknown functions of `operands`.
   Objects opaqueResults(llvm::StringRef description, ArrayRef<Object> operands);
+  /// An unknown function, which the operand types of the current op select too.
   Term opaque(const llvm::Twine &description, Sort sort,
               ArrayRef<Object> operands);
 
@@ -82,6 +83,7 @@ public:
   Workspace &workspace;
   Program &program;
   Memory memory;
+  const Side side;
   /// The current iteration of each structured op that is being run.
   llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
 
@@ -94,7 +96,6 @@ private:
   std::optional<Objects> runLoop(ArrayRef<Object> inits,
                                  function_ref<Terms(LoopState &)> build);
 
-  Side side;
   mlir::Operation *current;
   llvm::DenseMap<mlir::Value, Object> objects;
   llvm::SmallPtrSet<mlir::Block *, 8> activeBlocks;

@@ -6,6 +6,7 @@ add_library(prover STATIC
   normal/IntegerRules.cpp
   normal/Linear.cpp
   normal/LogicRules.cpp
+  normal/LoopMerging.cpp
   normal/LoopRules.cpp
   normal/Normalizer.cpp
   normal/Ranges.cpp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <exception>
 
 namespace tosatv {
@@ -18,6 +19,12 @@ public:
 
   double secondsLeft() const {
     return std::chrono::duration<double>(end - Clock::now()).count();
+  }
+  /// Roughly how many operations the evaluator can do in the time that is left.
+  uint64_t budget() const {
+    constexpr double operationsPerSecond = 5e8;
+    return static_cast<uint64_t>(std::max(secondsLeft(), 0.0) *
+                                 operationsPerSecond);
   }
   bool hasPassed() const { return Clock::now() >= end; }
   /// A deadline that leaves the rest of the time for other work.

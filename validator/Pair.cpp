@@ -16,6 +16,69 @@ static void addUnchangedGlobals(Workspace &workspace, Program &program,
                                  Value(), output.elementType});
 }
 
+/// Strides have no semantics, so `after` must not know more of them.
+static void requireSameLayouts(func::FuncOp before, func::FuncOp after) {
+  auto stridesOf = [](Type type, size_t rank) {
+    SmallVector<int64_t> strides;
+    int64_t offset = ShapedType::kDynamic;
+    auto memref = dyn_cast<MemRefType>(type);
+    if (!memref || failed(memref.getStridesAndOffset(strides, offset)))
+      strides.assign(rank, ShapedType::kDynamic);
+    strides.push_back(offset);
+    return strides;
+  };
+  for (auto [type, argument] :
+       llvm::zip_equal(before.getArgumentTypes(), after.getArguments())) {
+    auto from = dyn_cast<MemRefType>(type),
+         to = dyn_cast<MemRefType>(argument.getType());
+    if (!isa<BaseMemRefType>(type) || !to ||
+        (from && from.getLayout() == to.getLayout()))
+      continue;
+    if (!to.isStrided() || to.getLayout().isIdentity() ||
+        !llvm::all_of_zip(
+            stridesOf(type, to.getRank()), stridesOf(to, to.getRank()),
+            [](int64_t known, int64_t claimed) {
+              return ShapedType::isDynamic(claimed) || claimed == known;
+            }))
+      throw Unsupported("a narrower layout for an argument is not supported",
+                        argument.getLoc());
+  }
+}
+
+static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
+  ArrayRef<Type> types = before.getArgumentTypes();
+  int64_t count = llvm::count_if(types, llvm::IsaPred<BaseMemRefType>);
+  if (count > 1)
+    workspace.assumptions.insert("the memref arguments do not overlap");
+  if (count > 0 && llvm::any_of(workspace.globals.keys(), [](StringRef name) {
+        return name.starts_with("@");
+      }))
+    workspace.assumptions.insert("no memref argument overlaps a global");
+  if (llvm::any_of(types, [](Type type) {
+        auto memref = dyn_cast<MemRefType>(type);
+        return memref ? !memref.getLayout().isIdentity()
+                      : isa<UnrankedMemRefType>(type);
+      }))
+    workspace.assumptions.insert("no memref argument overlaps itself");
+  if (llvm::any_of(before.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
+    workspace.assumptions.insert(
+        "a returned memref counts for its contents, not for what it aliases");
+}
+
+/// Whether `program` looks at the bits of what float arithmetic gives.
+static bool readsComputedBits(const Program &program) {
+  Terms roots(program.checks.begin(), program.checks.end()), inspected;
+  for (const Output &output : program.outputs)
+    if (output.value.data)
+      roots.push_back(output.value.data);
+  for (Term term : postOrder(roots))
+    if (term.is(Op::Bitcast) && term[0].sort().isFloat())
+      inspected.push_back(term[0]);
+  return llvm::any_of(postOrder(inspected), [](Term term) {
+    return term.sort().isFloat() && scramblesNaN(term.op());
+  });
+}
+
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : workspace(reading) {
@@ -23,21 +86,20 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
   SmallVector<bool> observed;
   for (Type type : first.getArgumentTypes())
     observed.push_back(isa<BaseMemRefType>(type));
-  if (llvm::count(observed, true) > 1)
-    workspace.assumptions.insert("the memref arguments do not overlap");
-
-  if (llvm::any_of(first.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
-    workspace.assumptions.insert(
-        "a returned memref counts for its contents, not for what it aliases");
-
   before = translate(workspace, first, Side::Before, arguments, observed);
   if (!before.isComplete)
     return;
+  requireSameLayouts(first, second);
+  assumeAboutMemRefs(workspace, first);
   llvm::StringMap<Tensor> visible = workspace.globals;
   workspace.reading = readingOfAfter.value_or(reading);
   after = translate(workspace, second, Side::After, arguments, observed);
   if (!after.isComplete)
     return;
+
+  if (workspace.context.readsFloatBits() && readsComputedBits(after))
+    workspace.assumptions.insert(
+        "an operation that is repeated gives a NaN the same bits each time");
 
   // These two knobs bear on the comparison, so no op consults them.
   Terms values;

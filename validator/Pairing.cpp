@@ -2,6 +2,7 @@
 
 #include "semantics/Program.h"
 
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -31,6 +32,51 @@ collectFunctions(Operation *scope, const std::string &prefix,
     }
 }
 
+/// Types may gain or lose sizes, change signedness, or go from tensor to
+/// memref.
+static bool isCompatible(Type before, Type after) {
+  if (before == after)
+    return true;
+  if (isa<ShapedType>(before) != isa<ShapedType>(after) ||
+      isa<VectorType>(before) != isa<VectorType>(after) ||
+      (isa<BaseMemRefType>(before) && !isa<BaseMemRefType>(after)) ||
+      failed(verifyCompatibleShape(before, after)))
+    return false;
+  Type x = getElementTypeOrSelf(before), y = getElementTypeOrSelf(after);
+  return x == y ||
+         (sortOf(x) && sortOf(x) == sortOf(y) && !x.isIndex() && !y.isIndex());
+}
+
+static std::optional<std::string>
+findMismatch(StringRef what, ArrayRef<Type> before, ArrayRef<Type> after) {
+  std::string reason;
+  llvm::raw_string_ostream text(reason);
+  if (before.size() != after.size())
+    text << "the number of " << what << "s is " << before.size()
+         << " before and " << after.size() << " after";
+  for (auto [number, x, y] : llvm::zip(llvm::seq(before.size()), before, after))
+    if (reason.empty() && !isCompatible(x, y))
+      text << what << " " << number << " is " << x << " before and " << y
+           << " after";
+  return reason.empty() ? std::nullopt : std::optional(reason);
+}
+
+static std::optional<std::string> findMismatch(FunctionOpInterface before,
+                                               FunctionOpInterface after) {
+  std::optional<std::string> reason = findMismatch(
+      "argument", before.getArgumentTypes(), after.getArgumentTypes());
+  return reason ? reason
+                : findMismatch("result", before.getResultTypes(),
+                               after.getResultTypes());
+}
+
+/// Whether code outside of `top` can name `symbol`.
+static bool isExported(Operation *symbol, Operation *top) {
+  return symbol == top || (SymbolTable::getSymbolVisibility(symbol) ==
+                               SymbolTable::Visibility::Public &&
+                           isExported(symbol->getParentOp(), top));
+}
+
 std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
   llvm::MapVector<std::string, FunctionOpInterface,
                   std::map<std::string, unsigned>>
@@ -50,9 +96,10 @@ std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
   for (auto [name, function] : first) {
     FunctionOpInterface other = second.lookup(name);
     if (!function.isExternal())
-      pairs.push_back(
-          {name, function, other,
-           function.isPrivate() && (called.contains(function) || !other)});
+      pairs.push_back({name, function, other,
+                       !isExported(function, before) &&
+                           (called.contains(function) || !other ||
+                            findMismatch(function, other))});
   }
   return pairs;
 }
@@ -99,6 +146,9 @@ bool Identity::ofSymbols(Operation *a, Operation *b) {
   for (NamedAttribute attribute : a->getAttrDictionary())
     if (!isa<ElementsAttr>(attribute.getValue()))
       attribute.getValue().walk(follow);
+  // These name their variable with a plain string.
+  if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(a))
+    follow(FlatSymbolRefAttr::get(a->getAttrOfType<StringAttr>("name")));
   return same;
 }
 
@@ -139,35 +189,6 @@ bool Identity::ofOps(Operation *a, Operation *b) {
              [&](Region &x, Region &y) { return ofRegions(x, y); });
 }
 
-/// Types may gain or lose sizes, change signedness, or go from tensor to
-/// memref.
-static bool isCompatible(Type before, Type after) {
-  if (before == after)
-    return true;
-  if (isa<ShapedType>(before) != isa<ShapedType>(after) ||
-      isa<VectorType>(before) != isa<VectorType>(after) ||
-      (isa<BaseMemRefType>(before) && !isa<BaseMemRefType>(after)) ||
-      failed(verifyCompatibleShape(before, after)))
-    return false;
-  Type x = getElementTypeOrSelf(before), y = getElementTypeOrSelf(after);
-  return x == y ||
-         (sortOf(x) && sortOf(x) == sortOf(y) && !x.isIndex() && !y.isIndex());
-}
-
-static std::optional<std::string>
-findMismatch(StringRef what, ArrayRef<Type> before, ArrayRef<Type> after) {
-  std::string reason;
-  llvm::raw_string_ostream text(reason);
-  if (before.size() != after.size())
-    text << "the number of " << what << "s is " << before.size()
-         << " before and " << after.size() << " after";
-  for (auto [number, x, y] : llvm::zip(llvm::seq(before.size()), before, after))
-    if (reason.empty() && !isCompatible(x, y))
-      text << what << " " << number << " is " << x << " before and " << y
-           << " after";
-  return reason.empty() ? std::nullopt : std::optional(reason);
-}
-
 std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
   FunctionOpInterface before = pair.before, after = pair.after;
   FunctionResult result;
@@ -190,11 +211,8 @@ std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
             .str();
     result.notes.emplace_back(other->getLoc(), result.reason);
     return result;
-  } else if (reason = findMismatch("argument", before.getArgumentTypes(),
-                                   after.getArgumentTypes());
-             !reason)
-    reason =
-        findMismatch("result", before.getResultTypes(), after.getResultTypes());
+  } else
+    reason = findMismatch(before, after);
   if (!reason)
     return std::nullopt;
 

@@ -90,13 +90,41 @@ static Objects affineIf(Translator &b, AffineIfOp op) {
       [&] { return b.run(op.getElseRegion(), {}); });
 }
 
-/// The sizes of a mixed radix, without the outermost, which has no effect.
+/// The sizes of a mixed radix, without the outermost, which is only a promise.
 static Terms innerBasis(Translator &b, ArrayRef<OpFoldResult> padded) {
   Terms basis = b.indicesOf(padded.drop_front());
   for (Term size : basis)
     b.require(size > 0, "a basis must be positive");
   basis.insert(basis.begin(), b.index(1));
   return basis;
+}
+
+static Objects delinearize(Translator &b, AffineDelinearizeIndexOp op) {
+  SmallVector<OpFoldResult> basis = op.getPaddedBasis();
+  Terms index =
+      unflatten(toIndex(b[op.getLinearIndex()].data), innerBasis(b, basis));
+  Term outside =
+      basis[0] ? ~inBounds(index[0], b.indexOf(basis[0])) : b.boolean(false);
+  Objects results;
+  for (Term i : index)
+    results.push_back(poisonIf(outside, fromIndex(i)));
+  return results;
+}
+
+static Term linearize(Translator &b, AffineLinearizeIndexOp op) {
+  SmallVector<OpFoldResult> padded = op.getPaddedBasis();
+  Terms index, basis = innerBasis(b, padded);
+  for (Value operand : op.getMultiIndex())
+    index.push_back(toIndex(b[operand].data));
+  Term position = fromIndex(flatten(b.context, index, basis));
+  if (!op.getDisjoint())
+    return position;
+  // The outermost index alone may be negative.
+  Term inside = inBounds(b.context, ArrayRef(index).drop_front(),
+                         ArrayRef(basis).drop_front());
+  if (padded[0])
+    inside = inside & (index[0] < b.indexOf(padded[0]));
+  return poisonIf(~inside, position);
 }
 
 void addAffineOps(OpTable &ops) {
@@ -110,24 +138,8 @@ void addAffineOps(OpTable &ops) {
   ops.add(section, [](Translator &b, AffineMaxOp op) {
     return fromIndex(extremeOf(b, Op::Max, op.getMap(), op.getOperands()));
   });
-  ops.add(section, [](Translator &b, AffineDelinearizeIndexOp op) {
-    Objects results;
-    for (Term i : unflatten(toIndex(b[op.getLinearIndex()].data),
-                            innerBasis(b, op.getPaddedBasis())))
-      results.push_back(fromIndex(i));
-    return results;
-  });
-  ops.add(section, [](Translator &b, AffineLinearizeIndexOp op) {
-    Terms index, basis = innerBasis(b, op.getPaddedBasis());
-    for (Value operand : op.getMultiIndex())
-      index.push_back(toIndex(b[operand].data));
-    Term position = fromIndex(flatten(b.context, index, basis));
-    if (!op.getDisjoint())
-      return position;
-    return poisonIf(~inBounds(b.context, ArrayRef(index).drop_front(),
-                              ArrayRef(basis).drop_front()),
-                    position);
-  });
+  ops.add(section, delinearize);
+  ops.add(section, linearize);
   ops.add(section, [](Translator &b, AffineLoadOp op) {
     return b.memory.load(b[op.getMemRef()],
                          addressOf(b, op.getMap(), op.getMapOperands()));

@@ -295,7 +295,7 @@ static Object unrealizedCast(Translator &b, UnrealizedConversionCastOp op) {
   std::optional<Sort> element = sortOf(getElementTypeOrSelf(from));
   if (!element || element != sortOf(getElementTypeOrSelf(to)) ||
       isa<TensorType>(from) != isa<TensorType>(to) ||
-      isa<ShapedType>(from) != isa<ShapedType>(to))
+      failed(verifyCompatibleShape(from, to)))
     b.unsupported("a cast that changes more than signedness");
   return b[op.getOperand(0)];
 }
@@ -320,9 +320,13 @@ void addArithOps(OpTable &ops) {
            y = b[op.getFalseValue()];
     if (!isa<ShapedType>(op.getType()) && x.data)
       return {select(condition.data, x.data, y.data)};
-    if (!condition.data.sort().isTensor() && x.data && x.shape == y.shape)
-      return {Tensor{select(condition.data, x.data, y.data), x.shape}};
-    // A poison condition would leave the size or the buffer unknown.
+    if (!condition.data.sort().isTensor() && x.data && x.rank() == y.rank()) {
+      Tensor chosen{select(condition.data, x.data, y.data), x.shape};
+      for (auto [size, other] : llvm::zip_equal(chosen.shape, y.shape))
+        size = size == other ? size : select(condition.data, size, other);
+      return {chosen};
+    }
+    // A poison condition would leave the buffer unknown.
     if (!condition.data.sort().isTensor())
       return b.branch(
           condition.data, [&] { return Objects{x}; },

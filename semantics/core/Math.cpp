@@ -29,6 +29,15 @@ static Term integerPower(Translator &b, IPowIOp, Args x) {
   return select(exponent < 0, inverse, power);
 }
 
+/// The magnitude comes from `pow`, where a float can hold the exponent.
+static Term floatPower(Translator &b, FPowIOp, Args x) {
+  Term base = abs(x[0]), exponent = convert(Op::SIToFP, x[1], base.sort());
+  Term magnitude = select(eq(convert(Op::FPToSI, exponent, x[1].sort()), x[1]),
+                          math(MathFunction::Pow, {base, exponent}),
+                          b.opaque("a large power", base.sort(), {base, x[1]}));
+  return select(isNegative(x[0]) & ne(x[1] & 1, 0), -magnitude, magnitude);
+}
+
 void addMathOps(OpTable &ops) {
   using enum MathFunction;
   llvm::StringRef section = "math dialect";
@@ -59,12 +68,7 @@ void addMathOps(OpTable &ops) {
   ops.addScalar<TanhOp>(section, transcendental<Tanh>);
   ops.addScalar<SincosOp>(
       section, [](Args x) { return Terms{math(Sin, x), math(Cos, x)}; });
-  // The magnitude comes from `pow`, and the sign from the exact exponent.
-  ops.addScalar<FPowIOp>(section, [](Args x) {
-    Term magnitude =
-        math(Pow, {abs(x[0]), convert(Op::SIToFP, x[1], x[0].sort())});
-    return select(isNegative(x[0]) & ne(x[1] & 1, 0), -magnitude, magnitude);
-  });
+  ops.addScalar<FPowIOp>(section, floatPower);
 
   ops.addScalar<CeilOp>(section, rounding<RoundingMode::TowardPositive>);
   ops.addScalar<FloorOp>(section, rounding<RoundingMode::TowardNegative>);

@@ -149,9 +149,14 @@ void addMemRefOps(OpTable &ops) {
   ops.add(section, castMemRef).limit = "strides are not checked";
   ops.add(section, reinterpret).limit =
       "static, ordered strides on a whole buffer";
-  ops.addAll<AssumeAlignmentOp, MemorySpaceCastOp>(
-      section,
-      [](Translator &b, Operation *op) { return b[op->getOperand(0)]; });
+  ops.add(section, [](Translator &b, AssumeAlignmentOp op) {
+    if (b.side == Side::After)
+      b.workspace.assumptions.insert("each 'memref.assume_alignment' holds");
+    return b[op.getMemref()];
+  });
+  ops.add(section, [](Translator &b, MemorySpaceCastOp op) {
+    return b[op.getSource()];
+  });
   ops.add(section, [](Translator &b, SubViewOp op) {
     Object source = b[op.getSource()];
     return through(b, source,

@@ -32,7 +32,9 @@ Window sliceWindow(Translator &b, OffsetSizeAndStrideOpInterface op,
     Term covered = context.boolean(true);
     Terms index;
     for (size_t d = 0; d < element.size(); ++d) {
-      Term distance = element[d] - offsets[d], i = distance / strides[d];
+      // With a stride of 0, the last index is the one that writes last.
+      Term distance = element[d] - offsets[d],
+           i = select(eq(strides[d], 0), sizes[d] - 1, distance / strides[d]);
       covered = covered & eq(distance % strides[d], 0) & inBounds(i, sizes[d]);
       if (!dropped.test(d))
         index.push_back(i);

@@ -77,8 +77,9 @@ struct Frame {
 
 class Evaluator::Machine {
 public:
-  Machine(const Inputs &inputs, uint64_t budget, Latitude latitude)
-      : inputs(inputs), budget(budget), latitude(latitude) {
+  Machine(const Inputs &inputs, uint64_t budget, Latitude latitude,
+          Machine *exact)
+      : inputs(inputs), budget(budget), latitude(latitude), exact(exact) {
     topFrame.kernel = &top;
   }
 
@@ -105,6 +106,7 @@ public:
 private:
   unsigned compile(Kernel &kernel, Term term);
   const Kernel &kernelOf(Term binder);
+  bool isTranscendental(Term term);
 
   const Value &get(Frame &frame, unsigned slot) {
     return frame.known[slot] ? *frame.known[slot] : compute(frame, slot);
@@ -134,6 +136,8 @@ private:
   const Inputs &inputs;
   uint64_t budget;
   Latitude latitude;
+  Machine *exact;
+  llvm::DenseMap<Term, bool> transcendental;
   unsigned depth = 0;
 
   Kernel top;
@@ -196,6 +200,15 @@ const Kernel &Evaluator::Machine::kernelOf(Term term) {
   binder.forEachScoped(
       [&](Term part) { kernel->roots.push_back(compile(*kernel, part)); });
   return *(kernels[term] = std::move(kernel));
+}
+
+bool Evaluator::Machine::isTranscendental(Term term) {
+  if (auto found = transcendental.find(term); found != transcendental.end())
+    return found->second;
+  bool result = term.is(Op::Math) ||
+                llvm::any_of(term.operands(),
+                             [&](Term part) { return isTranscendental(part); });
+  return transcendental[term] = result;
 }
 
 std::unique_ptr<Frame> Evaluator::Machine::acquire(const Kernel &kernel) {
@@ -290,7 +303,9 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
     return result.assign(get(frame, operands[0]).tuple[term.payload()]);
   case Op::Map:
   case Op::Named:
-    result.tensor = makeMap(frame, instruction);
+    result.tensor = exact && term.isClosed() && !isTranscendental(term)
+                        ? exact->evaluate(term).tensor
+                        : makeMap(frame, instruction);
     return;
   case Op::All: {
     // In normal form a status is a condition, which is true when it passes.
@@ -487,8 +502,10 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
   release(std::move(inner));
 }
 
-Evaluator::Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude)
-    : machine(std::make_unique<Machine>(inputs, budget, latitude)) {}
+Evaluator::Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude,
+                     Evaluator *exact)
+    : machine(std::make_unique<Machine>(
+          inputs, budget, latitude, exact ? exact->machine.get() : nullptr)) {}
 
 Evaluator::~Evaluator() = default;
 

@@ -11,8 +11,10 @@ namespace tosatv {
 class Evaluator {
 public:
   /// `budget` counts operations on elements, at very roughly a nanosecond each.
-  /// `inputs` must outlive the evaluator.
-  Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude = {});
+  /// `inputs` must outlive the evaluator. So must `exact`, a run on the same
+  /// inputs that supplies each tensor which no transcendental bears on.
+  Evaluator(const Inputs &inputs, uint64_t budget, Latitude latitude = {},
+            Evaluator *exact = nullptr);
   ~Evaluator();
 
   Datum scalar(Term term);

@@ -1,6 +1,7 @@
 // One meaning for every structured Linalg op, from its maps and its region.
 
 #include "semantics/core/Affine.h"
+#include "semantics/term/Arithmetic.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -22,6 +23,7 @@ public:
 private:
   void findBounds();
   bool isFunctional();
+  Tensor valueOf(size_t operand);
   Terms indexOf(size_t operand, Indices point) {
     return applyAffineMap(b, maps[operand], point, /*wraps=*/false);
   }
@@ -29,6 +31,9 @@ private:
   SmallVector<Tensor, 2> asFolds(ArrayRef<Tensor> values,
                                  ArrayRef<size_t> group);
   void asLoops(ArrayRef<Object> memrefs);
+  bool mayRace(ArrayRef<Object> memrefs);
+  void requireNoRace(ArrayRef<Object> memrefs,
+                     function_ref<void(Indices)> body);
   void requireParallel();
 
   /// The values in the region, and from outside it, that `value` is made from.
@@ -154,6 +159,22 @@ bool StructuredOp::isFunctional() {
   return pure;
 }
 
+Tensor StructuredOp::valueOf(size_t n) {
+  const Object &operand = operands[n];
+  if (!operand.view)
+    return operand;
+  if (argumentOf(n).use_empty())
+    return b.memory.contentsOf(operand);
+  if (maps[n].isProjectedPermutation() || !b.memory.isComparingIterations())
+    return b.memory.load(operand);
+  // An element that the map skips is not read, and so is in no race.
+  b.loop(bounds, operand, [&](Indices point, ArrayRef<Object> state) {
+    b.memory.load(operand, indexOf(n, point));
+    return Objects(state);
+  });
+  return b.memory.contentsOf(operand);
+}
+
 /// The outputs in `group`, which share a map. Each element folds over the
 /// loops that its index does not fix, and skips points that write elsewhere.
 SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
@@ -190,6 +211,52 @@ SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
   });
 }
 
+/// Whether memory may carry a dependence that the maps do not show.
+bool StructuredOp::mayRace(ArrayRef<Object> memrefs) {
+  Objects touched(memrefs);
+  bool isUnclear = false;
+  op.getBlock()->walk([&](Operation *nested) {
+    isUnclear |= hasEffect<MemoryEffects::Write>(nested);
+    for (Value operand : nested->getOperands()) {
+      if (!isa<BaseMemRefType>(operand.getType()))
+        continue;
+      if (op->isAncestor(operand.getParentBlock()->getParentOp()))
+        isUnclear = true;
+      else
+        touched.push_back(b[operand]);
+    }
+  });
+  return isUnclear || llvm::any_of(inits(), [&](size_t n) {
+           return llvm::count_if(touched, [&](const Object &other) {
+                    return Memory::mayOverlap(memrefs[n], other);
+                  }) > 1;
+         });
+}
+
+/// Compares the iterations of the parallel loops, each with all its reductions.
+void StructuredOp::requireNoRace(ArrayRef<Object> memrefs,
+                                 function_ref<void(Indices)> body) {
+  auto isParallel =
+      llvm::map_to_vector(op.getIteratorTypesArray(), [](auto type) {
+        return type == utils::IteratorType::parallel;
+      });
+  Shape outerBounds, innerBounds;
+  for (auto [bound, isOuter] : llvm::zip_equal(bounds, isParallel))
+    (isOuter ? outerBounds : innerBounds).push_back(bound);
+  b.memory.requireNoRace(outerBounds, memrefs, [&](Indices outer) {
+    if (innerBounds.empty())
+      return body(outer);
+    b.loop(innerBounds, memrefs, [&](Indices inner, ArrayRef<Object> state) {
+      Terms point;
+      Indices rest = outer;
+      for (bool isOuter : isParallel)
+        point.push_back((isOuter ? rest : inner).consume_front());
+      body(point);
+      return Objects(state);
+    });
+  });
+}
+
 /// The plain loop nest, on buffers.
 void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
   auto body = [&](Indices point) {
@@ -201,14 +268,8 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
     for (size_t n : inits())
       b.memory.store(memrefs[n], indexOf(n, point), results[n - firstInit]);
   };
-  // Views of one buffer may carry a dependence that the maps do not show.
-  bool overlaps = llvm::any_of(inits(), [&](size_t n) {
-    return llvm::count_if(memrefs, [&](const Object &other) {
-             return Memory::mayOverlap(memrefs[n], other);
-           }) > 1;
-  });
-  if (overlaps && op.getNumParallelLoops() == op.getNumLoops())
-    b.memory.requireNoRace(bounds, memrefs, body);
+  if (op.getNumParallelLoops() > 0 && mayRace(memrefs))
+    requireNoRace(memrefs, body);
   b.loop(bounds, memrefs, [&](Indices point, ArrayRef<Object> state) {
     body(point);
     return Objects(state);
@@ -216,7 +277,7 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
 }
 
 /// Iterations of a parallel loop that write one element carry a dependence,
-/// unless they all write the same value.
+/// unless they all write the same value and none reads it.
 void StructuredOp::requireParallel() {
   SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
   for (size_t n : inits()) {
@@ -230,8 +291,10 @@ void StructuredOp::requireParallel() {
           return index.getDim() == d;
         auto argument = dyn_cast<BlockArgument>(source);
         return argument && argument.getOwner() == op.getBlock() &&
-               (argument.getArgNumber() == n ||
-                maps[argument.getArgNumber()].isFunctionOfDim(d));
+               maps[argument.getArgNumber()].isFunctionOfDim(d);
+      });
+      varies |= llvm::any_of(inits(), [&](size_t reader) {
+        return sourcesOf(yielded(reader)).contains(argumentOf(n));
       });
       Term empty = b.boolean(false);
       for (Term bound : bounds)
@@ -265,6 +328,11 @@ Objects StructuredOp::translate() {
   });
   for (size_t n : inits()) {
     groups[maps[n]].push_back(n);
+    // Only a projection ties the sizes of the outputs that share it.
+    functional &=
+        maps[n].isProjectedPermutation() ||
+        (operands[n].shape == operands[groups[maps[n]].front()].shape &&
+         !(operands[n].view && b.memory.isComparingIterations()));
     for (size_t other : inits())
       if (maps[other] != maps[n] && !maps[other].isPermutation())
         functional &=
@@ -274,12 +342,8 @@ Objects StructuredOp::translate() {
   Objects results(operands);
   if (functional) {
     SmallVector<Tensor> values;
-    for (auto [n, operand] : llvm::enumerate(operands)) {
-      bool isRead = !argumentOf(n).use_empty();
-      values.push_back(!operand.view ? operand
-                       : isRead      ? b.memory.load(operand)
-                                     : b.memory.contentsOf(operand));
-    }
+    for (size_t n = 0; n < operands.size(); ++n)
+      values.push_back(valueOf(n));
     for (auto &[map, group] : groups)
       for (auto [n, value] : llvm::zip_equal(group, asFolds(values, group))) {
         results[n] = value;
@@ -335,7 +399,8 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
                     });
     });
   };
-  Tensor greatest = reduce(x, NAN, [&](Term value, Term acc) {
+  double none = hasNaN(x.element()) ? NAN : -INFINITY;
+  Tensor greatest = reduce(x, none, [&](Term value, Term acc) {
     return floatExtreme(Op::Max, value, acc, b.chooses(Knob::OrderedZeros),
                         /*ignoresNaN=*/true);
   });

@@ -29,6 +29,12 @@ double toDouble(Sort sort, uint64_t bits) {
   return value.isNaN() ? NAN : value.convertToDouble();
 }
 
+double numberOf(Sort sort, uint64_t bits) {
+  return sort.isFloat()
+             ? toDouble(sort, bits)
+             : static_cast<double>(llvm::SignExtend64(bits, sort.width));
+}
+
 uint64_t fromDouble(Sort sort, double value, RoundingMode mode) {
   const llvm::fltSemantics &semantics = sort.semantics();
   bool isUnsigned = !APFloat::semanticsHasSignedRepr(semantics);
@@ -59,6 +65,13 @@ bool isSame(Sort sort, uint64_t a, uint64_t b) {
 }
 
 bool isIEEE(Sort sort) { return APFloat::semanticsHasInf(sort.semantics()); }
+
+bool hasNaN(Sort sort) { return APFloat::semanticsHasNaN(sort.semantics()); }
+
+/// Whether one bit is the sign of every value, zeros and NaNs too.
+static bool hasSignBit(Sort sort) {
+  return isIEEE(sort) || fromDouble(sort, -0.0) == sort.signBit();
+}
 
 double largestFinite(Sort sort) {
   return APFloat::getLargest(sort.semantics()).convertToDouble();
@@ -238,9 +251,10 @@ static uint64_t computeFloat(Op op, Sort sort, Sort from, uint64_t payload,
   case Op::Lt:
     return x < y;
   case Op::Neg:
-    return isIEEE(sort) ? a ^ sort.signBit() : fromDouble(sort, -x);
+    return hasSignBit(sort) ? a ^ sort.signBit() : fromDouble(sort, -x);
   case Op::Abs:
-    return isIEEE(sort) ? a & ~sort.signBit() : fromDouble(sort, std::abs(x));
+    return hasSignBit(sort) ? a & ~sort.signBit()
+                            : fromDouble(sort, std::abs(x));
   case Op::Sqrt:
     return fromDouble(sort, std::sqrt(x));
   case Op::Fma: {
@@ -266,7 +280,7 @@ static uint64_t computeFloat(Op op, Sort sort, Sort from, uint64_t payload,
   case Op::FPToSI:
   case Op::FPToUI:
     return toInteger(sort, x, op == Op::FPToSI);
-  default: // Bitcast, Quiet and Loose.
+  default: // Bitcast and Quiet.
     return a;
   }
 }
@@ -315,6 +329,8 @@ static uint64_t toFloat(Sort sort, const APInt &value, bool isSigned) {
 
 std::optional<uint64_t> compute(Op op, Sort sort, Sort from, uint64_t payload,
                                 ArrayRef<uint64_t> args) {
+  if (op == Op::Loose)
+    return args[0];
   if (from.isFloat())
     return computeFloat(op, sort, from, payload, args);
   if (from.isIndex())

@@ -18,6 +18,8 @@ std::optional<uint64_t> compute(Op op, Sort sort, Sort from, uint64_t payload,
 
 /// Exact, since no supported float is wider than a double.
 double toDouble(Sort sort, uint64_t bits);
+/// The value of a float, or of an integer that is read as signed.
+double numberOf(Sort sort, uint64_t bits);
 /// A format without infinities overflows to NaN, or saturates if it lacks that
 /// too. A format without NaN takes it as 0.
 uint64_t
@@ -29,6 +31,7 @@ bool isNaN(Sort sort, uint64_t bits);
 bool isSame(Sort sort, uint64_t a, uint64_t b);
 /// Whether a float has IEEE 754's layout, with infinities, NaNs and two zeros.
 bool isIEEE(Sort sort);
+bool hasNaN(Sort sort);
 double largestFinite(Sort sort);
 
 llvm::StringRef nameOf(MathFunction function);

@@ -50,7 +50,9 @@ enum class Op : uint8_t {
   Same,  ///< The same bits, or both NaN.
   Math,  ///< A transcendental; the payload is a `MathFunction`.
   Quiet, ///< Its operand, but the bits of a NaN are unspecified.
-  Loose, ///< Its operand under the unmodelled fast-math flags in the payload.
+  /// Its first operand, as an op makes it from the others under unmodelled
+  /// fast-math flags. The payload names the op and the flags.
+  Loose,
 
   // Conversions.
   SExt,

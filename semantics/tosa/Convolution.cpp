@@ -13,6 +13,8 @@ struct Tap {
   Terms input, weight;
   /// False where the input position is padding.
   Term isReal;
+  /// Whether it lies between two positions that a stride has spread.
+  Term isGap;
 };
 
 /// What all the convolutions do once they know their taps.
@@ -35,7 +37,8 @@ public:
 
   /// The tap at `kernel` of the output at `out`, which is batch then position.
   Tap tapAt(Indices out, Indices kernel, Term channel, Terms weightIndex) {
-    Tap tap{{out[0]}, std::move(weightIndex), b.boolean(true)};
+    Tap tap{
+        {out[0]}, std::move(weightIndex), b.boolean(true), b.boolean(false)};
     for (auto [d, k] : llvm::enumerate(kernel)) {
       tap.input.push_back(out[d + 1] * op.getStride()[d] - op.getPad()[2 * d] +
                           k * op.getDilation()[d]);
@@ -74,11 +77,14 @@ public:
         Term value = in.to(acc.sort, input(tap.input));
         return add(acc.isFloat() ? value : acc.subtract(value, inputZero));
       };
-      return b.ifElse(tap.isReal, real, [&] {
+      Term next = b.ifElse(tap.isReal, real, [&] {
         return acc.isFloat() ? select(b.chooses(Knob::MultiplyPadding),
                                       add(like(sum, 0)), sum)
                              : sum;
       });
+      return acc.isFloat() && b.workspace.reading.skipsStrideGaps()
+                 ? select(tap.isGap, sum, next)
+                 : next;
     };
     auto biasAt = [&](Indices i, Sort sort) {
       Term isShared = bias.shape[0] == shape.back() ? b.boolean(false)
@@ -157,10 +163,14 @@ static Tensor transposeConvolution(Translator &b, TransposeConv2DOp op) {
   }
   shape.push_back(kernel[0]);
   return conv.sum(shape, kernel.drop_front(), [&](Indices out, Indices k) {
-    Tap tap{{out[0]}, {out[3], k[0], k[1], k[2]}, b.boolean(true)};
+    Tap tap{{out[0]},
+            {out[3], k[0], k[1], k[2]},
+            b.boolean(true),
+            b.boolean(false)};
     for (size_t d = 0; d < 2; ++d) {
       Term spread = out[d + 1] - pad[2 * d] - k[d];
       tap.input.push_back(spread / stride[d]);
+      tap.isGap = tap.isGap | ne(spread % stride[d], 0);
       tap.isReal = tap.isReal & eq(spread % stride[d], 0) &
                    inBounds(tap.input.back(), conv.input.shape[d + 1]);
     }

@@ -1,5 +1,7 @@
 #include "semantics/tosa/Tosa.h"
 
+#include "semantics/term/Arithmetic.h"
+
 using namespace mlir;
 using tosa::NanPropagationMode;
 
@@ -116,7 +118,7 @@ Term Number::extreme(Op op, Term x, Term y, NanPropagationMode nanMode) const {
 Term Number::extremeInit(Op op, NanPropagationMode nanMode) const {
   if (!isFloat() || b.reads(Knob::FiniteMinMaxInit))
     return op == Op::Max ? lowest() : highest();
-  if (nanMode == NanPropagationMode::IGNORE)
+  if (nanMode == NanPropagationMode::IGNORE && hasNaN(sort))
     return b.real(sort, NAN);
   return infinityLike(b.constant(sort, 0), /*negative=*/op == Op::Max);
 }

@@ -93,9 +93,11 @@ Term Simplifier::simplifyComparison(Op op, Term a, Term b) {
     return x.low >= 0 && y.low >= 0 ? a < b
            : b.isValue(0)           ? boolean(false)
                                     : Term();
-  if (op == Op::Eq &&
-      (x.high < y.low || y.high < x.low || Linear(a).add(b, -1).atoms.empty()))
+  if (op == Op::Eq && (x.high < y.low || y.high < x.low))
     return boolean(false);
+  if (op == Op::Eq)
+    if (Linear gap = Linear(a).add(b, -1); gap.atoms.empty())
+      return boolean(gap.constant == 0);
   if (op == Op::Lt && (x.high < y.low || x.low >= y.high))
     return boolean(x.high < y.low);
   // The ranges overlap, so the constants below are small enough.

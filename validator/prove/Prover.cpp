@@ -54,6 +54,7 @@ bool Prover::forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
 }
 
 bool Prover::refines(Normal before, Normal after, ArrayRef<Term> shape) {
+  openClaim = {};
   if (before.value == after.value && before.poison == after.poison)
     return true;
   Terms index = context.elementIndices(shape);
@@ -184,20 +185,19 @@ bool Prover::expand(Term &a, Term &b, function_ref<Term(Term)> expansion) {
   return changed;
 }
 
+/// Whether `a` can stand in for `b` wherever that is read.
 bool Prover::equalTensors(Term a, Term b) {
-  // Only reads in bounds matter, so the sizes of either tensor will do.
-  Term sized = a.is(Op::Map) ? a : b;
-  Terms index, bounds;
-  if (sized.is(Op::Map)) {
-    bounds = Binder(sized).bounds;
-    index = context.indicesBelow(bounds);
-  } else {
-    for (int d = 0; d < a.sort().rank; ++d)
+  // Where the sizes of `b` do not show, it may be read anywhere.
+  if (!b.is(Op::Map)) {
+    Terms index;
+    for (int d = 0; d < b.sort().rank; ++d)
       index.push_back(context.variable(Sort::index()));
+    return equal(read(a, index), read(b, index));
   }
-  Facts::Scope inside(facts, sized.is(Op::Map)
-                                 ? inBounds(context, index, bounds)
-                                 : context.boolean(true));
+  Terms bounds = Binder(b).bounds, index = context.indicesBelow(bounds);
+  if (a.is(Op::Map) && !prove(allEqual(context, Binder(a).bounds, bounds)))
+    return false;
+  Facts::Scope inside(facts, inBounds(context, index, bounds));
   return equal(read(a, index), read(b, index));
 }
 

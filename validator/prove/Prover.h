@@ -39,6 +39,12 @@ public:
   std::vector<Model> models;
   /// The earliest named map of `after` that matched nothing.
   Term firstUnmatched;
+  /// The first comparison in the last `refines` that went to the solver whole.
+  struct OpenClaim {
+    Term before, after;
+    Terms known;
+  };
+  OpenClaim openClaim;
   bool solverGaveUp = false;
 
 private:

@@ -40,12 +40,7 @@ std::optional<bool> Prover::evaluate(Term claim) {
   if (size.high > (context.isIndexOnly(claim) ? 1 << 16 : Wide(1) << 32))
     return std::nullopt;
   try {
-    constexpr double operationsPerSecond = 5e8;
-    Datum result =
-        Evaluator({},
-                  static_cast<uint64_t>(std::max(deadline.secondsLeft(), 0.0) *
-                                        operationsPerSecond))
-            .scalar(context.bind(all));
+    Datum result = Evaluator({}, deadline.budget()).scalar(context.bind(all));
     return result.flags ? std::nullopt : std::optional(result.bits != 0);
   } catch (const OverBudget &) {
     return std::nullopt;
@@ -218,6 +213,8 @@ bool Prover::decide(Term a, Term b, Likeness likeness) {
         holdsWithout({}, claimEqual(a, b, likeness)))
       return true;
   }
+  if (likeness == Likeness::AsResults && !openClaim.before)
+    openClaim = {a, b, known};
   return solve(known, claimEqual(a, b, likeness), seconds, /*keepsModel=*/true);
 }
 

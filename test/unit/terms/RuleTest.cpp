@@ -185,6 +185,19 @@ TEST_F(Rules, FloatArithmetic) {
   checkApart(floatCast(floatCast(half, f8), f16), half);
 }
 
+TEST_F(Rules, SumsTooLongToSortAreStillEqual) {
+  Terms terms;
+  for (int i = 0; i < 300; ++i)
+    terms.push_back(scalar(i8));
+  Term zero = like(terms[0], 0), forward = zero, backward = zero;
+  for (auto [first, last] : llvm::zip(terms, llvm::reverse(terms))) {
+    forward = forward + first;
+    backward = backward + last;
+  }
+  check(eq(forward, backward), yes);
+  check(eq(forward + 1, backward), no);
+}
+
 TEST_F(Rules, Logic) {
   Term p = scalar(i1), q = scalar(i1), r = scalar(i1), i = index(-9, 9),
        x = scalar(f8), y = scalar(f8), z = scalar(f8);
