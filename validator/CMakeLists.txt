@@ -26,12 +26,14 @@ add_library(validator STATIC
   Pair.cpp
   Pairing.cpp
   Result.cpp
+  Suspect.cpp
   Triage.cpp
   Validate.cpp
   refute/Describe.cpp
   refute/Replay.cpp
   refute/Search.cpp
   refute/Shrink.cpp
+  refute/Steer.cpp
   refute/Trace.cpp)
 target_link_libraries(validator PUBLIC prover semantics)
 target_precompile_headers(validator REUSE_FROM semantics)

@@ -80,8 +80,8 @@ private:
   /// What the checks of `before` say about each index symbol.
   std::vector<Interval> ranges;
   std::vector<size_t> equalTo;
-  /// The index of the output that was compared last.
-  Terms outputIndex;
+  /// Of the output that is being compared.
+  Terms outputIndex, outputShape;
 };
 
 } // namespace
@@ -275,12 +275,14 @@ bool Obligations::discharge(Normalizer &normalize) {
     }
     outcome.reason = "could not show that " + before.name + " stays the same";
     outputIndex = context.elementIndices(shape);
+    outputShape = shape;
     if (before.value.data &&
         !prover.refines(normalize(before.value.data),
                         normalize(after.value.data), shape))
       return false;
   }
   outputIndex.clear();
+  outputShape.clear();
   // These come last, since they can use the folds that the values matched.
   return dischargeChecks(/*quantified=*/true);
 }
@@ -367,6 +369,9 @@ ProofOutcome Obligations::run() {
     collectHints();
     if (prover.firstUnmatched)
       noteFirstUnmatched(normalize);
+    if (!attempt.isThorough && !outputShape.empty())
+      outcome.suspect = findSuspect(pair.before, context, normalize,
+                                    prover.openClaim, outputIndex, outputShape);
     return outcome;
   }
 

@@ -3,7 +3,7 @@
 
 #include "validator/Pair.h"
 #include "validator/Result.h"
-#include "validator/prove/Prover.h"
+#include "validator/Suspect.h"
 
 namespace tosatv {
 
@@ -45,6 +45,7 @@ struct ProofOutcome {
   std::string reason;
   std::vector<Note> notes;
   std::vector<Hint> hints;
+  std::optional<Suspect> suspect = std::nullopt;
 };
 
 /// Removes the checks over whole tensors that pass on every input, which spares

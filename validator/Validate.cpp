@@ -2,6 +2,7 @@
 
 #include "validator/Triage.h"
 #include "validator/refute/Describe.h"
+#include "validator/refute/Steer.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -29,6 +30,7 @@ private:
   bool proveWithEachChoice(bool isThorough, Deadline limit);
   bool refute(function_ref<std::optional<Witness>()> find);
   bool refuteWith(unsigned numInputs, uint64_t budget, Deadline limit);
+  bool refuteBySteering(Deadline limit);
   bool proveBounded();
 
   Pair &pair;
@@ -40,6 +42,8 @@ private:
   std::vector<SmallVector<Chosen>> choices = choicesToTry(pair);
   std::optional<Search> search;
   std::vector<Hint> hints;
+  std::optional<Suspect> suspect;
+  std::optional<Note> nearMiss;
 };
 
 } // namespace
@@ -60,7 +64,11 @@ bool Decision::prove(const Attempt &attempt, Deadline limit) {
     if (attempt.choices == choices.front() && !attempt.bound) {
       result.reason = outcome.reason;
       result.notes = outcome.notes;
+      if (nearMiss)
+        result.notes.push_back(*nearMiss);
     }
+    if (!suspect)
+      suspect = std::move(outcome.suspect);
     return false;
   }
   if (attempt.bound)
@@ -113,6 +121,21 @@ bool Decision::refuteWith(unsigned numInputs, uint64_t budget, Deadline limit) {
   });
 }
 
+bool Decision::refuteBySteering(Deadline limit) {
+  if (!suspect)
+    return false;
+  return refute([&, &target = *suspect] {
+    Steered steered = steer(pair, target, *search, options.compileProbe, limit);
+    nearMiss = result.notes.emplace_back(
+        target.value.getLoc(),
+        fmt::format(
+            "the results differ if an element of this is {}, but no "
+            "input was found that shows it",
+            formatValue(getElementTypeOrSelf(target.value), steered.nearest)));
+    return steered.witness;
+  });
+}
+
 bool Decision::proveBounded() {
   bool hasSizes =
       llvm::any_of(pair.workspace.symbols, [](const Symbol &symbol) {
@@ -151,16 +174,15 @@ void Decision::run(Effort effort) {
     return;
 
   // Where one run is long, a search is still far likelier to end than a proof.
-  constexpr double operationsPerSecond = 5e8;
-  auto hugeBudget = [&] {
-    return static_cast<uint64_t>(std::max(deadline.secondsLeft(), 0.0) *
-                                 operationsPerSecond);
-  };
-  if (search->wasCutShort)
+  bool isLarge = search->wasCutShort;
+  if (isLarge)
     dropPassingChecks(pair);
-  if (search->wasCutShort && refute([&] {
-        return search->tryInputs(16, hugeBudget(), deadline.share(0.15));
-      }))
+  auto tryFew = [&] {
+    return search->tryInputs(suspect ? 1 : 16, deadline.budget(),
+                             deadline.share(0.15));
+  };
+  if ((isLarge && refute(tryFew)) ||
+      refuteBySteering(deadline.share(isLarge ? 0.85 : 0.2)))
     return;
   hints.clear();
   if (proveWithEachChoice(/*isThorough=*/true, deadline.share(0.4, 10)) ||

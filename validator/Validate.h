@@ -2,12 +2,20 @@
 #pragma once
 
 #include "semantics/Readings.h"
+#include "semantics/eval/Datum.h"
 #include "validator/Pairing.h"
 
 namespace tosatv {
 
 struct Pair;
 struct Witness;
+
+/// Gives the bits of one value of `before` on an input, by running compiled
+/// code.
+using Probe = std::function<std::vector<uint64_t>(const Inputs &)>;
+/// Gives nothing if it cannot compile the value in that many seconds.
+using ProbeCompiler =
+    std::function<Probe(mlir::Value, const Reading &, double seconds)>;
 
 struct ValidationOptions {
   Reading reading;
@@ -24,6 +32,8 @@ struct ValidationOptions {
   bool triages = true;
   /// If set, `after` is read this way and `before` by `reading`.
   std::optional<Reading> readingOfAfter = std::nullopt;
+  /// Speeds up the search in a large function. Replays never use it.
+  ProbeCompiler compileProbe = nullptr;
 };
 
 /// The solver can overrun the time limit, and large functions need a deep

@@ -155,10 +155,11 @@ std::optional<Difference> Replay::compareOutput(size_t number,
 }
 
 /// With `isQuick`, leaves out the checks that range over tensors or loops.
-std::optional<Difference> Replay::findBrokenRule(bool isQuick) {
+std::optional<Difference> Replay::findBrokenRule(Evaluator &evaluator,
+                                                 bool isQuick) const {
   for (Term check : pair.after.checks)
     if (!isQuick || check.is(Op::Require))
-      if (Datum status = after.scalar(check); status.bits && !status.flags)
+      if (Datum status = evaluator.scalar(check); status.bits && !status.flags)
         return Difference{Difference::Undefined, 0, {}, {}, status};
   return std::nullopt;
 }
@@ -167,12 +168,13 @@ std::optional<Difference> Replay::findDifference(ArrayRef<int64_t> hint) {
   for (Term check : pair.before.checks)
     if (check.is(Op::Require) && before->scalar(check).bits)
       return std::nullopt;
-  if (std::optional<Difference> broken = findBrokenRule(/*isQuick=*/true))
+  if (std::optional<Difference> broken =
+          findBrokenRule(after, /*isQuick=*/true))
     return broken;
   for (size_t number = 0; number < pair.after.outputs.size(); ++number)
     if (std::optional<Difference> difference = compareOutput(number, hint))
       return difference;
-  return findBrokenRule(/*isQuick=*/false);
+  return findBrokenRule(after, /*isQuick=*/false);
 }
 
 /// Runs each side with its transcendentals pushed about within their bounds.
@@ -183,21 +185,18 @@ bool Replay::exceedsErrors(const Difference &difference) {
     double low = INFINITY, high = -INFINITY;
     bool hasNaN = false, hasPoison = false;
   };
-  auto spreadOf = [&](const Program &program, Datum exact) {
+  auto spreadOf = [&](const Program &program, Evaluator &run, Datum exact) {
     constexpr uint64_t numRuns = 8;
     Spread spread;
     for (uint64_t seed = 0;
          seed <= (exact.has(Datum::Approximate) ? numRuns : 0); ++seed) {
-      Evaluator perturbed(inputs, budget, {.errorSeed = seed});
+      Evaluator perturbed(inputs, budget, {.errorSeed = seed}, &run);
       Datum datum =
           seed ? evaluateElement(perturbed,
                                  program.outputs[difference.output].value,
                                  difference.index)
                : exact;
-      double value =
-          sort.isFloat()
-              ? toDouble(sort, datum.bits)
-              : static_cast<double>(llvm::SignExtend64(datum.bits, sort.width));
+      double value = numberOf(sort, datum.bits);
       spread.hasPoison |= datum.has(Datum::Poison);
       if (datum.has(Datum::Poison))
         continue;
@@ -207,8 +206,8 @@ bool Replay::exceedsErrors(const Difference &difference) {
     }
     return spread;
   };
-  Spread a = spreadOf(pair.before, difference.before),
-         b = spreadOf(pair.after, difference.after);
+  Spread a = spreadOf(pair.before, *before, difference.before),
+         b = spreadOf(pair.after, after, difference.after);
   if (a.hasPoison || (a.hasNaN && b.hasNaN))
     return false;
   if (a.low > a.high || b.low > b.high)
@@ -226,15 +225,11 @@ bool Replay::exceedsErrors(const Difference &difference) {
          margin * (widthOf(a) + widthOf(b) + ulps);
 }
 
-/// The first check that surely fails, if one is found within the budget.
-static std::optional<Datum>
-firstFailure(const Program &program, const Inputs &inputs, uint64_t budget) {
+/// The first rule that `after` breaks, if one is found within `limit`.
+std::optional<Difference> Replay::findCause(uint64_t limit) const {
   try {
-    Evaluator evaluator(inputs, budget);
-    for (Term check : program.checks)
-      if (Datum status = evaluator.scalar(check); status.bits && !status.flags)
-        return status;
-    return std::nullopt;
+    Evaluator evaluator(inputs, limit);
+    return findBrokenRule(evaluator, /*isQuick=*/false);
   } catch (const OverBudget &) {
     return std::nullopt;
   }
@@ -249,9 +244,9 @@ bool Replay::confirm(Difference &difference) {
   // The first rule that `after` breaks is the cause of all that follows.
   if (difference.kind != Difference::Value ||
       after.spent() < std::min<uint64_t>(budget / 8, maxCheapRun)) {
-    if (std::optional<Datum> status = firstFailure(
-            pair.after, inputs, std::min(budget / 4, 4 * maxCheapRun))) {
-      difference = {Difference::Undefined, 0, {}, {}, *status};
+    if (std::optional<Difference> cause =
+            findCause(std::min(budget / 4, 4 * maxCheapRun))) {
+      difference = *cause;
       return true;
     }
   }

@@ -52,7 +52,9 @@ public:
 private:
   std::optional<Difference> compareOutput(size_t number,
                                           ArrayRef<int64_t> hint);
-  std::optional<Difference> findBrokenRule(bool isQuick);
+  std::optional<Difference> findBrokenRule(Evaluator &evaluator,
+                                           bool isQuick) const;
+  std::optional<Difference> findCause(uint64_t limit) const;
   bool differs(Sort sort, Datum a, Datum b) const;
   bool exceedsErrors(const Difference &difference);
 

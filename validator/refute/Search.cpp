@@ -70,7 +70,7 @@ const std::vector<uint64_t> &Search::specialValues(Sort sort) {
   return values;
 }
 
-/// Input `number` of a fixed sequence. Early ones treat all symbols alike.
+/// Early inputs treat all symbols alike.
 Inputs Search::generate(uint64_t number) {
   enum Style : uint8_t {
     Moderate,
@@ -219,8 +219,8 @@ void Search::attack(Campaign &campaign, const Inputs &inputs,
     campaign.best = std::move(witness);
 }
 
-std::optional<Witness> Search::attack(Inputs inputs, ArrayRef<int64_t> hint,
-                                      uint64_t budget, Deadline deadline) {
+std::optional<Witness> Search::tryInput(Inputs inputs, ArrayRef<int64_t> hint,
+                                        uint64_t budget, Deadline deadline) {
   if (!fitShapes(pair.workspace, inputs))
     return std::nullopt;
   for (Campaign &campaign : campaigns) {
@@ -247,7 +247,7 @@ std::optional<Witness> Search::tryInputs(unsigned count, uint64_t budget,
     next = 0;
   for (unsigned i = 0; i < count && !deadline.hasPassed(); ++i)
     if (std::optional<Witness> witness =
-            attack(generate(next++), {}, budget, deadline))
+            tryInput(generate(next++), {}, budget, deadline))
       return witness;
   return std::nullopt;
 }
@@ -279,7 +279,7 @@ std::optional<Witness> Search::tryHints(ArrayRef<Hint> hints, uint64_t budget,
           input.elements[positionOf(element.index, input.shape)] = element.bits;
       }
       if (std::optional<Witness> witness =
-              attack(inputs, hint.index, budget, deadline))
+              tryInput(inputs, hint.index, budget, deadline))
         return witness;
     }
   return std::nullopt;

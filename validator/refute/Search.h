@@ -27,9 +27,14 @@ public:
   /// failed against every way to choose for `before`.
   std::optional<Witness> tryHints(ArrayRef<Hint> hints, uint64_t budget,
                                   Deadline deadline);
+  std::optional<Witness> tryInput(Inputs inputs, ArrayRef<int64_t> hint,
+                                  uint64_t budget, Deadline deadline);
   /// Goes on from the inputs that earlier calls tried. `budget` is for each.
   std::optional<Witness> tryInputs(unsigned count, uint64_t budget,
                                    Deadline deadline);
+
+  /// Input `number` of a fixed sequence, without its shapes.
+  Inputs generate(uint64_t number);
 
   /// Whether an input is known to defeat these choices.
   bool defeats(ArrayRef<Chosen> choices) const;
@@ -45,9 +50,6 @@ private:
     std::optional<Witness> best;
   };
 
-  Inputs generate(uint64_t number);
-  std::optional<Witness> attack(Inputs inputs, ArrayRef<int64_t> hint,
-                                uint64_t budget, Deadline deadline);
   void attack(Campaign &campaign, const Inputs &inputs, ArrayRef<int64_t> hint,
               uint64_t budget, Deadline deadline);
   const std::vector<uint64_t> &specialValues(Sort sort);

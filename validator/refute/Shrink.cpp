@@ -184,10 +184,8 @@ Witness Shrinker::run() {
 
 Witness shrink(const Pair &pair, Witness witness, Deadline deadline) {
   // A replay of a whole network takes too long to repeat.
-  constexpr double operationsPerSecond = 5e8, leastReplays = 8;
-  double cost = static_cast<double>(witness.cost) *
-                static_cast<double>(witness.defeats.size());
-  if (cost * leastReplays > deadline.secondsLeft() * operationsPerSecond)
+  constexpr uint64_t leastReplays = 8;
+  if (witness.cost * witness.defeats.size() > deadline.budget() / leastReplays)
     return witness;
   return Shrinker(pair, std::move(witness), deadline).run();
 }

@@ -1,0 +1,20 @@
+// Looks for an input that takes a suspect op to one of its faulty values, when
+// chance alone would not.
+#pragma once
+
+#include "validator/Validate.h"
+#include "validator/refute/Search.h"
+
+namespace tosatv {
+
+struct Steered {
+  std::optional<Witness> witness;
+  /// The faulty value that some input came nearest to.
+  uint64_t nearest = 0;
+};
+
+/// `compile` may be empty. A witness has been replayed like any other.
+Steered steer(const Pair &pair, const Suspect &suspect, Search &search,
+              const ProbeCompiler &compile, Deadline deadline);
+
+} // namespace tosatv
