@@ -5,6 +5,10 @@ find_program(TOSA_TV_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUI
 add_subdirectory(bench)
 add_subdirectory(unit)
 add_subdirectory(differential)
+# Only Clang has libFuzzer.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
+endif()
 
 # Each folder under lit/ is one test to CTest, so that they run side by side.
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

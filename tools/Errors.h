@@ -24,6 +24,12 @@ struct UserError : std::exception {
   std::string message;
 };
 
+template <typename T> T valueOrThrow(llvm::Expected<T> expected) {
+  if (!expected)
+    throw UserError(llvm::toString(expected.takeError()));
+  return std::move(*expected);
+}
+
 /// An error whose diagnostics have been printed.
 struct ReportedError : std::exception {};
 

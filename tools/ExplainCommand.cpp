@@ -35,11 +35,11 @@ static Exit runExplain(const CommandLine &command) {
   SharedOptions options;
   cl::opt<std::string> path(cl::Positional, cl::Required,
                             cl::desc("input.mlir"));
+  removeOptions({&options.dumpDirectory, &options.stats, &options.unroll});
   command.parse();
   Reading reading = options.reading();
   Sources sources;
-  std::vector<FunctionPair> functions =
-      loadFunctions(sources, options, path, path);
+  auto [functions, code] = loadFunctions(sources, options, path, std::nullopt);
 
   std::vector<FunctionResult> results(functions.size());
   runInWorkers(
@@ -64,7 +64,7 @@ static Exit runExplain(const CommandLine &command) {
   if (options.json)
     printJson(json::Object{{"schema", reportSchema},
                            {"functions", std::move(entries)}});
-  return exitCodeOf(results);
+  return worstOf(code, exitCodeOf(results));
 }
 
 static const Command

@@ -218,10 +218,10 @@ static void printText(const Exploration &exploration) {
 
 static std::string escapeMarkdown(llvm::StringRef text) {
   std::string escaped;
-  for (char c : text) {
+  for (char c : validText(text)) {
     if (llvm::StringRef("\\`*_[]<>|&#!~").contains(c))
       escaped += '\\';
-    escaped += c == '\n' || c == '\r' ? ' ' : c;
+    escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
   }
   return escaped;
 }
@@ -262,15 +262,17 @@ static Exit runExplore(const CommandLine &command) {
   cl::opt<std::string> before(cl::Positional, cl::Required,
                               cl::desc("before.mlir"));
   cl::opt<std::string> after(cl::Positional, cl::desc("[after.mlir]"));
+  removeOptions({&options.stats});
   command.parse();
   if (markdown && options.json)
     throw UserError("give --json or --markdown, not both");
 
   Sources sources;
-  Exit code = Exit::Success;
+  auto [pairs, code] = loadFunctions(
+      sources, options, before,
+      after.empty() ? std::nullopt : std::optional<llvm::StringRef>(after));
   json::Array entries;
-  for (const FunctionPair &functions : loadFunctions(
-           sources, options, before, after.empty() ? before : after)) {
+  for (const FunctionPair &functions : pairs) {
     Explorer explorer(functions, options);
     Exploration exploration =
         after.empty() ? explorer.exploreProgram() : explorer.exploreRewrite();
@@ -278,7 +280,7 @@ static Exit runExplore(const CommandLine &command) {
     if (llvm::any_of(exploration.rows, [](const Row &row) {
           return exitCodeOf(row.result) == Exit::Inconclusive;
         }))
-      code = Exit::Inconclusive;
+      code = worstOf(code, Exit::Inconclusive);
     if (options.json)
       entries.push_back(jsonOf(exploration));
     else

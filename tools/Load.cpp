@@ -1,39 +1,48 @@
 #include "tools/Load.h"
 
 #include "tools/Batch.h"
-#include "tools/Errors.h"
 
 namespace tosatv {
 
-std::vector<FunctionPair> loadFunctions(Sources &sources,
-                                        const SharedOptions &options,
-                                        llvm::StringRef before,
-                                        llvm::StringRef after) {
-  auto modulesOf = [&](llvm::StringRef path) {
-    Chunk file = sources.read(path);
-    return llvm::map_to_vector(
-        options.split ? Sources::split(file) : std::vector{file},
-        [&](Chunk chunk) { return sources.parse(chunk); });
-  };
-  auto first = modulesOf(before),
-       second = after == before ? first : modulesOf(after);
-  if (first.size() != second.size())
-    throw UserError("'" + before + "' and '" + after +
-                    "' have different numbers of chunks");
-  std::vector<FunctionPair> functions;
+UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
+                     llvm::ArrayRef<std::string> names) {
+  if (wanted.empty() || names.empty())
+    return UserError("nothing to compare: '" + path +
+                     "' has no function that a caller could use");
+  return UserError("'" + path + "' has no function '" + wanted + "'; it has " +
+                   llvm::join(names, ", "));
+}
+
+Loaded loadFunctions(Sources &sources, const SharedOptions &options,
+                     llvm::StringRef before,
+                     std::optional<llvm::StringRef> after) {
+  std::vector<Chunk> first = sources.readChunks(before, options.split),
+                     second = after ? sources.readChunks(*after, options.split)
+                                    : first;
+  if (after && first.size() != second.size())
+    throw UserError("'" + before + "' has " + llvm::Twine(first.size()) +
+                    " chunks, but '" + *after + "' has " +
+                    llvm::Twine(second.size()));
+
+  Loaded loaded;
   std::vector<std::string> names;
-  for (auto [source, target] : llvm::zip_equal(first, second)) {
-    llvm::append_range(functions,
-                       selectFunctions(source, target, options.function));
-    for (const FunctionPair &pair : pairFunctions(source, target))
-      names.push_back(pair.name);
+  for (auto [one, other] : llvm::zip_equal(first, second)) {
+    try {
+      mlir::ModuleOp source = sources.parse(one),
+                     target = after ? sources.parse(other) : source;
+      llvm::append_range(loaded.functions,
+                         selectFunctions(source, target, options.function));
+      for (const FunctionPair &pair : pairFunctions(source, target))
+        names.push_back(pair.name);
+    } catch (const ReportedError &) {
+      loaded.code = Exit::Error;
+    }
   }
-  if (functions.empty() && !names.empty() && !options.function.empty())
-    throw UserError("'" + before + "' has no function '" + options.function +
-                    "'; it has " + llvm::join(names, ", "));
-  if (functions.empty())
-    throw UserError("'" + before + "' has no function that a caller could use");
-  return functions;
+  if (!loaded.functions.empty())
+    return loaded;
+  if (loaded.code == Exit::Error)
+    throw ReportedError();
+  throw noFunction(before, options.function, names);
 }
 
 } // namespace tosatv

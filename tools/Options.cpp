@@ -1,6 +1,7 @@
 #include "tools/Options.h"
 
 #include "tools/Errors.h"
+#include "tools/execute/Probe.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,15 +38,7 @@ void CommandLine::parse() const {
 }
 
 Reading ReadingOptions::reading() const {
-  const auto *version = llvm::find(specNames, spec.getValue());
-  if (version == specNames.end())
-    throw UserError("unknown --spec '" + spec + "'; use " +
-                    llvm::join(specNames, ", "));
-  Reading result(static_cast<Spec>(version - specNames.begin()));
-  for (const std::string &pin : pins)
-    if (llvm::Error error = result.pin(pin))
-      throw UserError(llvm::toString(std::move(error)));
-  return result;
+  return valueOrThrow(Reading::parse(spec, pins));
 }
 
 ValidationOptions SharedOptions::validation() const {
@@ -53,6 +46,7 @@ ValidationOptions SharedOptions::validation() const {
   if (unroll == 0 || unroll > maxUnroll)
     throw UserError("--unroll must be from 1 to " + llvm::Twine(maxUnroll));
   ValidationOptions options{reading(), limits().seconds, unroll, "", {}};
+  options.compileProbe = compileProbe;
   if (!dumpDirectory.empty()) {
     std::error_code error = llvm::sys::fs::create_directories(dumpDirectory);
     if (error || !llvm::sys::fs::is_directory(dumpDirectory) ||

@@ -24,8 +24,20 @@ struct CommandLine {
 /// Removes the options that LLVM declares for its own tools.
 void hideLibraryOptions();
 
+/// Takes from a command the shared options that mean nothing to it.
+inline void removeOptions(std::initializer_list<cl::Option *> options) {
+  for (cl::Option *option : options)
+    option->removeArgument();
+}
+
 struct JsonOption {
   cl::opt<bool> json{"json", cl::desc("Print the report alone, as JSON")};
+};
+
+struct ExecuteOption {
+  cl::opt<bool> executes{"execute",
+                         cl::desc("Compile and run what cannot be decided. "
+                                  "This runs native code from the input")};
 };
 
 struct ReadingOptions {

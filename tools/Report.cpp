@@ -109,15 +109,17 @@ std::string summarize(ArrayRef<FunctionResult> results) {
 }
 
 void printStats(raw_ostream &out, ArrayRef<FunctionResult> results,
-                double parseSeconds) {
+                std::optional<double> parseSeconds) {
   std::map<std::string, double> phases;
   for (const FunctionResult &result : results)
     for (const auto &[phase, seconds] : result.phases)
       phases[phase] += seconds;
-  out << fmt::format("seconds: parse {:.3f}, translate {:.3f}, prove {:.3f} "
+  out << "seconds: "
+      << (parseSeconds ? fmt::format("parse {:.3f}, ", *parseSeconds) : "")
+      << fmt::format("translate {:.3f}, prove {:.3f} "
                      "(solver {:.3f}), search {:.3f}, shrink {:.3f}\n",
-                     parseSeconds, phases["translate"], phases["prove"],
-                     phases["solver"], phases["search"], phases["shrink"]);
+                     phases["translate"], phases["prove"], phases["solver"],
+                     phases["search"], phases["shrink"]);
 }
 
 llvm::json::Object reportOf(ArrayRef<FunctionResult> results) {

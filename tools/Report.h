@@ -18,7 +18,7 @@ void printInputs(llvm::raw_ostream &out, const Counterexample &example);
 /// As in "2 proved, 1 refuted".
 std::string summarize(llvm::ArrayRef<FunctionResult> results);
 void printStats(llvm::raw_ostream &out, llvm::ArrayRef<FunctionResult> results,
-                double parseSeconds);
+                std::optional<double> parseSeconds = std::nullopt);
 
 llvm::json::Object reportOf(llvm::ArrayRef<FunctionResult> results);
 void printJson(llvm::json::Object report);

@@ -100,6 +100,16 @@ Chunk Sources::read(StringRef path) {
   return add(std::move(buffer));
 }
 
+std::vector<Chunk> Sources::readChunks(StringRef path, bool splits) {
+  Chunk file = read(path);
+  // A compiler that failed leaves such a file, which must not pass for a module
+  // that lost its functions.
+  if (Lexer(file.text).peek().empty())
+    throw UserError("'" + file.file + "' is empty" +
+                    (file.text.trim().empty() ? "" : ", apart from comments"));
+  return splits ? split(file) : std::vector{file};
+}
+
 std::vector<Chunk> Sources::split(Chunk file) {
   std::vector<Chunk> chunks{file};
   size_t lines = 0;
@@ -140,19 +150,18 @@ Parsed Sources::tryParse(Chunk chunk) {
 }
 
 ModuleOp Sources::parse(Chunk chunk) {
-  // A compiler that failed leaves such a file, which must not pass for a module
-  // that lost its functions.
-  if (isSameSlice(chunk.text, textOf.lookup(chunk.file)) &&
-      Lexer(chunk.text).peek().empty())
-    throw UserError("'" + chunk.file + "' is empty" +
-                    (chunk.text.trim().empty() ? "" : ", apart from comments"));
   Parsed parsed = tryParse(chunk);
   if (parsed.module)
     return parsed.module;
-  for (auto [i, note] : llvm::enumerate(parsed.diagnostics))
-    print(llvm::errs(), note,
-          i == 0 ? llvm::SourceMgr::DK_Error : llvm::SourceMgr::DK_Note);
+  printErrors(llvm::errs(), parsed.diagnostics);
   throw ReportedError();
+}
+
+void Sources::printErrors(llvm::raw_ostream &out,
+                          ArrayRef<Note> diagnostics) const {
+  for (auto [i, note] : llvm::enumerate(diagnostics))
+    print(out, note,
+          i == 0 ? llvm::SourceMgr::DK_Error : llvm::SourceMgr::DK_Note);
 }
 
 void Sources::print(llvm::raw_ostream &out, const Note &note,

@@ -31,6 +31,8 @@ public:
   /// The whole of a file, or of standard input for "-". Throws if it cannot be
   /// read.
   Chunk read(llvm::StringRef path);
+  /// The same for MLIR, which must not be empty, in chunks if `splits`.
+  std::vector<Chunk> readChunks(llvm::StringRef path, bool splits);
   /// Keeps `text`, as if it were a file.
   Chunk add(llvm::StringRef name, llvm::StringRef text);
   static std::vector<Chunk> split(Chunk file);
@@ -40,6 +42,9 @@ public:
   /// Prints the diagnostics and throws, if the chunk does not parse or verify.
   mlir::ModuleOp parse(Chunk chunk);
 
+  /// Prints an error, and then its notes.
+  void printErrors(llvm::raw_ostream &out,
+                   llvm::ArrayRef<Note> diagnostics) const;
   /// Prints a note, with its line and a caret where the file is known.
   void print(llvm::raw_ostream &out, const Note &note,
              llvm::SourceMgr::DiagKind kind) const;

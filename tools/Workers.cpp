@@ -111,7 +111,7 @@ static WorkerOutcome reap(Worker &worker, const WorkerLimits &limits,
   if (WEXITSTATUS(status) != 0)
     return {WorkerOutcome::Crashed,
             fmt::format("the worker exited with {}", WEXITSTATUS(status)),
-            seconds};
+            seconds, WEXITSTATUS(status)};
   return {WorkerOutcome::Finished, std::move(worker.output), seconds};
 }
 

@@ -22,6 +22,8 @@ struct WorkerOutcome {
   /// What the job returned or, if it did not finish, why not.
   std::string text;
   double seconds = 0;
+  /// Of a worker that ended by calling `exit`.
+  int exitStatus = 0;
 };
 
 /// Calls `job` in a worker for each number below `count`, and `finish` in this

@@ -3,7 +3,9 @@
 #include "encoder/smt/Solver.h"
 #include "tools/Commands.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
@@ -34,7 +36,22 @@ static Exit dispatch(llvm::ArrayRef<const char *> arguments) {
     overview +=
         fmt::format("  tosa-tv {:9} {}\n", command.name, command.summary);
   }
+  if (llvm::StringRef word = arguments.empty() ? "" : arguments[0];
+      !word.empty() && llvm::all_of(word, llvm::isAlpha) &&
+      !llvm::sys::fs::exists(word))
+    throw UserError("'" + word +
+                    "' is neither a file nor a command; the commands are " +
+                    llvm::join(llvm::make_first_range(commands), ", "));
   return runValidate({"tosa-tv", overview, arguments});
+}
+
+static void checkOutput() {
+  llvm::outs().flush();
+  if (!llvm::outs().has_error())
+    return;
+  llvm::WithColor::error(llvm::errs(), "tosa-tv")
+      << "cannot write the output: " << llvm::outs().error().message() << "\n";
+  std::_Exit(static_cast<int>(Exit::Error));
 }
 
 int main(int argc, char **argv) {
@@ -43,6 +60,10 @@ int main(int argc, char **argv) {
   // A thread's own heap would grow a page at a time.
   mallopt(M_ARENA_MAX, 1);
 
+  // --help exits by itself. The streams are made first, to outlive the check.
+  llvm::outs();
+  llvm::errs();
+  std::atexit(checkOutput);
   Exit code = Exit::Error;
   runOnDeepStack([&] {
     try {
@@ -53,13 +74,7 @@ int main(int argc, char **argv) {
       code = Exit::Error;
     }
   });
-  llvm::outs().flush();
-  if (llvm::outs().has_error()) {
-    llvm::WithColor::error(llvm::errs(), "tosa-tv")
-        << "cannot write the output: " << llvm::outs().error().message()
-        << "\n";
-    code = Exit::Error;
-  }
+  checkOutput();
   // Tearing down LLVM's globals would take longer than most validations.
   std::_Exit(static_cast<int>(code));
 }

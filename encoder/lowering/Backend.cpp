@@ -1,6 +1,7 @@
 #include "encoder/lowering/Backend.h"
 
 #include "encoder/lowering/Structure.h"
+#include "semantics/Program.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -28,6 +29,16 @@ constexpr StringLiteral toLLVM =
     "convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-llvm,"
     "convert-math-to-libm,arith-expand,convert-to-llvm,"
     "reconcile-unrealized-casts";
+
+void succeedOrThrow(Operation *op, function_ref<LogicalResult()> step) {
+  std::optional<Unsupported> first;
+  ScopedDiagnosticHandler keep(op->getContext(), [&](Diagnostic &diagnostic) {
+    if (!first && diagnostic.getSeverity() == DiagnosticSeverity::Error)
+      first.emplace(diagnostic.str(), diagnostic.getLocation());
+  });
+  if (failed(step()))
+    throw first.value_or(Unsupported("a pass of MLIR failed", op->getLoc()));
+}
 
 static LogicalResult runPasses(ModuleOp module, StringRef pipeline) {
   // Another command may have registered them already.

@@ -6,6 +6,10 @@
 
 namespace tosatv {
 
+/// Runs `step`. If it fails, throws its first error as `Unsupported`.
+void succeedOrThrow(mlir::Operation *op,
+                    llvm::function_ref<mlir::LogicalResult()> step);
+
 /// Bufferizes, and turns Linalg into loops.
 mlir::LogicalResult lowerToLoops(mlir::ModuleOp module);
 /// Goes on from loops.

@@ -242,19 +242,12 @@ struct LoweringPass : PassWrapper<LoweringPass, OperationPass<ModuleOp>> {
   }
 
   void runOnOperation() override {
-    auto refuse = [&](const Twine &message) {
-      emitError(getOperation().getLoc(), message);
-      signalPassFailure();
-    };
-    const auto *name = llvm::find(specNames, StringRef(spec));
-    if (name == specNames.end())
-      return refuse("unknown specification '" + spec + "'; use " +
-                    llvm::join(specNames, ", "));
-    Reading reading(static_cast<Spec>(name - specNames.begin()));
-    for (const std::string &pin : pins)
-      if (llvm::Error error = reading.pin(pin))
-        return refuse(llvm::toString(std::move(error)));
-    if (failed(lowerWithDialectsLoaded(getOperation(), reading)))
+    llvm::Expected<Reading> reading = Reading::parse(spec, pins);
+    if (!reading) {
+      emitError(getOperation().getLoc(), llvm::toString(reading.takeError()));
+      return signalPassFailure();
+    }
+    if (failed(lowerWithDialectsLoaded(getOperation(), *reading)))
       signalPassFailure();
   }
 

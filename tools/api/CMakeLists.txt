@@ -9,7 +9,7 @@ target_link_options(api PRIVATE LINKER:--exclude-libs,ALL)
 target_precompile_headers(api REUSE_FROM semantics)
 set_target_properties(api PROPERTIES
   OUTPUT_NAME tosa-tv EXPORT_NAME validator DEFINE_SYMBOL ""
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  SOVERSION 1)
 
 # The tests build this against an installed tree. Here it is for clang-tidy.
 add_executable(api-client EXCLUDE_FROM_ALL

@@ -17,7 +17,7 @@ endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tosa-tv)
 configure_file(tosa-tv-config.cmake.in tosa-tv-config.cmake @ONLY)
-write_basic_package_version_file(tosa-tv-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tosa-tv-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT tosa-tv-targets NAMESPACE tosa-tv:: DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tosa-tv-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/tosa-tv-config-version.cmake

@@ -12,15 +12,9 @@ static_assert(verdictNames.size() == size_t(Verdict::Unsupported) + 1 &&
               "the public verdicts must mirror the validator's");
 
 static ValidationOptions convert(const Options &options) {
-  const auto *spec = llvm::find(specNames, options.spec);
-  if (spec == specNames.end())
-    throw UserError("unknown spec '" + options.spec + "'; use " +
-                    llvm::join(specNames, ", "));
   ValidationOptions converted;
-  converted.reading = Reading(static_cast<Spec>(spec - specNames.begin()));
-  for (const std::string &pin : options.readings)
-    if (llvm::Error error = converted.reading.pin(pin))
-      throw UserError(llvm::toString(std::move(error)));
+  converted.reading =
+      valueOrThrow(Reading::parse(options.spec, options.readings));
   constexpr double maxSeconds = 1e6;
   if (!(options.timeoutSeconds > 0 && options.timeoutSeconds <= maxSeconds))
     throw UserError("the timeout must be above 0 and at most 1000000 seconds");

@@ -85,21 +85,4 @@ std::string Array::text() const {
   return out;
 }
 
-void writeFile(const Twine &path, StringRef contents) {
-  if (path.str() == "-") {
-    llvm::outs() << contents;
-    return;
-  }
-  std::error_code error;
-  llvm::raw_fd_ostream file(path.str(), error);
-  if (!error) {
-    file << contents;
-    file.close();
-    error = file.error();
-    file.clear_error();
-  }
-  if (error)
-    throw UserError("cannot write '" + path + "': " + error.message());
-}
-
 } // namespace tosatv

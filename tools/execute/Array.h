@@ -37,8 +37,4 @@ template <typename Printable> std::string spell(Printable printable) {
   return text;
 }
 
-/// Creates or replaces a file, or writes to standard output for "-". Throws
-/// `UserError`.
-void writeFile(const llvm::Twine &path, llvm::StringRef contents);
-
 } // namespace tosatv

@@ -62,10 +62,10 @@ Arrays generateArguments(func::FuncOp before, func::FuncOp after,
 
 namespace {
 
-class Comparison {
+class Differential {
 public:
-  Comparison(func::FuncOp before, func::FuncOp after,
-             const ValidationOptions &options, const WorkerLimits &limits)
+  Differential(func::FuncOp before, func::FuncOp after,
+               const ValidationOptions &options, const WorkerLimits &limits)
       : before(before), after(after), options(options), limits(limits),
         deadline(options.seconds), sample(generateArguments(before, after, 0)),
         meaning(before, options.reading, sample),
@@ -86,7 +86,7 @@ private:
   void describe(const Arrays &arguments, const Difference &difference,
                 FunctionResult &result);
   uint64_t budget() const {
-    return static_cast<uint64_t>(std::max(deadline.secondsLeft(), 1.0) * 5e8);
+    return std::max(deadline.budget(), Deadline(1).budget());
   }
 
   func::FuncOp before, after;
@@ -102,9 +102,9 @@ private:
 
 /// The compiled reference says where to look. The evaluator then says whether
 /// `before` leaves that element any freedom.
-std::optional<Difference> Comparison::findDifference(const Inputs &inputs,
-                                                     const Arrays &expected,
-                                                     const Arrays &actual) {
+std::optional<Difference> Differential::findDifference(const Inputs &inputs,
+                                                       const Arrays &expected,
+                                                       const Arrays &actual) {
   Latitude latitude{.looseIsUnspecified = true,
                     .regroupsSums = options.reading.has(Knob::AnyOrder)};
   Evaluator exact(inputs, budget(), latitude);
@@ -112,20 +112,16 @@ std::optional<Difference> Comparison::findDifference(const Inputs &inputs,
   constexpr uint64_t numPerturbed = 8;
   for (latitude.errorSeed = 1; latitude.errorSeed <= numPerturbed;
        ++latitude.errorSeed)
-    perturbed.emplace_back(inputs, budget() / numPerturbed, latitude);
+    perturbed.emplace_back(inputs, budget() / numPerturbed, latitude, &exact);
 
   auto permits = [&](const Tensor &tensor, ArrayRef<int64_t> index, Datum datum,
                      uint64_t bits) {
     Sort sort = tensor.element();
-    auto numberOf = [&](uint64_t x) {
-      return sort.isFloat()
-                 ? toDouble(sort, x)
-                 : static_cast<double>(llvm::SignExtend64(x, sort.width));
-    };
     if (datum.has(Datum::Poison | Datum::Unspecified) ||
         isSame(sort, datum.bits, bits))
       return true;
-    double value = numberOf(datum.bits), gap = std::abs(numberOf(bits) - value);
+    double value = numberOf(sort, datum.bits),
+           gap = std::abs(numberOf(sort, bits) - value);
     if (sort.isFloat() && gap == 0 &&
         (datum.has(Datum::AnyZero) ||
          options.reading.has(Knob::IgnoreZeroSign)))
@@ -135,12 +131,12 @@ std::optional<Difference> Comparison::findDifference(const Inputs &inputs,
     // Both sides err, and a few runs do not find the worst case.
     constexpr double margin = 8;
     double error =
-        sort.isFloat() ? std::abs(numberOf(datum.bits ^ 1) - value) : 0;
+        sort.isFloat() ? std::abs(numberOf(sort, datum.bits ^ 1) - value) : 0;
     for (Evaluator &evaluator : perturbed) {
       uint64_t other = evaluateElement(evaluator, tensor, index).bits;
       if (isSame(sort, other, bits))
         return true;
-      error = std::fmax(error, std::abs(numberOf(other) - value));
+      error = std::fmax(error, std::abs(numberOf(sort, other) - value));
     }
     return gap <= margin * error;
   };
@@ -169,8 +165,8 @@ std::optional<Difference> Comparison::findDifference(const Inputs &inputs,
 
 /// A difference, if no way to choose for `before` gives what `after` gave.
 std::optional<Difference>
-Comparison::findUnderEachChoice(Inputs inputs, const Arrays &expected,
-                                const Arrays &actual) {
+Differential::findUnderEachChoice(Inputs inputs, const Arrays &expected,
+                                  const Arrays &actual) {
   auto agree = [](const Array &x, const Array &y) {
     Sort sort = x.sort();
     return x.shape == y.shape &&
@@ -203,8 +199,8 @@ Comparison::findUnderEachChoice(Inputs inputs, const Arrays &expected,
 }
 
 /// Refutes if the evaluator, run on both functions, shows a difference too.
-bool Comparison::refute(const Arrays &arguments, const Difference &difference,
-                        FunctionResult &result) {
+bool Differential::refute(const Arrays &arguments, const Difference &difference,
+                          FunctionResult &result) {
   SmallVector<unsigned> ranks;
   for (auto [type, array] : llvm::zip(before.getArgumentTypes(), arguments))
     if (isa<UnrankedTensorType, UnrankedMemRefType>(type))
@@ -239,8 +235,9 @@ bool Comparison::refute(const Arrays &arguments, const Difference &difference,
   }
 }
 
-void Comparison::describe(const Arrays &arguments, const Difference &difference,
-                          FunctionResult &result) {
+void Differential::describe(const Arrays &arguments,
+                            const Difference &difference,
+                            FunctionResult &result) {
   Counterexample &example = result.counterexample.emplace();
   example.kind =
       std::array{"value", "poison", "shape", "undefined"}[difference.kind];
@@ -289,7 +286,7 @@ void Comparison::describe(const Arrays &arguments, const Difference &difference,
       result.reason);
 }
 
-void Comparison::run(FunctionResult &result, StringRef folder) {
+void Differential::run(FunctionResult &result, StringRef folder) {
   unsigned agreed = 0;
   for (unsigned n = 0; n < maxInputs && !deadline.hasPassed(); ++n) {
     Arrays arguments = generateArguments(before, after, n);
@@ -351,7 +348,7 @@ void executeInconclusive(ArrayRef<FunctionPair> functions,
     FunctionResult result = results[pending[i]];
     try {
       checkRunnable(before);
-      Comparison(before, after, options, limits)
+      Differential(before, after, options, limits)
           .run(result, folders.lookup(before));
     } catch (const Unsupported &unsupported) {
       result.warnings.push_back("not executed: " + unsupported.reason);

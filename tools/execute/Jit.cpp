@@ -22,16 +22,6 @@ namespace tosatv {
 /// Unlike a user's name, it cannot clash with one in the C library.
 constexpr StringLiteral entryName = "tosa_tv_entry";
 
-void succeedOrThrow(Operation *op, function_ref<LogicalResult()> step) {
-  std::optional<Unsupported> first;
-  ScopedDiagnosticHandler keep(op->getContext(), [&](Diagnostic &diagnostic) {
-    if (!first && diagnostic.getSeverity() == DiagnosticSeverity::Error)
-      first.emplace(diagnostic.str(), diagnostic.getLocation());
-  });
-  if (failed(step()))
-    throw first.value_or(Unsupported("a pass of MLIR failed", op->getLoc()));
-}
-
 static void eraseUnreachableFunctions(ModuleOp module, func::FuncOp entry) {
   SymbolTable table(module);
   llvm::SetVector<Operation *> reached;
@@ -107,6 +97,10 @@ Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
   OwningOpRef<ModuleOp> module =
       extractLowered(function, entryName, lowering, reading, arguments);
   checkSelfContained(*module);
+  // Code with frees of its own gets no copy of an argument that it returns, and
+  // two results may share a buffer.
+  ownsResults = opsIn<memref::DeallocOp>(*module).empty() &&
+                original.getNumResults() == 1;
   succeedOrThrow(function, [&] { return lowerToLoops(*module); });
   bufferized = module->lookupSymbol<func::FuncOp>(entryName).getFunctionType();
   for (Type type : bufferized.getInputs()) {
@@ -171,7 +165,10 @@ static Array readMemRef(Type element, const int64_t *descriptor, size_t rank) {
   });
 }
 
-Arrays Jit::call(ArrayRef<Array> arguments, double &seconds) const {
+Execution Jit::call(ArrayRef<Array> arguments) const {
+  // Otherwise each call would pay for the page faults of its buffers anew.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
   // The code may overwrite its arguments, and assume that they are aligned.
   struct alignas(64) Line {
     std::array<char, 64> bytes;
@@ -217,9 +214,11 @@ Arrays Jit::call(ArrayRef<Array> arguments, double &seconds) const {
 
   std::clock_t start = std::clock();
   entry(packed.data());
-  seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  Execution execution;
+  execution.seconds =
+      static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
-  Arrays outputs;
+  Arrays &outputs = execution.outputs;
   for (auto [type, declared, offset] : llvm::zip_equal(
            bufferized.getResults(), original.getResults(), offsets)) {
     Type element = getElementTypeOrSelf(declared);
@@ -235,30 +234,27 @@ Arrays Jit::call(ArrayRef<Array> arguments, double &seconds) const {
             return load(reinterpret_cast<const char *>(results.data()) + at,
                         strideOf(*sortOf(element)));
           }));
+    if (ownsResults && isa<MemRefType>(type))
+      std::free(llvm::bit_cast<void *>(field[0]));
   }
   for (auto [type, array, descriptor] :
        llvm::zip_equal(original.getInputs(), arguments, words))
     if (isa<BaseMemRefType>(type))
       outputs.push_back(
           readMemRef(array.element, descriptor.data(), array.shape.size()));
-  return outputs;
+  return execution;
 }
 
 Execution Jit::run(ArrayRef<Array> arguments, const WorkerLimits &limits,
                    unsigned repeats) const {
   // The worker answers in words: the time, and then each rank, shape and data.
   auto job = [&](size_t) {
-    // Otherwise each large buffer would cost its page faults anew.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    double best = 0, seconds = 0;
-    Arrays outputs = call(arguments, best);
-    for (unsigned n = 1; n < repeats; ++n) {
-      call(arguments, seconds);
-      best = std::min(best, seconds);
-    }
+    Execution first = call(arguments);
+    double best = first.seconds;
+    for (unsigned n = 1; n < repeats; ++n)
+      best = std::min(best, call(arguments).seconds);
     std::vector<uint64_t> words{llvm::bit_cast<uint64_t>(best)};
-    for (const Array &array : outputs) {
+    for (const Array &array : first.outputs) {
       words.push_back(array.shape.size());
       llvm::append_range(words, array.shape);
       llvm::append_range(words, array.bits);

@@ -10,10 +10,6 @@ class ExecutionEngine;
 
 namespace tosatv {
 
-/// Runs `step`. If it fails, throws its first error as `Unsupported`.
-void succeedOrThrow(mlir::Operation *op,
-                    function_ref<mlir::LogicalResult()> step);
-
 enum class Lowering : uint8_t { Ours, Stock };
 
 /// `function`, renamed to `name`, and all that it uses, with no TOSA op left.
@@ -42,17 +38,18 @@ public:
       ArrayRef<Array> arguments);
   ~Jit();
 
-  /// Calls the function in a worker, since the code checks nothing. The
-  /// arguments must fit its types.
+  /// Calls the function in this process. The arguments must fit its types.
+  Execution call(ArrayRef<Array> arguments) const;
+  /// The same in a worker, since the code checks nothing.
   Execution run(ArrayRef<Array> arguments, const WorkerLimits &limits,
                 unsigned repeats = 1) const;
 
 private:
-  Arrays call(ArrayRef<Array> arguments, double &seconds) const;
-
   mlir::FunctionType original, bufferized;
   std::unique_ptr<mlir::ExecutionEngine> engine;
   void (*entry)(void **) = nullptr;
+  /// Whether each result is a buffer of its own, which the caller frees.
+  bool ownsResults = false;
 };
 
 } // namespace tosatv

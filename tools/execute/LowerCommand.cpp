@@ -2,10 +2,12 @@
 
 #include "encoder/lowering/Backend.h"
 #include "encoder/lowering/Passes.h"
+#include "semantics/Program.h"
 #include "tools/Batch.h"
 #include "tools/Commands.h"
+#include "tools/Files.h"
+#include "tools/Load.h"
 #include "tools/Report.h"
-#include "tools/execute/Jit.h"
 
 using namespace mlir;
 
@@ -35,11 +37,12 @@ static Exit runLower(const CommandLine &command) {
   ValidationOptions validation = options.validation();
 
   Sources sources;
-  Chunk file = sources.read(path);
   std::vector<FunctionResult> results;
-  std::vector<std::string> texts;
-  for (Chunk chunk : options.split ? Sources::split(file) : std::vector{file}) {
+  std::vector<std::string> texts, names;
+  for (Chunk chunk : sources.readChunks(path, options.split)) {
     ModuleOp source = sources.parse(chunk);
+    for (const FunctionPair &pair : pairFunctions(source, source))
+      names.push_back(pair.name);
     OwningOpRef<ModuleOp> module = source.clone();
     try {
       succeedOrThrow(source,
@@ -62,8 +65,7 @@ static Exit runLower(const CommandLine &command) {
     module->print(text, OpPrintingFlags().enableDebugInfo(printsLocations));
   }
   if (validates && results.empty())
-    throw UserError("nothing to validate: '" + path +
-                    "' has no such function that a caller could use");
+    throw noFunction(path, options.function, names);
   writeFile(output, llvm::join(texts, "// -----\n"));
 
   if (options.json)
@@ -72,7 +74,7 @@ static Exit runLower(const CommandLine &command) {
     for (const FunctionResult &result : results)
       printResult(output == "-" ? llvm::errs() : llvm::outs(), sources, result);
   if (options.stats)
-    printStats(llvm::errs(), results, 0);
+    printStats(llvm::errs(), results);
   return exitCodeOf(results);
 }
 

@@ -2,6 +2,7 @@
 
 #include "encoder/lowering/Backend.h"
 #include "tools/Errors.h"
+#include "tools/Files.h"
 #include "tools/execute/Interpreter.h"
 #include "tools/execute/Npy.h"
 

@@ -5,6 +5,7 @@
 #include "semantics/term/Arithmetic.h"
 #include "tools/Batch.h"
 #include "tools/Commands.h"
+#include "tools/Files.h"
 #include "tools/Sources.h"
 #include "tools/execute/Interpreter.h"
 #include "tools/execute/Jit.h"
@@ -58,6 +59,10 @@ static llvm::Expected<Array> randomArray(StringRef sizes, Type type,
 }
 
 static llvm::Expected<Array> parseLiteral(StringRef text, Type type) {
+  // MLIR's own syntax has no `inf`, and takes no `3` for a float.
+  if (double value = 0; isa<FloatType>(type) && !text.starts_with("0x") &&
+                        llvm::to_float(text, value))
+    return Array{type, {}, {fromDouble(*sortOf(type), value)}};
   std::string problem = "it is not a constant with known contents";
   ScopedDiagnosticHandler keep(type.getContext(), [&](Diagnostic &diagnostic) {
     problem = diagnostic.str();
@@ -225,8 +230,8 @@ static Exit runRun(const CommandLine &command) {
   Reading reading = pinOpenKnobs(options.reading());
 
   Sources sources;
-  func::FuncOp function =
-      functionToRun(sources.parse(sources.read(path)), name);
+  func::FuncOp function = functionToRun(
+      sources.parse(sources.readChunks(path, /*splits=*/false)[0]), name);
   size_t count =
       function.getNumResults() + llvm::count_if(function.getArgumentTypes(),
                                                 llvm::IsaPred<BaseMemRefType>);

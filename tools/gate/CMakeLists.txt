@@ -1,5 +1,4 @@
 add_library(gate STATIC
-  Files.cpp
   check/Blame.cpp
   check/BuiltInOpt.cpp
   check/Checker.cpp
@@ -16,7 +15,7 @@ add_library(gate STATIC
   lit/Reports.cpp
   lit/RunLines.cpp
   lit/Suite.cpp)
-target_link_libraries(gate PUBLIC driver execute lowering)
+target_link_libraries(gate PUBLIC options)
 target_precompile_headers(gate REUSE_FROM semantics)
 
 target_sources(tosa-tv PRIVATE CheckCommand.cpp GateCommand.cpp HuntCommand.cpp)

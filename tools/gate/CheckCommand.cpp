@@ -1,8 +1,10 @@
 // tosa-tv check input.mlir --pass-pipeline=P
 
 #include "tools/Commands.h"
+#include "tools/Load.h"
 #include "tools/Report.h"
 #include "tools/gate/check/Checker.h"
+#include "tools/gate/check/Outline.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -21,15 +23,16 @@ static Exit runCheck(const CommandLine &command) {
 
   Checker checker(options, optimizer);
   checker.executes = execute.executes;
-  Chunk file = checker.sources.read(path);
-  Job job{options.split ? Sources::split(file) : std::vector{file},
+  Job job{checker.sources.readChunks(path, options.split),
           {"--pass-pipeline=" + pipeline}};
   checker.optimizer.requireRunnable(job.passes);
   std::vector<Finding> findings = checker.check(job);
-  if (findings.empty())
-    throw UserError("nothing to compare: '" + path + "' has no function " +
-                    (options.function.empty() ? "that a caller could use"
-                                              : "'" + options.function + "'"));
+  if (findings.empty()) {
+    std::vector<std::string> names;
+    for (Chunk chunk : job.inputs)
+      llvm::append_range(names, Outline(chunk.text).entries());
+    throw noFunction(path, options.function, names);
+  }
 
   Exit code = Exit::Success;
   std::vector<FunctionResult> results;
@@ -46,7 +49,7 @@ static Exit runCheck(const CommandLine &command) {
   else if (findings.size() > 1)
     llvm::outs() << summarize(findings) << "\n";
   if (options.stats)
-    printStats(options.json ? llvm::errs() : llvm::outs(), results, 0);
+    printStats(options.json ? llvm::errs() : llvm::outs(), results);
   return code;
 }
 

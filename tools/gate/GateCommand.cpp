@@ -1,8 +1,8 @@
 // tosa-tv gate PATH...
 
 #include "tools/Commands.h"
+#include "tools/Files.h"
 #include "tools/Report.h"
-#include "tools/gate/Files.h"
 #include "tools/gate/lit/Reports.h"
 
 namespace tosatv {
@@ -96,7 +96,7 @@ static Exit runGate(const CommandLine &command) {
     std::vector<FunctionResult> results;
     for (const Finding &finding : gate.findings)
       results.push_back(finding.result);
-    printStats(options.json ? llvm::errs() : llvm::outs(), results, 0);
+    printStats(options.json ? llvm::errs() : llvm::outs(), results);
   }
   return gate.exitCode();
 }

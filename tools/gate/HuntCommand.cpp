@@ -80,9 +80,7 @@ static Exit runHunt(const CommandLine &command) {
                             cl::value_desc("op,..."));
   options.timeout.setInitialValue(2);
   options.timeout.setDescription("The time limit for each program (default 2)");
-  for (cl::Option *unused : std::initializer_list<cl::Option *>{
-           &options.split, &options.function, &options.stats})
-    unused->removeArgument();
+  removeOptions({&options.split, &options.function, &options.stats});
   command.parse();
   if (!(seconds > 0) || causes == 0 || programs == 0)
     throw UserError("--seconds, --causes and --programs must be above 0");
@@ -97,6 +95,9 @@ static Exit runHunt(const CommandLine &command) {
   for (const std::string &op : ops)
     plan.aims.push_back(indexOfOp(op));
   Checker checker(options, optimizer);
+  if (checker.optimizer.isOlder())
+    throw UserError("hunt writes the syntax of MLIR 22, which '" +
+                    checker.optimizer.name() + "' is too old to read");
   checker.optimizer.requireRunnable(plan.passes);
   if (llvm::sys::fs::create_directories(folder) ||
       !llvm::sys::fs::is_directory(folder) || !llvm::sys::fs::can_write(folder))

@@ -15,6 +15,45 @@
 using namespace mlir;
 
 namespace tosatv {
+
+/// An `offset` of `npos` stands for the whole file.
+static Note noteAt(StringRef file, StringRef text, size_t offset,
+                   const Twine &message) {
+  Note note;
+  note.file = file.str();
+  note.message = message.str();
+  if (offset != StringRef::npos) {
+    StringRef before = text.take_front(offset);
+    note.line = static_cast<int64_t>(before.count('\n')) + 1;
+    note.column = static_cast<int64_t>(offset - before.rfind('\n'));
+  }
+  return note;
+}
+
+std::optional<Note> findRefusal(StringRef file, StringRef text) {
+  if (isBytecode({text, file})) {
+    // The producer's name follows the magic number and a one-byte version.
+    StringRef producer = text.substr(5);
+    unsigned release = 0;
+    if (!producer.consume_front("MLIR") ||
+        producer.consumeInteger(10, release) || release >= Age::current)
+      return std::nullopt;
+    // It lists properties without names, so it could be misread in silence.
+    return noteAt(file, text, StringRef::npos,
+                  "this is bytecode from MLIR " + Twine(release) +
+                      ", and only text can be upgraded; print it with that "
+                      "release's mlir-opt");
+  }
+  if (text.contains('\0'))
+    return noteAt(file, text, StringRef::npos,
+                  "this is a binary file, but not MLIR bytecode");
+  if (std::optional<size_t> offset = findDeepNesting(text, maxNesting))
+    return noteAt(file, text, *offset,
+                  "this is nested deeper than the limit of " +
+                      Twine(maxNesting) + " levels");
+  return std::nullopt;
+}
+
 namespace {
 
 struct Attempt {
@@ -37,17 +76,14 @@ public:
   Attempt read();
 
 private:
-  /// Why the text should not go to MLIR's parser at all.
-  std::optional<Note> findRefusal() const;
   /// Reads the text as it is or, given `old`, with an upgrade.
   Attempt attempt(Respelled *old);
   OwningOpRef<ModuleOp> parse(StringRef source);
   Attempt upgrade(Attempt plain);
   void addHints(std::vector<Note> &diagnostics) const;
 
-  Note noteAt(size_t offset, const Twine &message) const;
   Note noteOnFile(const Twine &message) const {
-    return {FileLineColLoc::get(file, 0, 0), message.str()};
+    return noteAt(file, text, StringRef::npos, message);
   }
 
   MLIRContext &context;
@@ -58,34 +94,6 @@ private:
 };
 
 } // namespace
-
-Note Reader::noteAt(size_t offset, const Twine &message) const {
-  StringRef before = text.take_front(offset);
-  return {FileLineColLoc::get(file, before.count('\n') + 1,
-                              offset - before.rfind('\n')),
-          message.str()};
-}
-
-std::optional<Note> Reader::findRefusal() const {
-  if (!isText) {
-    // The producer's name follows the magic number and a one-byte version.
-    StringRef producer = text.substr(5);
-    unsigned release = 0;
-    if (!producer.consume_front("MLIR") ||
-        producer.consumeInteger(10, release) || release >= Age::current)
-      return std::nullopt;
-    // It lists properties without names, so it could be misread in silence.
-    return noteOnFile("this is bytecode from MLIR " + Twine(release) +
-                      ", and only text can be upgraded; print it with that "
-                      "release's mlir-opt");
-  }
-  if (text.contains('\0'))
-    return noteOnFile("this is a binary file, but not MLIR bytecode");
-  if (std::optional<size_t> offset = findDeepNesting(text, maxNesting))
-    return noteAt(*offset, "this is nested deeper than the limit of " +
-                               Twine(maxNesting) + " levels");
-  return std::nullopt;
-}
 
 /// Replaces the locations that the text gave, which point into other files.
 static void relocate(const AsmParserState &state, llvm::SourceMgr &manager,
@@ -185,10 +193,10 @@ Attempt Reader::upgrade(Attempt plain) {
     return upgraded;
   }
   if (!old.droppedOp.empty()) {
-    upgraded.diagnostics = {noteAt(old.droppedOp.begin() - text.begin(),
-                                   "cannot upgrade '" + old.droppedOp +
-                                       "' from " + old.age.describe() +
-                                       ": MLIR 22 has no such op")};
+    upgraded.diagnostics = {
+        noteAt(file, text, old.droppedOp.begin() - text.begin(),
+               "cannot upgrade '" + old.droppedOp + "' from " +
+                   old.age.describe() + ": MLIR 22 has no such op")};
     return upgraded;
   }
 
@@ -222,7 +230,7 @@ void Reader::addHints(std::vector<Note> &diagnostics) const {
 
 Attempt Reader::read() {
   Attempt result;
-  if (std::optional<Note> refusal = findRefusal()) {
+  if (std::optional<Note> refusal = findRefusal(file, text)) {
     result.diagnostics.push_back(*refusal);
     return result;
   }

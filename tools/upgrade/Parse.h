@@ -10,6 +10,9 @@ namespace tosatv {
 /// Far above real use, and far below what would overflow the stack.
 constexpr size_t maxNesting = 2000;
 
+/// Why `text` should not go to MLIR's parser at all.
+std::optional<Note> findRefusal(llvm::StringRef file, llvm::StringRef text);
+
 /// Parses, upgrades and verifies text or bytecode, which a null character must
 /// follow. Ops get their places in `text`, whatever locations it gives them. On
 /// failure, returns null and sets `diagnostics` to an error and its notes.

@@ -39,6 +39,7 @@ private:
   bool tensorStore(StringRef name);
   bool transposedMatmul(StringRef name);
   bool elementwise(StringRef name);
+  bool reduce(StringRef name);
 
   /// These give nothing unless `separator` comes next.
   StringRef valueAfter(StringRef separator) {
@@ -149,11 +150,15 @@ static bool isTransposedMatmul(StringRef name) {
           name == "linalg.batch_matmul_transpose");
 }
 
+static bool isElementwise(StringRef name) {
+  return name == "linalg.elemwise_unary" || name == "linalg.elemwise_binary";
+}
+
 /// The token after `key =` in `text`, or nothing.
 static StringRef valueOf(StringRef key, StringRef text) {
   Lexer lexer(text);
   for (StringRef token = lexer.next(); !token.empty(); token = lexer.next())
-    if (token == key && lexer.take("="))
+    if (token.trim('"') == key && lexer.take("="))
       return lexer.next();
   return {};
 }
@@ -290,19 +295,34 @@ bool Respeller::transposedMatmul(StringRef name) {
 }
 
 bool Respeller::elementwise(StringRef name) {
-  StringRef attributes = lexer.takeGroup("{"),
-            function = name.ends_with("unary") ? "exp" : "add";
-  if (StringRef kind = valueOf("fun", attributes); !kind.empty()) {
+  StringRef attributes = lexer.takeGroup("{");
+  auto argumentOf = [&](StringRef key, StringRef otherwise) {
+    StringRef kind = valueOf(key, attributes);
+    if (kind.empty())
+      return otherwise;
     Lexer argument(attributes.substr(kind.end() - attributes.begin()));
-    if (!argument.take("<"))
-      return false;
-    function = argument.next();
-  }
-  // The named ops have no unsigned minimum or maximum.
-  if (function == "min_unsigned" || function == "max_unsigned")
+    return argument.take("<") ? argument.next() : StringRef();
+  };
+  StringRef function =
+      argumentOf("fun", name.ends_with("unary") ? "exp" : "add");
+  Lexer ahead = lexer;
+  for (StringRef keyword : {"ins", "outs"})
+    if (ahead.take(keyword))
+      ahead.takeGroup("(");
+  // The named ops know nothing unsigned, and would ignore later attributes.
+  if (function.empty() || function == "min_unsigned" ||
+      function == "max_unsigned" ||
+      argumentOf("cast", "cast_signed") != "cast_signed" || ahead.peek() == "{")
     return false;
   function.consume_back("_signed");
   return rewrite(name, 20, "linalg." + function);
+}
+
+bool Respeller::reduce(StringRef name) {
+  StringRef value = valueAfter("(");
+  StringRef type = lexer.take(")") ? typeAfter(":") : StringRef();
+  return !value.empty() && !type.empty() &&
+         rewrite(name, 17, name + "(" + value + " : " + type + ")");
 }
 
 bool Respeller::changeForm(StringRef name, StringRef current) {
@@ -321,7 +341,9 @@ bool Respeller::changeForm(StringRef name, StringRef current) {
     return bufferCast(name, current);
   if (current == "memref.tensor_store")
     return tensorStore(name);
-  if (current == "linalg.elemwise_unary" || current == "linalg.elemwise_binary")
+  if (current == "scf.reduce")
+    return reduce(name);
+  if (isElementwise(current))
     return elementwise(name);
   return isTransposedMatmul(current) && transposedMatmul(name);
 }
@@ -367,11 +389,11 @@ void Respeller::genericOp(StringRef quoted) {
     result.age.saw(fate->lastRelease);
     if (!fate->successor.empty())
       name = fate->successor;
-    else if (result.droppedOp.empty())
+    else if (result.droppedOp.empty() && !isElementwise(name))
       result.droppedOp = name;
   }
-  bool mayDiffer = isPlainTosaOp(name) || isTransposedMatmul(name) ||
-                   name == "tensor.expand_shape" ||
+  bool mayDiffer = isPlainTosaOp(name) || isElementwise(name) ||
+                   isTransposedMatmul(name) || name == "tensor.expand_shape" ||
                    name == "memref.expand_shape";
   result.edited.replace(quoted, "\"" + (mayDiffer ? oldOpPrefix.str() : "") +
                                     name + "\"");

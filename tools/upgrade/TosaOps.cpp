@@ -206,13 +206,17 @@ static void addZeroPoint(OldOp &old, StringRef key, Type of,
 }
 
 /// Sums used to run in `natural`, which is still allowed for all but bf16.
+static void setAccumulator(OldOp &old, Type natural) {
+  old.attributes.set(
+      "acc_type",
+      TypeAttr::get(natural.isBF16() ? old.builder.getF32Type() : natural));
+}
+
 static void addAccumulator(OldOp &old, Type natural, unsigned lastRelease) {
   if (old.has("acc_type"))
     return;
   old.age.saw(lastRelease);
-  old.attributes.set(
-      "acc_type",
-      TypeAttr::get(natural.isBF16() ? old.builder.getF32Type() : natural));
+  setAccumulator(old, natural);
 }
 
 static void convolution(OldOp &old) {
@@ -223,12 +227,42 @@ static void convolution(OldOp &old) {
   addAccumulator(old, storageOf(old.resultType()), 19);
 }
 
+/// The output's sizes used to be given, and now follow from the padding.
+static void padToOutputShape(OldOp &old) {
+  SmallVector<int64_t> given = old.takeIntegers("out_shape"),
+                       pad = old.takeIntegers("out_pad"),
+                       stride =
+                           integersOf(old.attributes.get("stride"), "stride");
+  if (given.size() != 4 || stride.size() != 2 || pad.size() != 4)
+    throw NoUpgrade("it needs 4 sizes, 4 paddings and 2 strides");
+  auto sizeOf = [](Type type, size_t d) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && tensor.getRank() == 4 ? tensor.getDimSize(d)
+                                           : ShapedType::kDynamic;
+  };
+  for (size_t d = 0; d < 2; ++d) {
+    int64_t declared = sizeOf(old.resultType(), d + 1),
+            size = declared >= 0 ? declared : given[d + 1],
+            input = sizeOf(old.operand(0).getType(), d + 1),
+            kernel = sizeOf(old.operand(1).getType(), d + 1);
+    if (llvm::all_of(ArrayRef{size, input, kernel, stride[d]},
+                     llvm::isUInt<31>) &&
+        llvm::isInt<32>(pad[2 * d]))
+      pad[2 * d + 1] = size - (input - 1) * stride[d] - pad[2 * d] - kernel;
+    else if (size >= 0 && declared < 0)
+      throw NoUpgrade(
+          "'out_shape' needs static sizes in the operands or the result");
+  }
+  old.attributes.set("out_pad", old.builder.getDenseI64ArrayAttr(pad));
+}
+
 static void transposeConvolution(OldOp &old) {
   if (old.operands.size() == 3 && old.has("dilation") &&
       !llvm::all_of(old.takeIntegers("dilation"),
                     [](int64_t step) { return step == 1; }))
     throw NoUpgrade("it can no longer be dilated");
-  old.attributes.erase("out_shape");
+  if (old.has("out_shape"))
+    padToOutputShape(old);
   convolution(old);
 }
 
@@ -392,9 +426,7 @@ static ValueRange fullyConnected(OldOp &old) {
   old.attributes.set("pad", b.getDenseI64ArrayAttr({0, 0, 0, 0}));
   old.attributes.set("stride", b.getDenseI64ArrayAttr({1, 1}));
   old.attributes.set("dilation", b.getDenseI64ArrayAttr({1, 1}));
-  old.attributes.set("acc_type",
-                     TypeAttr::get(storageOf(type).isBF16() ? b.getF32Type()
-                                                            : storageOf(type)));
+  setAccumulator(old, storageOf(type));
   convolution(old);
   Type wide = type.clone({type.getDimSize(0), 1, 1, type.getDimSize(1)});
   Value sums = old.create(wide)->getResult(0);

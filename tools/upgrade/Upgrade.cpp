@@ -3,9 +3,11 @@
 #include "tools/upgrade/OldOp.h"
 #include "tools/upgrade/Respell.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 using namespace mlir;
@@ -67,8 +69,34 @@ static void addIndexingMaps(OldOp &old) {
                           isFirst ? map(k, n) : map(n, k), map(m, n)}));
 }
 
+/// In generic form, an elementwise op has its region, and lacks only maps.
+static void generalize(OldOp &old) {
+  Builder &b = old.builder;
+  auto rankOf = [](Value value) {
+    auto type = dyn_cast<ShapedType>(value.getType());
+    return type && type.hasRank() ? type.getRank() : 0;
+  };
+  auto numInputs = static_cast<int32_t>(old.operands.size()) - 1;
+  int64_t rank = rankOf(old.operand(numInputs));
+  SmallVector<AffineMap> maps;
+  for (Value operand : old.operands)
+    maps.push_back(b.getMultiDimIdentityMap(rank).getSliceMap(
+        0, rankOf(operand) ? rank : 0));
+  old.name = "linalg.generic";
+  old.attributes.clear();
+  old.attributes.set("indexing_maps", b.getAffineMapArrayAttr(maps));
+  old.attributes.set("iterator_types",
+                     b.getArrayAttr(SmallVector<Attribute>(
+                         rank, b.getAttr<linalg::IteratorTypeAttr>(
+                                   utils::IteratorType::parallel))));
+  old.attributes.set("operandSegmentSizes",
+                     b.getDenseI32ArrayAttr({numInputs, 1}));
+}
+
 ValueRange upgradeCoreOp(OldOp &old) {
-  if (old.name.starts_with("linalg."))
+  if (old.name.starts_with("linalg.elemwise_"))
+    generalize(old);
+  else if (old.name.starts_with("linalg."))
     addIndexingMaps(old);
   else if (!old.has("static_output_shape"))
     addOutputShape(old);
@@ -91,6 +119,44 @@ static void convertFillValue(Operation *op, Age &age) {
   op->erase();
 }
 
+/// In generic form, the bounds had other names, and said what the operands are.
+static void renameBounds(affine::AffineForOp op, Age &age) {
+  auto lower = op->getAttrOfType<AffineMapAttr>("lower_bound"),
+       upper = op->getAttrOfType<AffineMapAttr>("upper_bound");
+  if (!lower || !upper || op.getProperties().lowerBoundMap)
+    return;
+  age.saw(17);
+  op->removeAttr("lower_bound");
+  op->removeAttr("upper_bound");
+  op.setLowerBoundMapAttr(lower);
+  op.setUpperBoundMapAttr(upper);
+  auto first = static_cast<int32_t>(lower.getValue().getNumInputs()),
+       second = static_cast<int32_t>(upper.getValue().getNumInputs());
+  op.getProperties().operandSegmentSizes = {
+      first, second,
+      static_cast<int32_t>(op->getNumOperands()) - first - second};
+}
+
+/// A parallel loop had one `scf.reduce` for each result, and then a yield.
+static void mergeReductions(Block &body, Age &age) {
+  SmallVector<Operation *> parts;
+  for (Operation &op : body)
+    if (isa<scf::ReduceOp>(op) ||
+        (isa<scf::YieldOp>(op) && op.getNumOperands() == 0))
+      parts.push_back(&op);
+  if (parts.empty() || (parts.size() == 1 && isa<scf::ReduceOp>(parts[0])))
+    return;
+  age.saw(17);
+  OperationState merged(parts[0]->getLoc(), scf::ReduceOp::getOperationName());
+  for (Operation *part : parts) {
+    merged.addOperands(part->getOperands());
+    for (Region &region : part->getRegions())
+      merged.addRegion()->takeBody(region);
+    part->erase();
+  }
+  body.push_back(Operation::create(merged));
+}
+
 /// Upgrades the ops that parse as they are, and only then fail to verify.
 static void upgradeInPlace(Operation *op, Age &age) {
   if (isa<linalg::YieldOp>(op) && isa<tensor::PadOp>(op->getParentOp())) {
@@ -100,6 +166,11 @@ static void upgradeInPlace(Operation *op, Age &age) {
                                   tensor::YieldOp::getOperationName(),
                                   op->getOperands(), {}));
     op->erase();
+  } else if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
+    renameBounds(loop, age);
+  } else if (isa<scf::ParallelOp>(op) && op->getNumRegions() == 1 &&
+             op->getRegion(0).hasOneBlock()) {
+    mergeReductions(op->getRegion(0).front(), age);
   } else if (isa<linalg::FillOp>(op) && op->getNumOperands() == 2) {
     convertFillValue(op, age);
   } else if (isa<linalg::MapOp>(op) && op->getNumRegions() == 1 &&
@@ -126,8 +197,9 @@ static bool showsTosa1(Operation *op) {
 
 LogicalResult upgradeOps(ModuleOp module, Age &age) {
   module.getContext()
-      ->loadDialect<arith::ArithDialect, memref::MemRefDialect,
-                    tensor::TensorDialect, tosa::TosaDialect>();
+      ->loadDialect<arith::ArithDialect, linalg::LinalgDialect,
+                    memref::MemRefDialect, tensor::TensorDialect,
+                    tosa::TosaDialect>();
   std::vector<Operation *> ops;
   module.walk([&](Operation *op) { ops.push_back(op); });
   bool predatesTosa1 = llvm::none_of(ops, showsTosa1);

@@ -14,10 +14,9 @@ static Exit runUpgrade(const CommandLine &command) {
   command.parse();
 
   Sources sources;
-  Chunk file = sources.read(path);
   Exit code = Exit::Success;
   llvm::ListSeparator separator("// -----\n");
-  for (Chunk chunk : split ? Sources::split(file) : std::vector{file}) {
+  for (Chunk chunk : sources.readChunks(path, split)) {
     llvm::outs() << separator;
     try {
       sources.parse(chunk).print(llvm::outs(),

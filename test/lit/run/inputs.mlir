@@ -42,6 +42,7 @@ func.func @add(%x: tensor<*xf32>, %y: tensor<?xf32>) -> tensor<*xf32> {
 
 // RUN: tosa-tv run %s --function buffer --input 'dense<1> : tensor<2xi8>' --input -3 --input 0.5 | FileCheck %s --check-prefix=BUFFER
 // RUN: tosa-tv run %s --function buffer --input 'dense<1> : tensor<2xi8>' --input -3 --input 0.5 --engine=eval | FileCheck %s --check-prefix=BUFFER
+// RUN: tosa-tv run %s --function buffer --input 'dense<1> : tensor<2xi8>' --input 0 --input -inf | grep 'f32> = -inf'
 // BUFFER:      result 0: tensor<i8> = -3
 // BUFFER-NEXT: result 1: tensor<f32> = 0.5
 // BUFFER-NEXT: result 2: tensor<2xi8> = [1, -3]

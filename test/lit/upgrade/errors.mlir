@@ -1,4 +1,5 @@
 // RUN: %{exit} 2 tosa-tv upgrade %s --split-input-file 2>&1 >/dev/null | FileCheck %s
+// RUN: %{exit} 2 tosa-tv check %s --split-input-file --pass-pipeline='builtin.module(cse)' 2>&1 | FileCheck %s
 
 func.func @f(%x: tensor<2x2xf32>, %perms: tensor<2xi32>) {
   // CHECK: errors.mlir:[[@LINE+1]]:8: error: cannot upgrade 'tosa.transpose' from MLIR 20 or older: 'perms' must be made of constant integers

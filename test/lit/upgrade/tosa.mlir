@@ -48,6 +48,13 @@ func.func @transpose_conv(%x: tensor<1x2x2x1xf32>, %w: tensor<1x2x2x1xf32>, %b: 
   return %0 : tensor<1x4x4x1xf32>
 }
 
+// CHECK-LABEL: @cropped_transpose_conv
+// CHECK: out_pad = array<i64: 0, -1, 0, 0>
+func.func @cropped_transpose_conv(%x: tensor<1x2x2x1xf32>, %w: tensor<1x2x2x1xf32>, %b: tensor<1xf32>) -> tensor<1x?x?x1xf32> {
+  %0 = tosa.transpose_conv2d %x, %w, %b {out_pad = array<i64: 0, 0, 0, 0>, out_shape = array<i64: 1, 3, 4, 1>, stride = array<i64: 2, 2>} : (tensor<1x2x2x1xf32>, tensor<1x2x2x1xf32>, tensor<1xf32>) -> tensor<1x?x?x1xf32>
+  return %0 : tensor<1x?x?x1xf32>
+}
+
 // CHECK-LABEL: @zero_points
 // CHECK: dense<1> : tensor<1xi8>
 // CHECK: dense<2> : tensor<1xi8>

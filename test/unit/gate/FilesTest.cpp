@@ -1,4 +1,4 @@
-#include "tools/gate/Files.h"
+#include "tools/Files.h"
 #include "tools/Errors.h"
 
 #include "llvm/Support/FileSystem.h"

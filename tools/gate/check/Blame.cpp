@@ -45,8 +45,8 @@ private:
   bool accuseOp(State state, const Passes &flags,
                 function_ref<Cutoff(Chunk)> cutoffFor);
   bool accuseFolder(State state);
-  bool accuseRewrite(const Boundary &pass, ArrayRef<Action> patterns,
-                     int64_t first);
+  bool accuseRewrite(const Boundary &pass, int64_t number,
+                     ArrayRef<Action> patterns, int64_t first);
   bool isLate() const {
     return std::chrono::duration<double>(Clock::now() - start).count() >
            std::max(2 * checker.limits.seconds, 20.0);
@@ -189,18 +189,19 @@ bool Search::accuseFolder(State state) {
   return true;
 }
 
-/// `patterns` are those that the pass tried, after `first` others in the run.
-bool Search::accuseRewrite(const Boundary &pass, ArrayRef<Action> patterns,
-                           int64_t first) {
+/// `patterns` are those that pass `number` of the run tried, after `first`
+/// others.
+bool Search::accuseRewrite(const Boundary &pass, int64_t number,
+                           ArrayRef<Action> patterns, int64_t first) {
   // A dialect conversion fails without its patterns.
-  State folded = stateAt({pass.high, first});
+  State folded = stateAt({number, first});
   if (!folded)
     return false;
   if (!refute(pair.before, folded).empty())
     return accuseFolder(pass.good);
 
   Boundary step{0, std::ssize(patterns), folded, pass.bad};
-  narrow(step, [&](int64_t count) { return Cutoff{pass.high, first + count}; });
+  narrow(step, [&](int64_t count) { return Cutoff{number, first + count}; });
   if (step.high - step.low != 1)
     return false;
   State rewritten =
@@ -244,11 +245,10 @@ std::optional<Blame> Search::run(StringRef kind) {
 
   auto [place, number] = runs[pass.low];
   blame.pass = actions[place].name;
-  pass.high = number;
   ArrayRef<Action> patterns =
       ArrayRef(actions).drop_front(place + 1).take_until(
           [](const Action &action) { return action.isPass; });
-  if (accuseRewrite(pass, patterns, place + 1 - number))
+  if (accuseRewrite(pass, number, patterns, place + 1 - number))
     return blame;
   // A slice must not be refuted for the fault of a later pass.
   auto untilThatPass = [&](Chunk slice) {

@@ -2,9 +2,11 @@
 
 #include "tools/gate/check/Comparison.h"
 #include "tools/gate/check/Outline.h"
+#include "tools/upgrade/Parse.h"
 #include "tools/upgrade/Respell.h"
 #include "tools/upgrade/Upgrade.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -72,44 +74,74 @@ Parsed Checker::read(StringRef name, StringRef text) {
   return parsed;
 }
 
+static PassOutput failureFor(const Checker &checker,
+                             ArrayRef<Note> diagnostics) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  checker.sources.printErrors(out, diagnostics);
+  return {PassOutput::Failed, StringRef(text).rtrim().str()};
+}
+
+/// Keeps from `mlir-opt` what would crash or mislead it. Another release may
+/// read its own bytecode.
+static bool refuse(const Checker &checker, Unit &unit) {
+  Chunk source = unit.source;
+  std::optional<Note> refusal = findRefusal(source.file, source.text);
+  if (!refusal || (!checker.optimizer.isBuiltIn() &&
+                   isBytecode({source.text, source.file})))
+    return false;
+  if (refusal->line > 0)
+    refusal->line += static_cast<int64_t>(source.linesBefore);
+  unit.before = failureFor(checker, *refusal);
+  return true;
+}
+
 /// The built-in `mlir-opt` gets older syntax as `Sources` upgrades it.
 static void upgrade(Checker &checker, Unit &unit) {
+  // The first byte of the answer says whether the rest is an error.
   auto job = [&](size_t) {
+    Parsed parsed = checker.sources.tryParse(unit.source);
+    if (!parsed.module)
+      return "!" + failureFor(checker, parsed.diagnostics).text;
     std::string text;
-    if (ModuleOp module = checker.sources.tryParse(unit.source).module;
-        module && describeUpgrade(module))
-      llvm::raw_string_ostream(text) << module;
-    return text;
+    if (describeUpgrade(parsed.module))
+      llvm::raw_string_ostream(text) << parsed.module;
+    return text.empty() ? text : " " + text;
   };
   runInWorkers(1, checker.limits, job, [&](size_t, const WorkerOutcome &done) {
     if (done.kind != WorkerOutcome::Finished || done.text.empty())
       return;
+    std::string text = done.text.substr(1);
+    if (done.text[0] == '!') {
+      unit.before = {PassOutput::Failed, text};
+      return;
+    }
     unit.input =
-        checker.sources.add(unit.source.file.str() + " (upgraded)", done.text);
+        checker.sources.add(unit.source.file.str() + " (upgraded)", text);
     unit.before = checker.optimizer.run(unit.input, {});
   });
 }
 
 static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
                       const Passes &passes) {
+  std::vector<Unit *> ready;
+  for (Unit &unit : units)
+    if (!refuse(checker, unit))
+      ready.push_back(&unit);
   auto fill = [&](const Optimizer &optimizer, const Passes &flags,
                   PassOutput Unit::*field) {
-    std::vector<Unit *> ready;
-    std::vector<Chunk> inputs;
-    for (Unit &unit : units)
-      if (field == &Unit::before || unit.before.isOk()) {
-        ready.push_back(&unit);
-        inputs.push_back(unit.input);
-      }
+    auto inputs =
+        llvm::map_to_vector(ready, [](Unit *unit) { return unit->input; });
     for (auto [unit, output] :
          llvm::zip_equal(ready, optimizer.runAll(inputs, flags)))
       unit->*field = std::move(output);
   };
   fill(checker.optimizer, {}, &Unit::before);
-  for (Unit &unit : units)
+  for (Unit *unit : ready)
     if (checker.optimizer.isBuiltIn() &&
-        (!unit.before.isOk() || mayBeMisread(unit.source.text)))
-      upgrade(checker, unit);
+        (!unit->before.isOk() || mayBeMisread(unit->source.text)))
+      upgrade(checker, *unit);
+  llvm::erase_if(ready, [](Unit *unit) { return !unit->before.isOk(); });
   fill(checker.optimizer, passes, &Unit::after);
   if (checker.base)
     fill(*checker.base, passes, &Unit::base);

@@ -17,12 +17,6 @@ struct OptimizerOptions {
       cl::value_desc("argument")};
 };
 
-struct ExecuteOption {
-  cl::opt<bool> executes{"execute",
-                         cl::desc("Compile and run what cannot be decided. "
-                                  "This runs native code from the input")};
-};
-
 /// Inputs that go through the same passes.
 struct Job {
   std::vector<Chunk> inputs;

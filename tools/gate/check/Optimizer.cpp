@@ -104,7 +104,8 @@ Optimizer::Transcript Optimizer::invoke(StringRef input,
   runInWorkers(1, limits, job, [&](size_t, const WorkerOutcome &outcome) {
     int status = 0;
     llvm::to_integer(outcome.text, status);
-    if (outcome.text == "the worker exited with 1")
+    transcript.timedOut = outcome.kind == WorkerOutcome::TimedOut;
+    if (outcome.exitStatus == 1)
       status = W_EXITCODE(1, 0);
     else if (outcome.kind != WorkerOutcome::Finished)
       transcript.ending = outcome.text;
@@ -165,7 +166,7 @@ PassOutput Optimizer::outputOf(Transcript transcript, Chunk input) {
     if (!line.empty())
       lines.push_back((file + line.take_front(maxWidth)).str());
   }
-  return {transcript.status, llvm::join(lines, "\n")};
+  return {transcript.status, llvm::join(lines, "\n"), transcript.timedOut};
 }
 
 PassOutput Optimizer::run(Chunk input, const Passes &passes,
@@ -245,7 +246,7 @@ static constexpr const char *dumpsPasses = "--mlir-print-ir-before-all",
 
 PassOutput Optimizer::diagnose(Chunk input, const Passes &passes,
                                PassOutput failure) const {
-  if (StringRef(failure.text).starts_with("the time limit"))
+  if (failure.timedOut)
     return {failure.status, "the passes did not end: " + failure.text};
   Transcript verified = transform(input, passes, {dumpsPasses, elides});
   auto started = passesIn(verified.errors);

@@ -18,6 +18,7 @@ struct PassOutput {
   Status status = Failed;
   /// The generic form, or what went wrong.
   std::string text;
+  bool timedOut = false;
 };
 
 /// The start of a pass, or an attempt to apply a pattern.
@@ -70,6 +71,7 @@ private:
   struct Transcript {
     PassOutput::Status status = PassOutput::Failed;
     std::string out, errors, ending;
+    bool timedOut = false;
   };
   Transcript invoke(llvm::StringRef input, std::vector<std::string> arguments,
                     int64_t stopAfter = -1) const;

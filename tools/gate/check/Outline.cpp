@@ -1,5 +1,7 @@
 #include "tools/gate/check/Outline.h"
 
+#include "tools/upgrade/Lexer.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 
@@ -7,25 +9,13 @@ using llvm::StringRef;
 
 namespace tosatv {
 
-/// Removes and returns a string, a name or one character. Empty at the end.
+/// Removes and returns a token, in which `@"f"` counts as one.
 static StringRef takeToken(StringRef &rest) {
-  while ((rest = rest.ltrim()).starts_with("//"))
-    rest = rest.split('\n').second;
-  if (rest.empty())
-    return rest;
-  auto isName = [](char c) {
-    return llvm::isAlnum(c) || StringRef("_.$").contains(c);
-  };
-  size_t end = rest.starts_with("@\"") ? 2 : 1;
-  if (rest[end - 1] == '"') {
-    while (end < rest.size() && rest[end] != '"' && rest[end] != '\n')
-      end += rest[end] == '\\' ? 2 : 1;
-    ++end;
-  } else if (isName(rest[0]) || StringRef("%#!@^").contains(rest[0])) {
-    end = rest.find_if_not(isName, 1);
-  }
-  StringRef token = rest.take_front(end);
-  rest = rest.substr(end);
+  Lexer lexer(rest);
+  StringRef token = lexer.next();
+  if (token == "@" && lexer.peek().starts_with("\""))
+    token = spanOf(token, lexer.next());
+  rest = rest.drop_front(lexer.position() - rest.begin());
   return token;
 }
 
@@ -88,8 +78,8 @@ static Outline::Function takeFunction(StringRef &rest, bool &isPrivate) {
       }
     }
     StringRef ahead = rest, next = takeToken(ahead);
-    if (depth <= 0 && (last != ">" || beforeLast != "-") &&
-        !llvm::is_contained({"-", "{", "(", "attributes"}, next))
+    if (depth <= 0 && last != "->" &&
+        !llvm::is_contained({"->", "{", "(", "attributes"}, next))
       break;
     if (depth <= 0 && rest.ltrim().starts_with("{-#"))
       break;
@@ -133,7 +123,7 @@ std::vector<std::string> Outline::entries() const {
   return names;
 }
 
-static bool isCalled(const Outline::Function &function, StringRef name) {
+static bool hasName(const Outline::Function &function, StringRef name) {
   return name.consume_back(function.name) &&
          (name.empty() || name.ends_with("::"));
 }
@@ -147,7 +137,7 @@ std::vector<const Outline::Function *>
 Outline::closureOf(StringRef name) const {
   std::vector<const Function *> closure;
   for (const Function &function : functions)
-    if (isCalled(function, name))
+    if (hasName(function, name))
       closure.push_back(&function);
   for (size_t i = 0; i < closure.size(); ++i)
     for (const Function &function : functions)

@@ -1,6 +1,6 @@
 #include "tools/gate/hunt/Hunt.h"
 
-#include "tools/gate/Files.h"
+#include "tools/Files.h"
 #include "tools/gate/hunt/Generator.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -19,7 +19,8 @@ template <typename Entry> static auto fieldsOf(Entry &entry) {
 
 static void printField(llvm::raw_ostream &out, StringRef field) {
   for (unsigned char c : field)
-    if (c == '\\' || c == '#' || !llvm::isPrint(c))
+    if (c == '\\' || c == '#' || (c == ' ' && field.ends_with(" ")) ||
+        !llvm::isPrint(c))
       out << '\\' << llvm::hexdigit(c >> 4) << llvm::hexdigit(c & 15);
     else
       out << c;
@@ -58,7 +59,7 @@ llvm::Expected<Baseline> parseBaseline(StringRef text) {
     return llvm::createStringError(llvm::Twine(number) + ": " + message);
   };
   for (StringRef line : llvm::split(text, '\n')) {
-    line.consume_back("\r");
+    line = line.rtrim(" \r");
     if (++number == 1) {
       if (!line.consume_front(header))
         return error("not a baseline: it must start with '" + header + version +

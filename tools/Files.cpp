@@ -1,4 +1,4 @@
-#include "tools/gate/Files.h"
+#include "tools/Files.h"
 
 #include "tools/Errors.h"
 
@@ -48,7 +48,9 @@ static std::error_code replace(const llvm::Twine &path, llvm::StringRef text) {
 }
 
 void writeFile(const llvm::Twine &path, llvm::StringRef text) {
-  if (std::error_code error = replace(path, text))
+  if (path.str() == "-")
+    llvm::outs() << text;
+  else if (std::error_code error = replace(path, text))
     throw UserError("cannot write '" + path + "': " + error.message());
 }
 
