@@ -220,17 +220,20 @@ void Memory::declareGlobals(func::FuncOp function) {
     else if (auto global = dyn_cast<memref::GlobalOp>(op);
              global && !global.getConstant())
       add(global.getSymName(), global.getType(), global.getInitialValueAttr());
-    else if (auto callee = dyn_cast<func::FuncOp>(op);
-             callee && callee.isExternal())
-      found.try_emplace(
-          externalState.str(),
-          RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
-          nullptr, op);
   };
   for (Operation &op : *function->getBlock())
     declare(&op);
   for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
     declare(variable);
+  function->getParentOp()->walk([&](Operation *op) {
+    if (auto callee = dyn_cast<func::FuncOp>(op);
+        (callee && callee.isExternal()) ||
+        op->getName().getStringRef() == "vector.print")
+      found.try_emplace(
+          externalState.str(),
+          RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
+          nullptr, op);
+  });
   for (const auto &[name, declaration] : found)
     if (auto [type, initializer, op] = declaration; isa<ShapedType>(type))
       declareGlobal(name, cast<ShapedType>(type), initializer, op);
@@ -253,7 +256,7 @@ std::vector<Output> Memory::changedGlobals() {
 
 Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
   if (!global(externalState))
-    b.unsupported("a call into another module");
+    b.unsupported("a call out of the module");
   if (isComparingIterations())
     b.unsupported("an external call in a parallel loop");
 

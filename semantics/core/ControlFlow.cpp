@@ -1,4 +1,4 @@
-// Calls, branches, assertions and the globals of ml_program.
+// Calls, prints, branches, assertions and the globals of ml_program.
 
 #include "semantics/OpTable.h"
 
@@ -51,6 +51,15 @@ static Tensor loadGlobal(Translator &b, Operation *op, SymbolRefAttr name) {
 void addControlFlowOps(OpTable &ops) {
   ops.add("func dialect", call).limit = "no recursion";
   ops.addTerminators<func::ReturnOp>("func dialect");
+
+  ops.add("vector.print", "vector dialect",
+          [](Translator &b, Operation *op) {
+            std::string name;
+            llvm::raw_string_ostream(name)
+                << op->getName() << op->getAttrDictionary();
+            return b.memory.callExternal(name, b[op->getOperands()]);
+          })
+      .limit = "scalars and strings, as an external call";
 
   ops.add("cf dialect", [](Translator &b, cf::AssertOp op) {
     b.require(b.definite(b[op.getArg()].data, "an asserted condition"),

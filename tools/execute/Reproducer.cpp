@@ -20,6 +20,7 @@ namespace tosatv {
 constexpr const char *script = R"sh(#!/bin/sh
 # Prints what each function of reproducer.mlir gives. Needs only MLIR 22.
 set -e
+PATH=$PATH:/usr/lib/llvm-22/bin
 lib=${{MLIR_LIB:-$(dirname "$(readlink -f "$(command -v mlir-runner)")")/../lib}}
 code=$(mlir-opt "$(dirname "$0")/reproducer.mlir" --pass-pipeline='{}')
 for side in before after; do

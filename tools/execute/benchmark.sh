@@ -7,8 +7,8 @@ passes='tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg'
 passes="$passes,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor"
 timed() { tosa-tv run "$1" --seed 1 --time 10 2>&1 >/dev/null; }
 for program in "$@"; do
-  echo "$program"
-  echo "  ours:  $(timed "$program")"
-  echo "  stock: $(mlir-opt "$program" \
-    --pass-pipeline="builtin.module(func.func($passes,canonicalize))" | timed -)"
+  lowered=$(mlir-opt "$program" --pass-pipeline="builtin.module(func.func($passes,canonicalize))")
+  ours=$(timed "$program")
+  stock=$(printf '%s\n' "$lowered" | timed -)
+  printf '%s\n  ours:  %s\n  stock: %s\n' "$program" "$ours" "$stock"
 done
