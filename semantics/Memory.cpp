@@ -16,13 +16,20 @@ namespace tosatv {
 /// The name of the global that orders calls to functions without a body.
 constexpr StringLiteral externalState = "the sequence of external calls";
 
-Object Memory::allocate(const Tensor &contents, Buffer::Kind kind) {
-  bool escaped = kind == Buffer::Global || kind == Buffer::Caller;
+Object Memory::allocate(const Tensor &contents, Buffer::Kind kind,
+                        bool isDense) {
   Object memref(contents.shape);
   memref.view = std::make_shared<View>(
       View{{b.boolean(true), static_cast<unsigned>(buffers.size()), {}}});
-  buffers.push_back({kind, contents, b.boolean(true), escaped, {}, {}});
+  buffers.push_back({kind, contents, b.boolean(true), isDense, 0, {}, {}});
+  if (kind == Buffer::Global || kind == Buffer::Caller)
+    escape(buffers.size() - 1);
   return memref;
+}
+
+void Memory::escape(unsigned buffer) {
+  if (!buffers[buffer].escaped)
+    buffers[buffer].escaped = ++numEscapes;
 }
 
 Object Memory::view(const Object &source, Shape shape, const IndexMap &window) {
@@ -63,6 +70,25 @@ static std::pair<Term, Terms> fromBuffer(const Target &target,
   if (target.window)
     return target.window->fromSource(element);
   return {like(target.when, 1), Terms(element)};
+}
+
+std::optional<Terms> Memory::stridesOf(const Object &memref) {
+  Terms origin(memref.rank(), b.index(0)), strides = origin;
+  for (const Target &target : *memref.view) {
+    const Buffer &buffer = buffers[target.buffer];
+    if (!buffer.isDense)
+      return std::nullopt;
+    auto positionOf = [&](Indices index) {
+      return flatten(b.context, toBuffer(target, index), buffer.contents.shape);
+    };
+    for (auto [d, stride] : llvm::enumerate(strides)) {
+      Terms next = origin;
+      next[d] = b.index(1);
+      stride =
+          select(target.when, positionOf(next) - positionOf(origin), stride);
+    }
+  }
+  return strides;
 }
 
 Term Memory::element(const Object &memref, Indices index) {
@@ -254,6 +280,17 @@ std::vector<Output> Memory::changedGlobals() {
   return outputs;
 }
 
+SmallVector<unsigned> Memory::escapedFrom(size_t first) const {
+  SmallVector<unsigned> escaped;
+  for (size_t number = first; number < buffers.size(); ++number)
+    if (buffers[number].escaped)
+      escaped.push_back(number);
+  llvm::sort(escaped, [&](unsigned x, unsigned y) {
+    return buffers[x].escaped < buffers[y].escaped;
+  });
+  return escaped;
+}
+
 Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
   if (!global(externalState))
     b.unsupported("a call out of the module");
@@ -266,15 +303,14 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
   for (const Object &argument : arguments) {
     seen.push_back(argument.view ? Object(load(argument)) : argument);
     for (const Target &target : argument.view ? *argument.view : View())
-      buffers[target.buffer].escaped = true;
+      escape(target.buffer);
   }
-  SmallVector<unsigned> escaped;
-  for (auto [number, buffer] : llvm::enumerate(buffers))
-    if (buffer.escaped) {
-      escaped.push_back(number);
-      seen.push_back(buffer.contents);
-      seen.push_back(buffer.alive & b.boolean(buffer.kind != Buffer::Constant));
-    }
+  SmallVector<unsigned> escaped = escapedFrom(0);
+  for (unsigned number : escaped) {
+    const Buffer &buffer = buffers[number];
+    seen.push_back(buffer.contents);
+    seen.push_back(buffer.alive & b.boolean(buffer.kind != Buffer::Constant));
+  }
   for (const Object &argument : arguments)
     for (const Target &target : argument.view ? *argument.view : View()) {
       seen.push_back(
@@ -302,9 +338,10 @@ void Memory::abandon(size_t first) {
   if (!calls)
     return;
   Term &state = buffers[calls->view->front().buffer].contents.data;
-  for (const Buffer &buffer : llvm::drop_begin(buffers, first)) {
+  for (unsigned number : escapedFrom(first)) {
+    const Buffer &buffer = buffers[number];
     // The contents of the other kinds are fixed, or are results already.
-    if (!buffer.escaped || buffer.alive.isFalse() ||
+    if (buffer.alive.isFalse() ||
         !llvm::is_contained({Buffer::Heap, Buffer::Stack, Buffer::Lent},
                             buffer.kind))
       continue;
@@ -384,7 +421,7 @@ Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
   // A buffer that escapes late in one iteration is known early in the next.
   if (passesBuffers && global(externalState))
     for (unsigned number : found)
-      buffers[number].escaped = true;
+      escape(number);
   for (auto [number, buffer] : llvm::enumerate(buffers))
     if ((usesSymbols && buffer.kind == Buffer::Global) ||
         (calls && buffer.escaped))

@@ -16,8 +16,11 @@ struct Buffer {
   Kind kind;
   Tensor contents;
   Term alive;
-  /// Whether a function without a body may know its address.
-  bool escaped = false;
+  /// Whether its elements lie in row-major order, without gaps.
+  bool isDense = true;
+  /// Not 0 if a function without a body may know its address. Calls tell such
+  /// buffers apart by the order of these numbers.
+  unsigned escaped = 0;
   /// While the iterations of a parallel loop are compared: the elements that
   /// one has read and has written.
   Term reads, writes;
@@ -27,13 +30,17 @@ class Memory {
 public:
   explicit Memory(Translator &b) : b(b) {}
 
-  Object allocate(const Tensor &contents, Buffer::Kind kind);
+  Object allocate(const Tensor &contents, Buffer::Kind kind,
+                  bool isDense = true);
   void free(const Object &memref);
   /// Ends the life of the stack buffers from number `first` on.
   void leaveFrame(size_t first);
   /// A memref of `shape` that looks at `source` through `window`.
   static Object view(const Object &source, Shape shape, const IndexMap &window);
   static bool mayOverlap(const Object &a, const Object &b);
+
+  /// In elements, if the layout of its buffer is known.
+  std::optional<Terms> stridesOf(const Object &memref);
 
   Tensor load(const Object &memref);
   Term load(const Object &memref, Indices index);
@@ -92,6 +99,9 @@ private:
                      mlir::Attribute initializer, mlir::Operation *op);
   void compareInitializers(const std::string &name,
                            mlir::Attribute initializer);
+  void escape(unsigned buffer);
+  /// The escaped buffers from number `first` on, in the order of their escapes.
+  SmallVector<unsigned> escapedFrom(size_t first) const;
   Term element(const Object &memref, Indices index);
   void access(const Object &memref, Coverage covers,
               function_ref<Term(Indices)> written);
@@ -101,6 +111,7 @@ private:
   Translator &b;
   std::vector<Buffer> buffers;
   std::vector<Global> globals;
+  unsigned numEscapes = 0;
 };
 
 } // namespace tosatv

@@ -101,9 +101,11 @@ static void translateBody(Translator &b, Program &program,
        llvm::zip_equal(function.getArguments(), arguments, observed)) {
     Object object = b.conform(value, argument.getType(),
                               "the input must fit the argument's type");
+    auto ranked = dyn_cast<MemRefType>(argument.getType());
     if (isa<BaseMemRefType>(argument.getType()))
       object =
-          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Lent);
+          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Lent,
+                            ranked && ranked.getLayout().isIdentity());
     objects.push_back(object);
   }
 

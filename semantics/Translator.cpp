@@ -222,7 +222,8 @@ Objects Translator::runOpaque(Operation *op) {
         op->getLoc());
   std::string description;
   llvm::raw_string_ostream(description)
-      << op->getName() << op->getAttrDictionary();
+      << op->getName() << op->getAttrDictionary()
+      << op->getPropertiesAsAttribute();
   Objects operands = (*this)[op->getOperands()];
   require(opaque(description + " is defined", Sort::boolean(), operands),
           "an op without semantics must be defined");
@@ -251,9 +252,14 @@ Term Translator::opaque(const Twine &description, Sort sort,
 
 Objects Translator::opaqueResults(StringRef description,
                                   ArrayRef<Object> operands) {
-  workspace.assumptions.insert(("'" + current->getName().getStringRef() +
-                                "' is an opaque function of its operands")
-                                   .str());
+  bool seesFloats = llvm::any_of(operands, [](const Object &operand) {
+    return operand.data && operand.element().isFloat();
+  });
+  workspace.assumptions.insert(
+      ("'" + current->getName().getStringRef() +
+       "' is an opaque function of its operands" +
+       (seesFloats ? ", and takes all NaNs alike" : ""))
+          .str());
   Objects results;
   for (OpResult result : current->getResults()) {
     std::string name;

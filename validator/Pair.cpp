@@ -116,8 +116,15 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
 
   // A global that only `after` declares is scratch space.
   llvm::erase_if(after.outputs, [&](const Output &output) {
-    return StringRef(output.name).starts_with("@") &&
-           !visible.contains(output.name);
+    StringRef name = output.name;
+    if (!name.consume_front("@") || visible.contains(output.name))
+      return false;
+    if (SymbolTable::lookupNearestSymbolFrom(
+            first, StringAttr::get(first.getContext(), name)))
+      throw Unsupported("a write to " + output.name +
+                            ", which was not a variable, is not supported",
+                        second.getLoc());
+    return true;
   });
   addUnchangedGlobals(workspace, before, after);
   addUnchangedGlobals(workspace, after, before);

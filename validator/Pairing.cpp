@@ -113,6 +113,7 @@ public:
 
 private:
   bool ofAttributes(Attribute x, Attribute y);
+  Operation *lookUp(Operation *from, SymbolRefAttr name);
   bool ofSymbols(Operation *a, Operation *b);
   bool ofRegions(Region &x, Region &y);
 
@@ -124,10 +125,18 @@ private:
 } // namespace
 
 bool Identity::ofAttributes(Attribute x, Attribute y) {
+  if (x == y || !x || !y)
+    return x == y;
+  if (isa<DictionaryAttr>(x) && isa<DictionaryAttr>(y))
+    return llvm::all_of_zip(cast<DictionaryAttr>(x), cast<DictionaryAttr>(y),
+                            [&](NamedAttribute a, NamedAttribute b) {
+                              return a.getName() == b.getName() &&
+                                     ofAttributes(a.getValue(), b.getValue());
+                            });
   auto first = dyn_cast<DenseResourceElementsAttr>(x),
        second = dyn_cast<DenseResourceElementsAttr>(y);
-  if (!first || !second || x == y)
-    return x == y;
+  if (!first || !second)
+    return false;
   const AsmResourceBlob *a = first.getRawHandle().getBlob(),
                         *b = second.getRawHandle().getBlob();
   return first.getType() == second.getType() &&
@@ -136,11 +145,18 @@ bool Identity::ofAttributes(Attribute x, Attribute y) {
                                  second.getRawHandle().getKey());
 }
 
+/// Some dialects look beyond the nearest symbol table.
+Operation *Identity::lookUp(Operation *from, SymbolRefAttr name) {
+  Operation *found = nullptr;
+  for (; from && !found; from = from->getParentOp())
+    found = tables.lookupNearestSymbolFrom(from, name);
+  return found;
+}
+
 bool Identity::ofSymbols(Operation *a, Operation *b) {
   bool same = true;
   auto follow = [&](SymbolRefAttr name) {
-    Operation *x = tables.lookupNearestSymbolFrom(a, name),
-              *y = tables.lookupNearestSymbolFrom(b, name);
+    Operation *x = lookUp(a, name), *y = lookUp(b, name);
     same = same && (x && y ? !visited.insert(x).second || ofOps(x, y) : x == y);
   };
   for (NamedAttribute attribute : a->getAttrDictionary())
@@ -171,18 +187,13 @@ bool Identity::ofRegions(Region &x, Region &y) {
 
 bool Identity::ofOps(Operation *a, Operation *b) {
   auto mapsTo = [&](auto x, auto y) { return mapping.lookupOrNull(x) == y; };
-  auto sameAttribute = [&](NamedAttribute x, NamedAttribute y) {
-    return x.getName() == y.getName() &&
-           ofAttributes(x.getValue(), y.getValue());
-  };
   return a->getName() == b->getName() &&
          a->getResultTypes() == b->getResultTypes() &&
          llvm::all_of_zip(a->getOperands(), b->getOperands(), mapsTo) &&
          llvm::all_of_zip(a->getSuccessors(), b->getSuccessors(), mapsTo) &&
-         llvm::all_of_zip(a->getAttrDictionary(), b->getAttrDictionary(),
-                          sameAttribute) &&
-         (a->isRegistered() ||
-          a->getPropertiesAsAttribute() == b->getPropertiesAsAttribute()) &&
+         ofAttributes(a->getAttrDictionary(), b->getAttrDictionary()) &&
+         ofAttributes(a->getPropertiesAsAttribute(),
+                      b->getPropertiesAsAttribute()) &&
          ofSymbols(a, b) &&
          llvm::all_of_zip(
              a->getRegions(), b->getRegions(),

@@ -28,7 +28,8 @@ Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
       return x * y;
     x = exact(x);
     y = exact(y);
-    b.require(y > 0, "an affine divisor must be positive");
+    b.require(b.definite(y, "a divisor") > 0,
+              "an affine divisor must be positive");
     if (expr.getKind() == AffineExprKind::Mod)
       return x % y;
     return expr.getKind() == AffineExprKind::FloorDiv ? x / y : ceilDiv(x, y);
@@ -92,19 +93,25 @@ static Objects affineIf(Translator &b, AffineIfOp op) {
 
 /// The sizes of a mixed radix, without the outermost, which is only a promise.
 static Terms innerBasis(Translator &b, ArrayRef<OpFoldResult> padded) {
+  if (padded.empty())
+    b.unsupported("an empty basis");
   Terms basis = b.indicesOf(padded.drop_front());
-  for (Term size : basis)
-    b.require(size > 0, "a basis must be positive");
   basis.insert(basis.begin(), b.index(1));
   return basis;
 }
 
 static Objects delinearize(Translator &b, AffineDelinearizeIndexOp op) {
-  SmallVector<OpFoldResult> basis = op.getPaddedBasis();
-  Terms index =
-      unflatten(toIndex(b[op.getLinearIndex()].data), innerBasis(b, basis));
-  Term outside =
-      basis[0] ? ~inBounds(index[0], b.indexOf(basis[0])) : b.boolean(false);
+  SmallVector<OpFoldResult> padded = op.getPaddedBasis();
+  Terms basis = innerBasis(b, padded);
+  for (Term size : basis)
+    b.require(size > 0, "a basis must be positive");
+  Terms index = unflatten(toIndex(b[op.getLinearIndex()].data), basis);
+  Term count = product(b.context, basis), outside = b.boolean(false);
+  if (padded[0]) {
+    outside = index[0] >= b.indexOf(padded[0]);
+    count = count * b.indexOf(padded[0]);
+  }
+  outside = outside | ne(wrap(count), count);
   Objects results;
   for (Term i : index)
     results.push_back(poisonIf(outside, fromIndex(i)));
@@ -116,15 +123,15 @@ static Term linearize(Translator &b, AffineLinearizeIndexOp op) {
   Terms index, basis = innerBasis(b, padded);
   for (Value operand : op.getMultiIndex())
     index.push_back(toIndex(b[operand].data));
-  Term position = fromIndex(flatten(b.context, index, basis));
-  if (!op.getDisjoint())
-    return position;
+  Term position = flatten(b.context, index, basis),
+       inside = eq(wrap(position), position);
   // The outermost index alone may be negative.
-  Term inside = inBounds(b.context, ArrayRef(index).drop_front(),
-                         ArrayRef(basis).drop_front());
-  if (padded[0])
+  if (op.getDisjoint())
+    inside = inside & inBounds(b.context, ArrayRef(index).drop_front(),
+                               ArrayRef(basis).drop_front());
+  if (op.getDisjoint() && padded[0])
     inside = inside & (index[0] < b.indexOf(padded[0]));
-  return poisonIf(~inside, position);
+  return poisonIf(~inside, fromIndex(position));
 }
 
 void addAffineOps(OpTable &ops) {

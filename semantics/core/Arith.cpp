@@ -13,8 +13,10 @@ static void requireDivisor(Translator &b, Term y) {
 }
 
 static void requireNoOverflow(Translator &b, Term x, Term y) {
-  b.require(~(eq(x, x.sort().minSigned()) & eq(y, -1)),
-            "a signed division must not overflow");
+  // Poison may be the least value.
+  Term isLeast =
+      select(isPoison(x), b.boolean(true), eq(x, x.sort().minSigned()));
+  b.require(~(isLeast & eq(y, -1)), "a signed division must not overflow");
 }
 
 Term divideSigned(Translator &b, Term x, Term y, Rounding rounding) {
@@ -167,12 +169,16 @@ static llvm::RoundingMode roundingOf(std::optional<arith::RoundingMode> mode) {
   }
 }
 
-/// The power of two that the exponent of `scale` stands for.
+/// MLIR narrows to the type of a scale by taking the exponent.
+static Term narrow(Term x, Sort to, std::optional<arith::RoundingMode> mode) {
+  if (!mode && to == Sort::floating(APFloat::Float8E8M0FNU()) && x.sort() != to)
+    return floatCast(abs(x), to, llvm::RoundingMode::TowardZero);
+  return floatCast(x, to, roundingOf(mode));
+}
+
 static Term scaleAs(Term scale, Sort to) {
-  Sort exponent = Sort::floating(APFloat::Float8E8M0FNU());
-  if (scale.sort() != exponent)
-    scale = floatCast(abs(scale), exponent, llvm::RoundingMode::TowardZero);
-  return floatCast(scale, to);
+  return floatCast(narrow(scale, Sort::floating(APFloat::Float8E8M0FNU()), {}),
+                   to);
 }
 
 static void addIntegerOps(OpTable &ops, StringRef section) {
@@ -275,7 +281,7 @@ static void addConversionOps(OpTable &ops, StringRef section) {
     return floatCast(x[0], b.elementOf(op));
   });
   ops.addScalar<TruncFOp>(section, [](Translator &b, TruncFOp op, Args x) {
-    return floatCast(x[0], b.elementOf(op), roundingOf(op.getRoundingmode()));
+    return narrow(x[0], b.elementOf(op), op.getRoundingmode());
   });
   ops.addScalar<ScalingExtFOp>(section, [](Translator &b, ScalingExtFOp op,
                                            Args x) {
@@ -293,7 +299,12 @@ static Object unrealizedCast(Translator &b, UnrealizedConversionCastOp op) {
     b.unsupported("a cast of several values");
   Type from = op.getOperand(0).getType(), to = op.getType(0);
   std::optional<Sort> element = sortOf(getElementTypeOrSelf(from));
+  auto layoutOf = [](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    return memref ? memref.getLayout() : nullptr;
+  };
   if (!element || element != sortOf(getElementTypeOrSelf(to)) ||
+      layoutOf(from) != layoutOf(to) ||
       isa<TensorType>(from) != isa<TensorType>(to) ||
       failed(verifyCompatibleShape(from, to)))
     b.unsupported("a cast that changes more than signedness");
@@ -321,6 +332,10 @@ void addArithOps(OpTable &ops) {
     if (!isa<ShapedType>(op.getType()) && x.data)
       return {select(condition.data, x.data, y.data)};
     if (!condition.data.sort().isTensor() && x.data && x.rank() == y.rank()) {
+      // The sizes must not be poison, but this alone is no refutation.
+      if (x.shape != y.shape)
+        b.require(eq(condition.data, condition.data),
+                  "a size must not be poison");
       Tensor chosen{select(condition.data, x.data, y.data), x.shape};
       for (auto [size, other] : llvm::zip_equal(chosen.shape, y.shape))
         size = size == other ? size : select(condition.data, size, other);

@@ -90,6 +90,35 @@ static Objects parallelLoop(Translator &b, scf::ParallelOp op) {
                 });
 }
 
+template <typename OpType>
+static Object sliceOf(Translator &b, const Object &memref, OpType slice) {
+  return through(b, memref,
+                 sliceWindow(b, slice, slice.getDroppedDims(), memref.shape));
+}
+
+/// Notes what an iteration reads of `value`, a part of a shared output that
+/// lives in `memref`. To take a slice is not yet to read it.
+static void noteReads(Translator &b, scf::ForallOp op, Value value,
+                      const Object &memref) {
+  for (OpOperand &use : value.getUses()) {
+    Operation *user = use.getOwner();
+    auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
+    if (isa<tensor::DimOp>(user) ||
+        (insert && &use == &insert.getDestMutable()))
+      continue;
+    bool runsOnce = user->getBlock() == op.getBody();
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(user); slice && runsOnce)
+      noteReads(b, op, slice, sliceOf(b, memref, slice));
+    else if (auto extract = dyn_cast<tensor::ExtractOp>(user);
+             extract && runsOnce)
+      b.memory.load(memref, b.indicesOf(extract.getIndices()));
+    else if (isa<BlockArgument>(value))
+      b.unsupported("a shared output that is read other than through a slice");
+    else
+      b.memory.noteRead(memref);
+  }
+}
+
 /// One iteration of a forall, whose shared outputs live in `shared`.
 static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
                             ArrayRef<Object> shared) {
@@ -98,23 +127,8 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
     arguments.push_back(b.memory.contentsOf(memref));
   b.run(op.getRegion(), arguments);
 
-  auto sliceOf = [&](const Object &memref, auto slice) {
-    return through(b, memref,
-                   sliceWindow(b, slice, slice.getDroppedDims(), memref.shape));
-  };
   for (auto [argument, memref] : llvm::zip_equal(op.getRegionOutArgs(), shared))
-    for (OpOperand &use : argument.getUses()) {
-      Operation *user = use.getOwner();
-      auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
-      if (isa<tensor::DimOp>(user) ||
-          (insert && &use == &insert.getDestMutable()))
-        continue;
-      auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
-      if (!slice || user->getBlock() != op.getBody())
-        b.unsupported(
-            "a shared output that is read other than through a slice");
-      b.memory.noteRead(sliceOf(memref, slice));
-    }
+    noteReads(b, op, argument, memref);
   for (Operation &yielding : op.getTerminator().getYieldingOps()) {
     b.at(&yielding);
     auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(yielding);
@@ -122,7 +136,7 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
       b.unsupported("this way to combine results");
     const auto *argument = llvm::find(op.getRegionOutArgs(), insert.getDest());
     Object target =
-        sliceOf(shared[argument - op.getRegionOutArgs().begin()], insert);
+        sliceOf(b, shared[argument - op.getRegionOutArgs().begin()], insert);
     Tensor source = b[insert.getSource()];
     b.requireSameShape(source.shape, target.shape,
                        "the source must have the shape of the slice");

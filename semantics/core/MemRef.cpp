@@ -112,16 +112,71 @@ static Object reinterpret(Translator &b, memref::ReinterpretCastOp op) {
   return Memory::view(source, sizes, window);
 }
 
+/// Addresses have no semantics, so what `after` claims of them is only listed.
+static void assumeOfAfter(Translator &b, const Twine &claim) {
+  if (b.side == Side::After)
+    b.workspace.assumptions.insert(
+        ("each '" + b.op()->getName().getStringRef() + "' " + claim).str());
+}
+
+template <typename OpType>
+static Object allocate(Translator &b, OpType op, Buffer::Kind kind) {
+  bool isDense = op.getType().getLayout().isIdentity();
+  if (!isDense)
+    assumeOfAfter(b, "has a layout that keeps its elements apart");
+  return b.memory.allocate(uninitialized(b, op.getType(), op.getDynamicSizes()),
+                           kind, isDense);
+}
+
+/// The op's own `getDroppedDims` goes by strides, and errs on dynamic ones.
+static Object subview(Translator &b, memref::SubViewOp op) {
+  auto mask =
+      computeRankReductionMask(op.getStaticSizes(), op.getType().getShape());
+  if (!mask)
+    b.unsupported("a result that does not have the sizes of the slice");
+  llvm::SmallBitVector dropped(op.getStaticSizes().size());
+  for (unsigned d : *mask)
+    dropped.set(d);
+  Object source = b[op.getSource()];
+  return through(b, source, sliceWindow(b, op, dropped, source.shape));
+}
+
+static Object collapse(Translator &b, memref::CollapseShapeOp op) {
+  Object source = b[op.getSrc()];
+  SmallVector<ReassociationIndices> groups = op.getReassociationIndices();
+  Object result = through(b, source, collapseWindow(b, groups, source.shape));
+  if (memref::CollapseShapeOp::isGuaranteedCollapsible(op.getSrcType(), groups))
+    return result;
+  std::optional<Terms> strides = b.memory.stridesOf(source);
+  if (!strides) {
+    assumeOfAfter(b, "joins contiguous dimensions");
+    return result;
+  }
+  Term contiguous = b.boolean(true);
+  for (const ReassociationIndices &group : groups) {
+    // A dimension of size 1 may have any stride.
+    Term isInnermost = b.boolean(true), extent = b.index(0);
+    for (int64_t d : llvm::reverse(group)) {
+      Term counts = source.shape[d] > 1, stride = (*strides)[d];
+      contiguous =
+          contiguous & implies(counts & ~isInnermost, eq(stride, extent));
+      extent = select(counts, stride * source.shape[d], extent);
+      isInnermost = isInnermost & ~counts;
+    }
+  }
+  b.require(contiguous | eq(product(b.context, source.shape), 0),
+            "collapsed dimensions must be contiguous");
+  return result;
+}
+
 void addMemRefOps(OpTable &ops) {
   using namespace memref;
   StringRef section = "memref dialect";
   ops.add(section, [](Translator &b, AllocOp op) {
-    return b.memory.allocate(
-        uninitialized(b, op.getType(), op.getDynamicSizes()), Buffer::Heap);
+    return allocate(b, op, Buffer::Heap);
   });
   ops.add(section, [](Translator &b, AllocaOp op) {
-    return b.memory.allocate(
-        uninitialized(b, op.getType(), op.getDynamicSizes()), Buffer::Stack);
+    return allocate(b, op, Buffer::Stack);
   });
   ops.add(section, [](Translator &b, DeallocOp op) {
     b.memory.free(b[op.getMemref()]);
@@ -129,9 +184,13 @@ void addMemRefOps(OpTable &ops) {
   ops.add(section, getGlobal);
 
   ops.add(section, [](Translator &b, LoadOp op) {
+    if (op.getAlignment())
+      assumeOfAfter(b, "is as aligned as it says");
     return b.memory.load(b[op.getMemRef()], b.indicesOf(op.getIndices()));
   });
   ops.add(section, [](Translator &b, StoreOp op) {
+    if (op.getAlignment())
+      assumeOfAfter(b, "is as aligned as it says");
     b.memory.store(b[op.getMemRef()], b.indicesOf(op.getIndices()),
                    b[op.getValue()].data);
   });
@@ -150,24 +209,14 @@ void addMemRefOps(OpTable &ops) {
   ops.add(section, reinterpret).limit =
       "static, ordered strides on a whole buffer";
   ops.add(section, [](Translator &b, AssumeAlignmentOp op) {
-    if (b.side == Side::After)
-      b.workspace.assumptions.insert("each 'memref.assume_alignment' holds");
+    assumeOfAfter(b, "holds");
     return b[op.getMemref()];
   });
   ops.add(section, [](Translator &b, MemorySpaceCastOp op) {
     return b[op.getSource()];
   });
-  ops.add(section, [](Translator &b, SubViewOp op) {
-    Object source = b[op.getSource()];
-    return through(b, source,
-                   sliceWindow(b, op, op.getDroppedDims(), source.shape));
-  });
-  ops.add(section, [](Translator &b, CollapseShapeOp op) {
-    Object source = b[op.getSrc()];
-    return through(
-        b, source,
-        collapseWindow(b, op.getReassociationIndices(), source.shape));
-  });
+  ops.add(section, subview);
+  ops.add(section, collapse);
   ops.add(section, [](Translator &b, ExpandShapeOp op) {
     Object source = b[op.getSrc()];
     Shape shape = b.indicesOf(op.getMixedOutputShape());
@@ -218,10 +267,13 @@ void addBufferizationOps(OpTable &ops) {
   ops.add(section, [](Translator &b, ToBufferOp op) {
     if (auto origin = op.getTensor().getDefiningOp<ToTensorOp>())
       return b[origin.getBuffer()];
-    return b.memory.allocate(
-        b[op.getTensor()], op.getReadOnly() ? Buffer::Constant : Buffer::Heap);
+    auto type = dyn_cast<MemRefType>(op.getType());
+    return b.memory.allocate(b[op.getTensor()],
+                             op.getReadOnly() ? Buffer::Constant : Buffer::Heap,
+                             type && type.getLayout().isIdentity());
   });
   ops.add(section, [](Translator &b, CloneOp op) {
+    assumeOfAfter(b, "makes a copy");
     return b.memory.allocate(b.memory.load(b[op.getInput()]), Buffer::Heap);
   });
   ops.add(section, materialize);

@@ -214,7 +214,7 @@ static Datum applyToData(Term term, llvm::MutableArrayRef<Datum> args,
     return {a.has(Datum::Poison), doubt};
   case Op::Require:
     if (a.has(Datum::Poison))
-      return {0, doubt};
+      return {0, Datum::Unspecified};
     return {a.bits ? 0 : term.payload(), a.flags};
   case Op::Both:
     return bothStatuses(a, args[1]);

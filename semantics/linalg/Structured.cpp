@@ -38,6 +38,7 @@ private:
 
   /// The values in the region, and from outside it, that `value` is made from.
   llvm::DenseSet<Value> sourcesOf(Value value);
+  bool variesAlong(Value value, unsigned loop);
   Value yielded(size_t init) {
     return op.getBlock()->getTerminator()->getOperand(init - firstInit);
   }
@@ -211,12 +212,27 @@ SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
   });
 }
 
+/// Leaves aside what the op's regions do.
+static bool mayWrite(Operation *op) {
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+        op, call.getCalleeAttr());
+    return callee.isExternal() ||
+           !llvm::all_of(callee.getOps(), [](Operation &inner) {
+             return isMemoryEffectFree(&inner);
+           });
+  }
+  return isa<MemoryEffectOpInterface>(op)
+             ? hasEffect<MemoryEffects::Write>(op)
+             : !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+}
+
 /// Whether memory may carry a dependence that the maps do not show.
 bool StructuredOp::mayRace(ArrayRef<Object> memrefs) {
   Objects touched(memrefs);
   bool isUnclear = false;
   op.getBlock()->walk([&](Operation *nested) {
-    isUnclear |= hasEffect<MemoryEffects::Write>(nested);
+    isUnclear |= mayWrite(nested);
     for (Value operand : nested->getOperands()) {
       if (!isa<BaseMemRefType>(operand.getType()))
         continue;
@@ -276,6 +292,16 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
   });
 }
 
+bool StructuredOp::variesAlong(Value value, unsigned loop) {
+  return llvm::any_of(sourcesOf(value), [&](Value source) {
+    if (auto index = source.getDefiningOp<linalg::IndexOp>())
+      return index.getDim() == loop && index->getParentOfType<LinalgOp>() == op;
+    auto argument = dyn_cast<BlockArgument>(source);
+    return argument && argument.getOwner() == op.getBlock() &&
+           maps[argument.getArgNumber()].isFunctionOfDim(loop);
+  });
+}
+
 /// Iterations of a parallel loop that write one element carry a dependence,
 /// unless they all write the same value and none reads it.
 void StructuredOp::requireParallel() {
@@ -286,13 +312,12 @@ void StructuredOp::requireParallel() {
           llvm::is_contained(maps[n].getResults(),
                              getAffineDimExpr(d, op.getContext())))
         continue;
-      bool varies = llvm::any_of(sourcesOf(yielded(n)), [&](Value source) {
-        if (auto index = source.getDefiningOp<linalg::IndexOp>())
-          return index.getDim() == d;
-        auto argument = dyn_cast<BlockArgument>(source);
-        return argument && argument.getOwner() == op.getBlock() &&
-               maps[argument.getArgNumber()].isFunctionOfDim(d);
-      });
+      // Where `d` moves the element, other loops that do so can make up for it.
+      bool varies = false;
+      for (unsigned other = 0; other < bounds.size(); ++other)
+        if (other == d ||
+            (maps[n].isFunctionOfDim(d) && maps[n].isFunctionOfDim(other)))
+          varies |= variesAlong(yielded(n), other);
       varies |= llvm::any_of(inits(), [&](size_t reader) {
         return sourcesOf(yielded(reader)).contains(argumentOf(n));
       });

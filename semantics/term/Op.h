@@ -70,7 +70,8 @@ enum class Op : uint8_t {
   // Not strict in their operands.
   Select, ///< Ignores its unchosen arm. The arms may have any sort.
   IsPoison,
-  Require, ///< The status in the payload if its operand is false.
+  Require, ///< The status in the payload if its operand is false; open on
+           ///< poison.
   Both,    ///< The first of two statuses that is a failure.
 
   // Tensors.

@@ -132,8 +132,8 @@ static Tensor table(Translator &b, TableOp op) {
   if (entries.element() != input || !output.isInt() ||
       (!interpolates && input != Sort::integer(8)))
     b.unsupported("a table that is not of i8 or i16, like its input");
-  if (isUnsigned(op.getInput1().getType()))
-    b.unsupported("an unsigned input");
+  if (llvm::any_of(op->getOperandTypes(), isUnsigned))
+    b.unsupported("an unsigned operand");
   b.require(eq(entries.shape[0], interpolates ? 513 : 256),
             "a table must have 256 or 513 entries, by its type");
   return elementwise(b, op.getInput1(), [&](Args x) {

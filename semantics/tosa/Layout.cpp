@@ -32,11 +32,11 @@ static Object reshape(Translator &b, ReshapeOp op) {
   Object input = b[op.getInput1()];
   Shape shape = b[op.getShape()].shape;
   // In MLIR, one size of -1 takes whatever the others leave.
-  Term *free = llvm::find(shape, b.index(-1));
-  if (free != shape.end()) {
-    *free = b.index(1);
-    *free = product(b.context, input.shape) / product(b.context, shape);
-  }
+  Term others = b.index(1);
+  for (Term size : shape)
+    others = others * select(eq(size, -1), b.index(1), size);
+  for (Term &size : shape)
+    size = select(eq(size, -1), product(b.context, input.shape) / others, size);
   shape =
       b.conform(Tensor{{}, shape}, op.getType(), "the result must fit its type")
           .shape;

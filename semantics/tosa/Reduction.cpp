@@ -59,10 +59,9 @@ static Tensor argmax(Translator &b, ArgMaxOp op) {
   size_t axis = axisOf(b, op);
   Shape shape = input.shape;
   shape.erase(shape.begin() + axis);
-  if (output.sort.width < 63)
-    b.require(input.shape[axis] - 1 <=
-                  toIndex(output.to(Sort::integer(64), output.highest())),
-              "each index must fit in the result");
+  Term highest = toIndex(output.to(Sort::integer(64), output.highest())),
+       allFit = output.sort.width < 63 ? input.shape[axis] - 1 <= highest
+                                       : b.boolean(true);
   auto beats = [&](Term x, Term best) {
     if (!number.isFloat())
       return number.less(best, x);
@@ -78,6 +77,9 @@ static Tensor argmax(Translator &b, ArgMaxOp op) {
           Terms index(i);
           index.insert(index.begin() + axis, k[0]);
           Term x = input(index), wins = beats(x, best[1]);
+          if (!allFit.isTrue())
+            b.require(allFit | implies(wins, k[0] <= highest),
+                      "the index of a maximum must fit in the result");
           return Terms{select(wins, fromIndex(k[0], output.sort), best[0]),
                        select(wins, x, best[1])};
         })[0];

@@ -170,8 +170,9 @@ Term Simplifier::closeMap(const Binder &given) {
   } else if (map.body.isConst()) {
     return splat(map.body, map.bounds.size());
   } else if (map.body.is(Op::Read) && !map.body[0].is(Op::Named) &&
-             !map.body[0].usesAny(map.indices) &&
+             map.body[0].isClosed() &&
              map.body.operands().drop_front() == ArrayRef(map.indices)) {
+    // A variable would not do: it may later become a map of other sizes.
     return map.body[0];
   }
 

@@ -49,6 +49,21 @@ static bool isNeverNegativeZero(Term term, Term assumed, int depth) {
   }
 }
 
+/// `term`, up to the sign of a zero: without the additions of +0.0 in it.
+Term Simplifier::upToZeroSign(Term term, int depth) {
+  if (depth == 0 || !(term.is(Op::Add) || term.is(Op::Mul) ||
+                      term.is(Op::Neg) || term.is(Op::Select)))
+    return term;
+  if (term.is(Op::Add) && term[1].isValue(0))
+    return upToZeroSign(term[0], depth - 1);
+  Terms operands(term.operands());
+  for (Term &operand : llvm::drop_begin(operands, term.is(Op::Select)))
+    operand = upToZeroSign(operand, depth - 1);
+  return ArrayRef(operands) == term.operands()
+             ? term
+             : build(term.op(), term.sort(), operands);
+}
+
 /// `Min` and `Max` on integers and on floats.
 Term Simplifier::simplifyExtreme(Op op, Term a, Term b) {
   if (a.isConst())
@@ -105,6 +120,8 @@ Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
     if (constexpr int depth = 6;
         isReal(b, -0.0) || (isReal(b, 0) && isNeverNegativeZero(a, {}, depth)))
       return a;
+    if (Term plainer = isReal(b, 0) ? upToZeroSign(a) : a; plainer != a)
+      return plainer + b;
     return a == b ? a * 2 : Term();
   case Op::Mul:
   case Op::Div:

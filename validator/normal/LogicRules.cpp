@@ -157,6 +157,12 @@ Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
   if (b.is(Op::Select) && (b[1] == a || b[2] == a))
     return b[2] == a ? select(negate(condition) & b[0], b[1], a)
                      : select(negate(condition) & negate(b[0]), b[2], a);
+  // Below a bound of 1 an index is 0, so there is nothing to broadcast.
+  if (condition.is(Op::Eq) && condition[0].sort().isIndex())
+    for (Term i : b.freeVars())
+      if (i.operands().size() == 1 && !a.uses(i) && condition == eq(i[0], 1) &&
+          substitute(b, i, index(0)) == a)
+        return b;
   if (sort.isTensor() || sort.isBool())
     return intern(Op::Select, sort, {condition, a, b});
 

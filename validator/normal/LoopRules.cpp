@@ -331,21 +331,6 @@ Term LoopSummarizer::skipNeutralElements() {
   return {};
 }
 
-/// `term`, up to the sign of a zero: without the additions of +0.0 in it.
-static Term upToZeroSign(Term term, int depth) {
-  if (depth == 0 || !(term.is(Op::Add) || term.is(Op::Mul) ||
-                      term.is(Op::Neg) || term.is(Op::Select)))
-    return term;
-  if (term.is(Op::Add) && term[1].isValue(0))
-    return upToZeroSign(term[0], depth - 1);
-  Terms operands(term.operands());
-  for (Term &operand : llvm::drop_begin(operands, term.is(Op::Select)))
-    operand = upToZeroSign(operand, depth - 1);
-  return ArrayRef(operands) == term.operands()
-             ? term
-             : term.context().build(term.op(), term.sort(), operands);
-}
-
 /// A sum that is never -0.0 cannot tell which zero is added to it.
 Term LoopSummarizer::ignoreZeroSigns() {
   Term step = loop.steps[0], old = loop.accumulators[0];
@@ -353,8 +338,7 @@ Term LoopSummarizer::ignoreZeroSigns() {
       !llvm::is_contained(step.operands(), old) ||
       !isNeutral(Op::Add, like(old, 0), loop.inits[0]))
     return {};
-  constexpr int depth = 4;
-  Term element = step[step[0] == old], plainer = upToZeroSign(element, depth);
+  Term element = step[step[0] == old], plainer = context.upToZeroSign(element);
   if (plainer == element)
     return {};
   Binder rest = loop;

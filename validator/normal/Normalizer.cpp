@@ -14,7 +14,7 @@ Normal Normalizer::operator()(Term plain) {
   if (Normal known = memo.tableFor(plain).lookup(plain); known.value)
     return known;
   Normal normal = translate(plain);
-  // A check on poison passes; where poison matters, a check says so itself.
+  // A guard that is poison has a check of its own.
   if (plain.sort() == Sort::status())
     normal = defined(normal.value | normal.poison);
   return memo.tableFor(plain)[plain] = normal;
@@ -33,8 +33,12 @@ Normal Normalizer::translate(Term plain) {
     return {context.bits(sort, 0), context.boolean(true)};
   case Op::IsPoison:
     return defined((*this)(plain[0]).poison);
-  case Op::Require:
-    return (*this)(plain[0]);
+  case Op::Require: {
+    // Whether a check on poison passes is left open, alike for both programs.
+    auto [holds, poison] = (*this)(plain[0]);
+    Term passes = context.intern(Op::Opaque, Sort::boolean(), {}, ~uint64_t(0));
+    return defined((holds | poison) & implies(poison, passes));
+  }
   case Op::Both:
     return defined((*this)(plain[0]).value & (*this)(plain[1]).value);
   case Op::Select: {

@@ -127,6 +127,7 @@ private:
   // FloatRules.cpp
   Term simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
                      uint64_t payload);
+  Term upToZeroSign(Term term, int depth = 4);
   Term simplifyExtreme(Op op, Term a, Term b);
 
   // LogicRules.cpp

@@ -75,9 +75,9 @@ const std::vector<Facts::Quantified> &Facts::partsOf(Term condition) {
 }
 
 /// Finds values for a fact's variables: those that make one of its reads one of
-/// `reads`, and for the rest, `indices` with the same bound.
+/// `reads`, and for the rest, the indices `inScope` with the same bound.
 void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
-                        ArrayRef<Term> indices,
+                        ArrayRef<Term> inScope,
                         function_ref<void(ArrayRef<Term>)> found) {
   constexpr int maxCompletions = 24;
   constexpr int64_t maxEnumerated = 8;
@@ -92,8 +92,9 @@ void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
          bound = fact.bounds[open - values.begin()];
     Terms candidates;
     if (fact.body.uses(variable))
-      for (Term index : indices)
-        if ((index.operands() == variable.operands() || !bound.isConst()) &&
+      for (Term index : inScope)
+        if (index.sort().isIndex() &&
+            (index.operands() == variable.operands() || !bound.isConst()) &&
             !llvm::is_contained(values, index))
           candidates.push_back(index);
     if (candidates.empty())
@@ -123,8 +124,7 @@ void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
       // A read inside a loop gives no value outside it.
       for (Term &value : values)
         if (value && !llvm::all_of(value.freeVars(), [&](Term used) {
-              return llvm::is_contained(indices, used) ||
-                     !used.sort().isIndex();
+              return llvm::is_contained(inScope, used);
             }))
           value = {};
       budget = maxCompletions / 4;
@@ -137,13 +137,11 @@ void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
 
 Terms Facts::about(ArrayRef<Term> goal, ArrayRef<Term> more) {
   constexpr size_t maxInstances = 512;
-  llvm::SetVector<Term> indices(more.begin(), more.end()), result;
+  llvm::SetVector<Term> inScope(more.begin(), more.end()), result;
   for (Term term : llvm::concat<const Term>(goal, local))
-    for (Term variable : term.freeVars())
-      if (variable.sort().isIndex())
-        indices.insert(variable);
+    inScope.insert_range(term.freeVars());
   Terms reads = readsUnder(goal);
-  indices.remove_if([](Term index) { return !index.is(Op::Var); });
+  inScope.remove_if([](Term index) { return !index.is(Op::Var); });
 
   for (Term condition : llvm::concat<const Term>(local, global))
     for (const Quantified &fact : partsOf(condition)) {
@@ -152,7 +150,7 @@ Terms Facts::about(ArrayRef<Term> goal, ArrayRef<Term> more) {
         continue;
       }
       instantiate(
-          fact, reads, indices.getArrayRef(), [&](ArrayRef<Term> values) {
+          fact, reads, inScope.getArrayRef(), [&](ArrayRef<Term> values) {
             if (result.size() > maxInstances)
               return;
             // The body was simplified for variables within their own bounds.

@@ -50,7 +50,7 @@ private:
   const std::vector<Quantified> &partsOf(Term condition);
   void split(Term condition, Quantified outer, std::vector<Quantified> &parts);
   void instantiate(const Quantified &fact, ArrayRef<Term> reads,
-                   ArrayRef<Term> indices,
+                   ArrayRef<Term> inScope,
                    function_ref<void(ArrayRef<Term>)> found);
 
   Simplifier &context;

@@ -122,6 +122,20 @@ TEST(Outline, DigestsOnlyWhatAFunctionUses) {
   EXPECT_TRUE(changes("    -> i32", "    -> i64"));
 }
 
+TEST(Outline, HashesTheSymbolsThatAFunctionUses) {
+  auto digest = [](const std::string &symbol) {
+    return Outline(symbol + R"(
+"func.func"() <{sym_name = "f"}> ({
+  %0 = "use"() <{name = @"caf\C3\A9"}> : () -> i32
+}) : () -> ()
+)")
+        .digest("f");
+  };
+  std::string head = R"("symbol"() <{sym_name = "caf\C3\A9"}>)";
+  EXPECT_NE(digest(head + " {value = 1}"), digest(head + " {value = 2}"));
+  EXPECT_NE(digest(head + " ({\n one\n})"), digest(head + " ({\n two\n})"));
+}
+
 static std::string mutate(std::string text, std::mt19937 &random) {
   constexpr llvm::StringLiteral special = "\\\"'|&;<>%#@{}()\t\n\r -=/\xFF";
   for (unsigned edits = 1 + random() % 4; edits > 0; --edits) {

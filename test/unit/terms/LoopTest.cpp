@@ -73,6 +73,20 @@ Tensor reduceRows(Nests &n, const Tensor &x, const Tensor &y, Term columns) {
   });
 }
 
+TEST_P(Loops, ABroadcastFromASizeToItselfIsNone) {
+  checkEach([](Nests &n) {
+    Tensor x = n.tensor(n.element, {5});
+    Term size = n.index(1, 5), isOne = eq(size, 1 + n.slip());
+    auto map = [&](bool broadcasts) {
+      return n.b.tensor(size, [&](Indices i) {
+        return select(isOne & n.b.boolean(broadcasts), x(n.b.index(0)) + 1,
+                      x(i) + 1);
+      });
+    };
+    return std::pair(map(true), map(false));
+  });
+}
+
 TEST_P(Loops, OfStoresBecomeAMapOfFolds) {
   checkEach([](Nests &n) {
     Tensor x = n.tensor(n.element, {5, 6}), y = n.tensor(n.element, {5});

@@ -198,6 +198,13 @@ TEST_F(Rules, SumsTooLongToSortAreStillEqual) {
   check(eq(forward + 1, backward), no);
 }
 
+TEST_F(Rules, AddingZeroHidesTheSignsOfZeros) {
+  Term x = scalar(f8), y = scalar(f8);
+  check(x * (y + 0) + 0, x * y + 0);
+  check(-(x + 0) + 0, -x + 0);
+  checkApart(x / (y + 0) + 0, x / y + 0);
+}
+
 TEST_F(Rules, Logic) {
   Term p = scalar(i1), q = scalar(i1), r = scalar(i1), i = index(-9, 9),
        x = scalar(f8), y = scalar(f8), z = scalar(f8);

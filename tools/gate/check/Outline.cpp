@@ -169,10 +169,17 @@ std::string Outline::digest(StringRef name) const {
   llvm::StringMap<size_t> numbers;
   std::set<std::string> seen;
   auto addLinesWith = [&](const std::string &needle) {
-    if (seen.insert(needle).second)
-      for (StringRef line : otherLines)
-        if (line.contains(needle))
-          parts.push_back(line);
+    if (!seen.insert(needle).second)
+      return;
+    for (StringRef line : otherLines) {
+      if (!line.contains(needle))
+        continue;
+      // The outline does not know where a symbol with a region ends.
+      if (line.rtrim().ends_with("({") || line.ltrim().starts_with("})"))
+        llvm::append_range(parts, otherLines);
+      else
+        parts.push_back(line);
+    }
   };
   // Aliases, globals and resources join the parts as they are met.
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -190,7 +197,8 @@ std::string Outline::digest(StringRef name) const {
       }
       hash.update(" ");
       if (token[0] == '@' || (token[0] == '"' && beforeLast.ends_with("name")))
-        addLinesWith("sym_name = \"" + nameIn(token) + "\"");
+        addLinesWith(
+            ("sym_name = \"" + token.ltrim('@').trim('"') + "\"").str());
       else if (beforeLast == "dense_resource")
         addLinesWith(" " + token.str() + ": \"");
     }
