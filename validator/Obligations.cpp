@@ -369,7 +369,7 @@ ProofOutcome Obligations::run() {
     collectHints();
     if (prover.firstUnmatched)
       noteFirstUnmatched(normalize);
-    if (!attempt.isThorough && !outputShape.empty())
+    if (!attempt.bound && !outputShape.empty())
       outcome.suspect = findSuspect(pair.before, context, normalize,
                                     prover.openClaim, outputIndex, outputShape);
     return outcome;

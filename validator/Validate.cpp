@@ -121,8 +121,9 @@ bool Decision::refuteWith(unsigned numInputs, uint64_t budget, Deadline limit) {
   });
 }
 
+/// Does its work once, when a proof has first found a suspect.
 bool Decision::refuteBySteering(Deadline limit) {
-  if (!suspect)
+  if (!suspect || nearMiss)
     return false;
   return refute([&, &target = *suspect] {
     Steered steered = steer(pair, target, *search, options.compileProbe, limit);
@@ -181,12 +182,14 @@ void Decision::run(Effort effort) {
     return search->tryInputs(suspect ? 1 : 16, deadline.budget(),
                              deadline.share(0.15));
   };
+  double steeringShare = isLarge ? 0.85 : 0.2;
   if ((isLarge && refute(tryFew)) ||
-      refuteBySteering(deadline.share(isLarge ? 0.85 : 0.2)))
+      refuteBySteering(deadline.share(steeringShare)))
     return;
   hints.clear();
   if (proveWithEachChoice(/*isThorough=*/true, deadline.share(0.4, 10)) ||
-      refuteWith(4000, largeBudget, deadline.share(0.3, 2)))
+      refuteWith(4000, largeBudget, deadline.share(0.3, 2)) ||
+      refuteBySteering(deadline.share(steeringShare)))
     return;
   hints.clear();
   if (!proveBounded())
