@@ -66,6 +66,8 @@ int runBuiltInOpt(std::vector<const char *> arguments, int64_t stopAfter) {
                              const_cast<char **>(arguments.data()), "",
                              registry);
   if (wantsHelp) {
+    // The parser still points at an overview that MLIR has freed.
+    llvm::cl::ParseCommandLineOptions(1, arguments.data(), "");
     llvm::cl::PrintHelpMessage();
     llvm::outs().flush();
     return 0;
