@@ -42,6 +42,14 @@ Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely) {
              Sort::boolean());
 }
 
+Terms Program::roots() const {
+  Terms terms(checks.begin(), checks.end());
+  for (const Output &output : outputs)
+    if (output.value.data)
+      terms.push_back(output.value.data);
+  return terms;
+}
+
 std::optional<Sort> sortOf(Type type) {
   if (auto quantized = dyn_cast<quant::QuantizedType>(type))
     return sortOf(quantized.getStorageType());

@@ -89,6 +89,9 @@ struct Output {
 };
 
 struct Program {
+  /// Its checks, and then the data of its outputs.
+  Terms roots() const;
+
   mlir::func::FuncOp function;
   /// Statuses that a defined run passes, in order.
   std::vector<Term> checks;

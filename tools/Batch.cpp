@@ -1,5 +1,6 @@
 #include "tools/Batch.h"
 
+#include "tools/Files.h"
 #include "tools/upgrade/Upgrade.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -53,15 +54,6 @@ FunctionResult resultOf(const WorkerOutcome &outcome, llvm::StringRef name) {
   result.name = name.str();
   result.seconds = outcome.seconds;
   return result;
-}
-
-/// A name from the input, made safe as part of a file's name.
-static std::string fileStem(llvm::StringRef name) {
-  constexpr size_t maxLength = 64;
-  std::string stem = name.take_front(maxLength).str();
-  std::replace_if(
-      stem.begin(), stem.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
-  return stem;
 }
 
 std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,

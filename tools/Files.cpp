@@ -2,6 +2,7 @@
 
 #include "tools/Errors.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <fmt/format.h>
@@ -45,6 +46,14 @@ static std::error_code replace(const llvm::Twine &path, llvm::StringRef text) {
   if (error)
     unlink(name.c_str());
   return error;
+}
+
+std::string fileStem(llvm::StringRef name) {
+  constexpr size_t maxLength = 64;
+  std::string stem = name.take_front(maxLength).str();
+  std::replace_if(
+      stem.begin(), stem.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
+  return stem;
 }
 
 void writeFile(const llvm::Twine &path, llvm::StringRef text) {

@@ -67,11 +67,8 @@ static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
 
 /// Whether `program` looks at the bits of what float arithmetic gives.
 static bool readsComputedBits(const Program &program) {
-  Terms roots(program.checks.begin(), program.checks.end()), inspected;
-  for (const Output &output : program.outputs)
-    if (output.value.data)
-      roots.push_back(output.value.data);
-  for (Term term : postOrder(roots))
+  Terms inspected;
+  for (Term term : postOrder(program.roots()))
     if (term.is(Op::Bitcast) && term[0].sort().isFloat())
       inspected.push_back(term[0]);
   return llvm::any_of(postOrder(inspected), [](Term term) {

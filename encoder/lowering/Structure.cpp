@@ -211,4 +211,15 @@ void makeSignless(Operation *op) {
   }
 }
 
+void returnOnly(func::FuncOp function, ValueRange results) {
+  Block &body = function.front();
+  body.getTerminator()->setOperands(results);
+  function.removeResAttrsAttr();
+  function.setType(FunctionType::get(
+      function.getContext(), function.getArgumentTypes(), results.getTypes()));
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body)))
+    if (isOpTriviallyDead(&op))
+      op.erase();
+}
+
 } // namespace tosatv

@@ -1,6 +1,7 @@
 // The parts of the lowering that compute nothing: regions, state and types.
 #pragma once
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -28,5 +29,9 @@ void makeSignless(mlir::Operation *op);
 /// A tensor as another type, which differs only in what it knows of sizes.
 mlir::Value castTensor(mlir::OpBuilder &b, mlir::Location loc,
                        mlir::Value tensor, mlir::Type type);
+
+/// Makes a function of one block return `results`, and erases what is then
+/// dead.
+void returnOnly(mlir::func::FuncOp function, mlir::ValueRange results);
 
 } // namespace tosatv

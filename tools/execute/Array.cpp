@@ -24,6 +24,17 @@ Array Array::generate(Type element, ArrayRef<int64_t> shape,
   return array;
 }
 
+Array Array::of(Type element, const Input &input) {
+  // `Input::at` would search the listed elements at every position.
+  Array array = generate(element, input.shape, [&](uint64_t position) {
+    return input.generator ? input.generator(position) : input.fill.bits;
+  });
+  for (auto [position, bits] : input.elements)
+    if (position < array.bits.size())
+      array.bits[position] = bits & array.sort().mask();
+  return array;
+}
+
 std::optional<Array> Array::of(Attribute constant) {
   auto typed = dyn_cast<TypedAttr>(constant);
   if (!typed || !sortOf(getElementTypeOrSelf(typed.getType())))

@@ -16,6 +16,7 @@ struct Array {
   /// Throws `UserError` if it would be too large to hold.
   static Array generate(mlir::Type element, ArrayRef<int64_t> shape,
                         function_ref<uint64_t(uint64_t position)> bitsAt);
+  static Array of(mlir::Type element, const Input &input);
   /// Fails for constants that are elided or not numbers.
   static std::optional<Array> of(mlir::Attribute constant);
 

@@ -241,11 +241,6 @@ void Differential::describe(const Arrays &arguments,
   Counterexample &example = result.counterexample.emplace();
   example.kind =
       std::array{"value", "poison", "shape", "undefined"}[difference.kind];
-  auto elementOf = [](Type type, ArrayRef<int64_t> index, uint64_t bits) {
-    return Element{
-        index.vec(), formatValue(type, bits),
-        fmt::format("0x{:0{}X}", bits, (sortOf(type)->width + 3) / 4)};
-  };
   constexpr size_t maxShown = 8, maxListed = 4096;
   for (auto [number, array] : llvm::enumerate(arguments)) {
     InputValue &input = example.inputs.emplace_back();
@@ -260,8 +255,8 @@ void Differential::describe(const Arrays &arguments,
                              array.bits.size() > maxShown ? ", ..." : "");
     if (array.bits.size() <= maxListed)
       for (auto [position, bits] : llvm::enumerate(array.bits))
-        input.elements.push_back(
-            elementOf(array.element, indexAt(position, array.shape), bits));
+        input.elements.push_back(describeElement(
+            array.element, indexAt(position, array.shape), {bits}));
   }
 
   std::string what = "`after` crashes";
@@ -270,10 +265,10 @@ void Differential::describe(const Arrays &arguments,
     example.output = output.name;
     what = output.name + " has another shape";
     if (difference.kind == Difference::Value) {
-      example.before = elementOf(output.elementType, difference.index,
-                                 difference.before.bits);
-      example.after = elementOf(output.elementType, difference.index,
-                                difference.after.bits);
+      example.before = describeElement(output.elementType, difference.index,
+                                       {difference.before.bits});
+      example.after = describeElement(output.elementType, difference.index,
+                                      {difference.after.bits});
       what = fmt::format("{} at [{}] is {} before and {} after", output.name,
                          fmt::join(difference.index, ", "),
                          example.before->value, example.after->value);

@@ -84,10 +84,7 @@ Interpreter::Interpreter(func::FuncOp function, Reading reading,
                       addArguments(workspace, function, ranks), observed);
   numOutputs = function.getNumResults() + llvm::count(observed, true);
 
-  Terms roots(program.checks.begin(), program.checks.end());
-  for (const Output &output : program.outputs)
-    roots.push_back(output.value.data);
-  if (llvm::any_of(postOrder(roots),
+  if (llvm::any_of(postOrder(program.roots()),
                    [](Term term) { return term.is(Op::Opaque); }))
     throw Unsupported("cannot evaluate a function that uses an op without "
                       "semantics or a function without a body",

@@ -137,6 +137,9 @@ Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
   engine =
       orThrow(ExecutionEngine::create(*module, options, std::move(machine)));
   entry = orThrow(engine->lookupPacked(entryName));
+  // Otherwise each call would pay for the page faults of its buffers anew.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
 
 Jit::~Jit() = default;
@@ -166,9 +169,6 @@ static Array readMemRef(Type element, const int64_t *descriptor, size_t rank) {
 }
 
 Execution Jit::call(ArrayRef<Array> arguments) const {
-  // Otherwise each call would pay for the page faults of its buffers anew.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
   // The code may overwrite its arguments, and assume that they are aligned.
   struct alignas(64) Line {
     std::array<char, 64> bytes;

@@ -1,5 +1,6 @@
 #include "tools/execute/Probe.h"
 
+#include "encoder/lowering/Structure.h"
 #include "tools/execute/Jit.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -29,25 +30,8 @@ static func::FuncOp sliceAt(Value value, ModuleOp module) {
   auto copy = cast<func::FuncOp>(
       OpBuilder::atBlockEnd(module.getBody())
           .clone(*value.getDefiningOp()->getParentOp(), copies));
-  Value result = copies.lookup(value);
-  copy.front().getTerminator()->setOperands(result);
-  copy.removeResAttrsAttr();
-  copy.setType(FunctionType::get(copy.getContext(), copy.getArgumentTypes(),
-                                 result.getType()));
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(copy.front())))
-    if (isOpTriviallyDead(&op))
-      op.erase();
+  returnOnly(copy, copies.lookup(value));
   return copy;
-}
-
-static Array arrayOf(Type type, const Input &input) {
-  Array array = Array::generate(
-      getElementTypeOrSelf(type), input.shape, [&](uint64_t position) {
-        return input.generator ? input.generator(position) : input.fill.bits;
-      });
-  for (auto [position, bits] : input.elements)
-    array.bits[position] = bits;
-  return array;
 }
 
 Probe compileProbe(Value value, const Reading &reading, double seconds) {
@@ -76,7 +60,7 @@ Probe compileProbe(Value value, const Reading &reading, double seconds) {
     return [jit, types = source.getArgumentTypes()](const Inputs &inputs) {
       Arrays arguments;
       for (auto [type, input] : llvm::zip(types, inputs))
-        arguments.push_back(arrayOf(type, input));
+        arguments.push_back(Array::of(getElementTypeOrSelf(type), input));
       return std::move(jit->call(arguments).outputs[0].bits);
     };
   } catch (const Unsupported &) {

@@ -274,9 +274,7 @@ void writeReproducer(StringRef folder, const Pair &pair, const Witness &witness,
       constexpr uint64_t maxElements = uint64_t(1) << 24;
       if (countOf(input.shape) > maxElements)
         throw UserError(symbol.name + " is too large");
-      Array array = Array::generate(
-          symbol.type, input.shape,
-          [&, &values = input](uint64_t at) { return values.at(at).bits; });
+      Array array = Array::of(symbol.type, input);
       if (pair.workspace.globals.contains(symbol.name))
         reproducer.globals[symbol.name] = std::move(array);
       else
@@ -287,16 +285,11 @@ void writeReproducer(StringRef folder, const Pair &pair, const Witness &witness,
 }
 
 Folders reproducerFolders(StringRef root, ArrayRef<FunctionPair> functions) {
-  constexpr size_t maxLength = 64;
   Folders folders;
   llvm::StringSet<> taken;
   for (const FunctionPair &pair :
        root.empty() ? ArrayRef<FunctionPair>() : functions) {
-    std::string stem = pair.name.substr(0, maxLength);
-    std::replace_if(
-        stem.begin(), stem.end(), [](char c) { return !llvm::isAlnum(c); },
-        '_');
-    std::string name = stem;
+    std::string stem = fileStem(pair.name), name = stem;
     for (unsigned n = 2; !taken.insert(name).second; ++n)
       name = fmt::format("{}-{}", stem, n);
     folders[FunctionOpInterface(pair.before)] = (root + "/" + name).str();

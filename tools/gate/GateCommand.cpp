@@ -50,7 +50,7 @@ static Exit runGate(const CommandLine &command) {
   options.timeout.setDescription(
       "The time limit for each function (default 10)");
   // The RUN lines say whether to split.
-  options.split.removeArgument();
+  removeOptions({&options.split});
   command.parse();
 
   Shard shard = parseShard(shardText);

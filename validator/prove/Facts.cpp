@@ -135,13 +135,12 @@ void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
     complete(Terms(fact.variables.size()));
 }
 
-Terms Facts::about(ArrayRef<Term> goal, ArrayRef<Term> more) {
+Terms Facts::about(ArrayRef<Term> goal) {
   constexpr size_t maxInstances = 512;
-  llvm::SetVector<Term> inScope(more.begin(), more.end()), result;
+  llvm::SetVector<Term> inScope, result;
   for (Term term : llvm::concat<const Term>(goal, local))
     inScope.insert_range(term.freeVars());
   Terms reads = readsUnder(goal);
-  inScope.remove_if([](Term index) { return !index.is(Op::Var); });
 
   for (Term condition : llvm::concat<const Term>(local, global))
     for (const Quantified &fact : partsOf(condition)) {

@@ -16,10 +16,7 @@ public:
            llvm::is_contained(global, condition);
   }
   /// The plain facts, and the instances of quantified ones that bear on `goal`.
-  /// `indices` are further variables to instantiate them with.
-  Terms about(ArrayRef<Term> goal, ArrayRef<Term> indices = {});
-  /// What was assumed outside every scope.
-  ArrayRef<Term> outermost() const { return global; }
+  Terms about(ArrayRef<Term> goal);
 
   /// Forgets, when it ends, what was assumed since it began.
   class Scope {

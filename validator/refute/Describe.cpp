@@ -30,8 +30,7 @@ std::string formatValue(Type type, uint64_t bits) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
-static Element describeElement(Type type, ArrayRef<int64_t> index,
-                               Datum datum) {
+Element describeElement(Type type, ArrayRef<int64_t> index, Datum datum) {
   if (datum.has(Datum::Poison | Datum::Unspecified))
     return {index.vec(),
             datum.has(Datum::Unspecified) ? "unspecified" : "poison", ""};

@@ -35,13 +35,8 @@ Search::Search(const Pair &pair) : pair(pair) {
     if (campaigns.size() < maxCampaigns)
       campaigns.push_back({after, allChoices(pair, Side::Before, {}), {}});
 
-  Terms roots;
-  for (const Program *program : {&pair.after, &pair.before}) {
-    llvm::append_range(roots, program->checks);
-    for (const Output &output : program->outputs)
-      if (output.value.data)
-        roots.push_back(output.value.data);
-  }
+  Terms roots = pair.after.roots();
+  roots.append(pair.before.roots());
   constexpr size_t maxConstants = 256;
   for (Term term : postOrder(roots))
     if (term.isConst() && term.sort() != Sort::status() &&

@@ -1,5 +1,6 @@
 #include "tools/gate/check/Blame.h"
 
+#include "encoder/lowering/Structure.h"
 #include "tools/Batch.h"
 #include "tools/gate/check/Outline.h"
 
@@ -141,13 +142,8 @@ static func::FuncOp slice(func::FuncOp function, size_t index,
   while (&body.back() != &op)
     body.back().erase();
   OpBuilder builder = OpBuilder::atBlockEnd(&body);
-  func::ReturnOp::create(builder, op.getLoc(), op.getResults());
-  copy.removeResAttrsAttr();
-  copy.setType(
-      builder.getFunctionType(copy.getArgumentTypes(), op.getResultTypes()));
-  for (Operation &other : llvm::make_early_inc_range(llvm::reverse(body)))
-    if (isOpTriviallyDead(&other))
-      other.erase();
+  func::ReturnOp::create(builder, op.getLoc());
+  returnOnly(copy, op.getResults());
   return copy;
 }
 
