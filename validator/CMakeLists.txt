@@ -21,6 +21,7 @@ target_link_libraries(prover PUBLIC smt)
 target_precompile_headers(prover REUSE_FROM terms)
 
 add_library(validator STATIC
+  Choices.cpp
   Explain.cpp
   Obligations.cpp
   Pair.cpp

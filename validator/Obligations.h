@@ -1,23 +1,11 @@
 // What a proof of refinement has to show, and one attempt to show it.
 #pragma once
 
-#include "validator/Pair.h"
+#include "validator/Choices.h"
 #include "validator/Result.h"
 #include "validator/Suspect.h"
 
 namespace tosatv {
-
-/// What one choice of `before` is in an attempt: a value, or whatever a choice
-/// of `after` is.
-struct Chosen {
-  bool value = false;
-  std::optional<size_t> follows;
-  bool operator==(const Chosen &) const = default;
-};
-
-/// The ways to choose for `before` that are worth trying, likeliest first. Each
-/// has an entry for each of its choice symbols.
-std::vector<SmallVector<Chosen>> choicesToTry(const Pair &pair);
 
 struct Attempt {
   SmallVector<Chosen> choices;
