@@ -47,6 +47,7 @@ ValidationOptions SharedOptions::validation() const {
     throw UserError("--unroll must be from 1 to " + llvm::Twine(maxUnroll));
   ValidationOptions options{reading(), limits().seconds, unroll, "", {}};
   options.compileProbe = compileProbe;
+  options.audit = audit;
   if (!dumpDirectory.empty()) {
     std::error_code error = llvm::sys::fs::create_directories(dumpDirectory);
     if (error || !llvm::sys::fs::is_directory(dumpDirectory) ||

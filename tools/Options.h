@@ -82,7 +82,16 @@ struct SharedOptions : JsonOption, ReadingOptions {
   cl::opt<std::string> dumpDirectory{
       "dump-smt", cl::desc("Write each solver query to this folder"),
       cl::value_desc("folder")};
-  cl::opt<bool> stats{"stats", cl::desc("Say where the time went")};
+  cl::opt<AuditMode> audit{
+      "audit", cl::desc("How to check each proof again"),
+      cl::values(clEnumValN(AuditMode::Off, "off", "not at all"),
+                 clEnumValN(AuditMode::Sample, "sample",
+                            "run each step on samples (default)"),
+                 clEnumValN(AuditMode::Solver, "solver",
+                            "also prove each scalar step with Z3")),
+      cl::init(AuditMode::Sample)};
+  cl::opt<bool> stats{
+      "stats", cl::desc("Say where the time went, and which rules were used")};
 };
 
 } // namespace tosatv

@@ -1,5 +1,7 @@
 #include "tools/Report.h"
 
+#include "validator/normal/Journal.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -100,32 +102,53 @@ static int64_t countOf(ArrayRef<FunctionResult> results,
   });
 }
 
+static int64_t countVacuous(ArrayRef<FunctionResult> results) {
+  return llvm::count_if(
+      results, [](const FunctionResult &result) { return result.vacuous; });
+}
+
 std::string summarize(ArrayRef<FunctionResult> results) {
   std::vector<std::string> parts;
   for (llvm::StringRef verdict : verdictNames)
     if (int64_t count = countOf(results, verdict))
       parts.push_back(fmt::format("{} {}", count, verdict.str()));
+  // Proofs come first.
+  if (int64_t count = countVacuous(results))
+    parts.front() += fmt::format(" ({} vacuously)", count);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 void printStats(raw_ostream &out, ArrayRef<FunctionResult> results,
                 std::optional<double> parseSeconds) {
   std::map<std::string, double> phases;
-  for (const FunctionResult &result : results)
+  std::map<std::string, int64_t> ruleUses;
+  AuditTally audit;
+  for (const FunctionResult &result : results) {
     for (const auto &[phase, seconds] : result.phases)
       phases[phase] += seconds;
+    for (const auto &[rule, count] : result.ruleUses)
+      ruleUses[rule] += count;
+    audit += result.audit;
+  }
   out << "seconds: "
       << (parseSeconds ? fmt::format("parse {:.3f}, ", *parseSeconds) : "")
       << fmt::format("translate {:.3f}, prove {:.3f} "
                      "(solver {:.3f}), search {:.3f}, shrink {:.3f}\n",
                      phases["translate"], phases["prove"], phases["solver"],
                      phases["search"], phases["shrink"]);
+  out << fmt::format("audit: {} steps, {} solved, {} sampled, {} unchecked\n",
+                     audit.steps, audit.solved, audit.sampled, audit.unchecked);
+  for (const RewriteInfo &rule : allRewrites())
+    if (int64_t count = ruleUses[rule.name.str()])
+      out << fmt::format("{:8} {}: {}\n", count, rule.name.data(),
+                         rule.statement.data());
 }
 
 llvm::json::Object reportOf(ArrayRef<FunctionResult> results) {
   llvm::json::Object summary;
   for (llvm::StringRef verdict : verdictNames)
     summary[verdict] = countOf(results, verdict);
+  summary["vacuous"] = countVacuous(results);
   return llvm::json::Object{{"schema", reportSchema},
                             {"functions", llvm::json::Array(results)},
                             {"summary", std::move(summary)}};

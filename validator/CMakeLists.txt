@@ -1,9 +1,14 @@
 # Normal forms and proofs, which work on terms alone.
 add_library(prover STATIC
+  audit/Audit.cpp
+  audit/Interpreter.cpp
+  audit/Lemma.cpp
+  audit/Trial.cpp
   normal/Binders.cpp
   normal/FloatRules.cpp
   normal/IndexRules.cpp
   normal/IntegerRules.cpp
+  normal/Journal.cpp
   normal/Linear.cpp
   normal/LogicRules.cpp
   normal/LoopMerging.cpp
@@ -12,11 +17,13 @@ add_library(prover STATIC
   normal/Ranges.cpp
   normal/Rewriter.cpp
   normal/Simplifier.cpp
+  prove/Conclusions.cpp
   prove/Facts.cpp
   prove/Matching.cpp
   prove/Prover.cpp
   prove/Scalars.cpp
-  prove/Simulation.cpp)
+  prove/Simulation.cpp
+  prove/Sizes.cpp)
 target_link_libraries(prover PUBLIC smt)
 target_precompile_headers(prover REUSE_FROM terms)
 

@@ -1,6 +1,7 @@
 #include "validator/Obligations.h"
 
 #include "semantics/eval/Evaluator.h"
+#include "validator/prove/Sizes.h"
 
 namespace tosatv {
 
@@ -14,20 +15,22 @@ public:
         context(pair.workspace.reading.has(Knob::AnyOrder)),
         prover(context, solver, deadline,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
-
                 .ignoresZeroSign =
                     pair.workspace.reading.has(Knob::IgnoreZeroSign),
                 .isThorough = attempt.isThorough}) {}
 
   ProofOutcome run();
+  const Simplifier &terms() const { return context; }
 
 private:
   Normalizer makeNormalizer();
   void limitProducts(Normalizer &normalize, Indices shape);
   bool learnAboutSizes();
-  bool assumeBefore(Normalizer &normalize);
+  Term assumeBefore(Normalizer &normalize);
+  Term findContradictedCheck(Normalizer &normalize,
+                             function_ref<bool(Term fact)> isRelevant);
   bool discharge(Normalizer &normalize);
-  ProofOutcome whyUndefined(Normalizer &normalize);
+  ProofOutcome describeProof(Normalizer &normalize, Term contradicted);
   void noteFirstUnmatched(Normalizer &normalize);
   void collectHints();
 
@@ -37,9 +40,7 @@ private:
   Prover prover;
   ProofOutcome outcome;
 
-  /// What the checks of `before` say about each index symbol.
-  std::vector<Interval> ranges;
-  std::vector<size_t> equalTo;
+  Sizes sizes;
   /// Of the output that is being compared.
   Terms outputIndex, outputShape;
 };
@@ -56,9 +57,9 @@ Normalizer Obligations::makeNormalizer() {
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
     options.symbols.push_back(
-        equalTo[number] != number ? options.symbols[equalTo[number]]
+        sizes.equalTo[number] != number ? options.symbols[sizes.equalTo[number]]
         : sort.isIndex()
-            ? context.rangedLeaf(Op::Symbol, sort, number, ranges[number])
+            ? context.rangedLeaf(Op::Symbol, sort, number, sizes.ranges[number])
             : context.intern(Op::Symbol, sort, {}, number));
   }
   for (auto [number, chosen] :
@@ -99,45 +100,13 @@ void Obligations::limitProducts(Normalizer &normalize, Indices shape) {
   }
 }
 
-/// Folds bounds and equalities of symbols into the symbols themselves, where
-/// every rule can use them. Says whether it found any.
+/// Says whether it learnt anything new.
 bool Obligations::learnAboutSizes() {
   Normalizer normalize = makeNormalizer();
   bool learnt = false;
-  auto narrow = [&](size_t symbol, Interval within) {
-    Interval narrower{std::max(ranges[symbol].low, within.low),
-                      std::min(ranges[symbol].high, within.high)};
-    if (narrower.low <= narrower.high)
-      learnt |= std::exchange(ranges[symbol], narrower) != narrower;
-  };
-  for (Term check : pair.before.checks) {
-    if (!check.is(Op::Require))
-      continue;
-    for (Term part : Simplifier::conjuncts(normalize(check).value)) {
-      if (!(part.is(Op::Lt) || part.is(Op::Eq)) || !part[0].sort().isIndex() ||
-          !part[1].isValue(0))
-        continue;
-      Linear sum(part[0]);
-      if (!llvm::all_of(sum.atoms, [](auto &atom) {
-            return atom.first.is(Op::Symbol) && magnitude(atom.second) == 1;
-          }))
-        continue;
-      size_t first = sum.atoms.front().first.payload(),
-             last = sum.atoms.back().first.payload();
-      Wide sign = sum.atoms.front().second, value = -sum.constant * sign;
-      if (sum.atoms.size() == 1) {
-        narrow(first, part.is(Op::Eq) ? Interval{value, value}
-                      : sign > 0 ? Interval{-Interval::infinity, value - 1}
-                                 : Interval{value + 1, Interval::infinity});
-      } else if (sum.atoms.size() == 2 && part.is(Op::Eq) && value == 0 &&
-                 sum.atoms.back().second == -sign &&
-                 equalTo[std::max(first, last)] == std::max(first, last)) {
-        equalTo[std::max(first, last)] = std::min(first, last);
-        narrow(std::min(first, last), ranges[std::max(first, last)]);
-        learnt = true;
-      }
-    }
-  }
+  for (Term check : pair.before.checks)
+    if (check.is(Op::Require))
+      learnt |= sizes.learn(context, normalize(check).value);
   return learnt;
 }
 
@@ -151,21 +120,34 @@ static bool evaluatesToFalse(Term condition) {
   }
 }
 
-/// Gives false if `before` is never defined.
-bool Obligations::assumeBefore(Normalizer &normalize) {
-  bool hasGround = false;
+/// The first check of `before` that cannot pass together with those before it,
+/// going by the relevant parts of each. Null if none is found.
+Term Obligations::findContradictedCheck(Normalizer &normalize,
+                                        function_ref<bool(Term)> isRelevant) {
+  Terms conditions, checks;
+  for (Term check : pair.before.checks)
+    for (Term part : Simplifier::conjuncts(normalize(check).value))
+      if (!part.isTrue() && isRelevant(part)) {
+        conditions.push_back(part);
+        checks.push_back(check);
+      }
+  std::optional<size_t> first = prover.findContradiction(conditions);
+  return first ? checks[*first] : Term();
+}
+
+/// Gives a check of `before` that shows it never to be defined, if one is
+/// plain.
+Term Obligations::assumeBefore(Normalizer &normalize) {
   for (Term check : pair.before.checks) {
     Term condition = normalize(check).value;
-    if (condition.isFalse())
-      return false;
-    if (!condition.isTrue() && context.isInputFree(condition) &&
-        evaluatesToFalse(condition))
-      return false;
-    hasGround |= !condition.isTrue() && !isQuantified(condition);
+    if (condition.isFalse() ||
+        (!condition.isTrue() && context.isInputFree(condition) &&
+         evaluatesToFalse(condition)))
+      return check;
     prover.facts.assume(condition);
   }
-  if (hasGround && prover.isInconsistent())
-    return false;
+  if (Term check = findContradictedCheck(normalize, std::not_fn(isQuantified)))
+    return check;
 
   for (const Symbol &symbol : pair.workspace.symbols) {
     Term count =
@@ -177,7 +159,19 @@ bool Obligations::assumeBefore(Normalizer &normalize) {
           Op::Lt, Sort::boolean(),
           {count - static_cast<int64_t>(sizeLimit), context.index(0)}));
   }
-  return true;
+  return {};
+}
+
+/// The rules that a check stands for, in order.
+static SmallVector<const Rule *> rulesOf(const Workspace &workspace,
+                                         Term check) {
+  SmallVector<const Rule *> rules;
+  for (Term part : postOrder(check, [](Term term) {
+         return term.sort() == Sort::status() || isLoop(term.op());
+       }))
+    if (part.is(Op::Require))
+      rules.push_back(&workspace.ruleOf(part.payload()));
+  return rules;
 }
 
 static mlir::Location locationOf(const Output &output, const Program &program) {
@@ -194,20 +188,16 @@ bool Obligations::discharge(Normalizer &normalize) {
       Term condition = normalize(check).value;
       if (condition.isTrue())
         continue;
-      auto isStatus = [](Term term) {
-        return term.sort() == Sort::status() || isLoop(term.op());
-      };
-      for (Term part : postOrder(check, isStatus))
-        if (part.is(Op::Require) && outcome.notes.size() < 3) {
-          const Rule &rule = pair.workspace.ruleOf(part.payload());
-          if (outcome.notes.empty())
-            outcome.reason =
-                check.is(Op::Result)
-                    ? "could not show that a loop of `after` ends and is "
-                      "defined"
-                    : "could not show that in `after` " + rule.text;
-          outcome.notes.emplace_back(rule.op->getLoc(), rule.text);
-        }
+      constexpr size_t maxNotes = 3;
+      for (const Rule *rule : rulesOf(pair.workspace, check)) {
+        if (outcome.notes.empty())
+          outcome.reason =
+              check.is(Op::Result)
+                  ? "could not show that a loop of `after` ends and is defined"
+                  : "could not show that in `after` " + rule->text;
+        if (outcome.notes.size() < maxNotes)
+          outcome.notes.emplace_back(rule->op->getLoc(), rule->text);
+      }
       if (!prover.prove(condition))
         return false;
       prover.facts.assume(condition);
@@ -247,21 +237,38 @@ bool Obligations::discharge(Normalizer &normalize) {
   return dischargeChecks(/*quantified=*/true);
 }
 
-ProofOutcome Obligations::whyUndefined(Normalizer &normalize) {
-  ProofOutcome vacuous{
-      true, true, "`before` is undefined on every input", {}, {}};
-  for (Term check : pair.before.checks) {
-    Term part = check;
-    while (part.is(Op::All))
-      part = part.operands().back();
-    if (part.is(Op::Require) && normalize(check).value.isFalse()) {
-      const Rule &rule = pair.workspace.ruleOf(part.payload());
-      vacuous.reason += ": " + rule.text;
-      vacuous.notes.emplace_back(rule.op->getLoc(), rule.text);
-      break;
+/// `contradicted` is a check that shows `before` never to be defined, or null.
+ProofOutcome Obligations::describeProof(Normalizer &normalize,
+                                        Term contradicted) {
+  ProofOutcome proof;
+  proof.proved = true;
+  if (contradicted) {
+    proof.vacuous = true;
+    proof.reason = "`before` is undefined on every input";
+    SmallVector<const Rule *> rules = rulesOf(pair.workspace, contradicted);
+    if (rules.empty())
+      proof.reason += ": a loop must end";
+    // The checks of one loop are not told apart, so any of them may be at
+    // fault.
+    constexpr size_t maxRules = 3;
+    for (const Rule *rule : ArrayRef(rules).take_front(maxRules)) {
+      proof.reason += (proof.notes.empty() ? ": at '" : ", and at '") +
+                      rule->op->getName().getStringRef().str() + "', " +
+                      rule->text;
+      proof.notes.emplace_back(rule->op->getLoc(), rule->text);
     }
+    return proof;
   }
-  return vacuous;
+  auto isAllPoison = [&](const Output &output) {
+    Term poison = output.value.data ? normalize(output.value.data).poison
+                                    : context.boolean(false);
+    return (poison.is(Op::Splat) ? poison[0] : poison).isTrue();
+  };
+  proof.vacuous = !pair.before.outputs.empty() &&
+                  llvm::all_of(pair.before.outputs, isAllPoison);
+  if (proof.vacuous)
+    proof.reason = "`before` gives no defined element";
+  return proof;
 }
 
 void Obligations::noteFirstUnmatched(Normalizer &normalize) {
@@ -283,14 +290,14 @@ void Obligations::collectHints() {
     for (auto [leaf, bits] : model.scalars)
       if (leaf.is(Op::Symbol))
         hint.scalars[leaf.payload()] = bits;
-    for (auto [number, root] : llvm::enumerate(equalTo)) {
+    for (auto [number, root] : llvm::enumerate(sizes.equalTo)) {
       if (root != number && hint.scalars.contains(root))
         hint.scalars.insert({number, hint.scalars.lookup(root)});
       else if (root == number &&
                pair.workspace.symbols[number].kind == Symbol::Size)
-        hint.scalars.insert(
-            {number, static_cast<uint64_t>(std::clamp<Wide>(
-                         1, ranges[number].low, ranges[number].high))});
+        hint.scalars.insert({number, static_cast<uint64_t>(std::clamp<Wide>(
+                                         1, sizes.ranges[number].low,
+                                         sizes.ranges[number].high))});
     }
     for (const Model::Element &element : model.elements)
       hint.elements.push_back(
@@ -305,10 +312,9 @@ ProofOutcome Obligations::run() {
   bool hasIndices = false;
   for (const Symbol &symbol : pair.workspace.symbols) {
     Wide largest = attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1;
-    equalTo.push_back(ranges.size());
-    ranges.push_back(symbol.kind == Symbol::Size
-                         ? Interval{0, largest}
-                         : Interval::of(Sort::integer(64)));
+    sizes.addSymbol(symbol.kind == Symbol::Size
+                        ? Interval{0, largest}
+                        : Interval::of(Sort::integer(64)));
     hasIndices |= symbol.value.data.sort().isIndex();
   }
   constexpr int maxRounds = 4;
@@ -316,45 +322,33 @@ ProofOutcome Obligations::run() {
     ++round;
 
   Normalizer normalize = makeNormalizer();
+  Term contradicted;
   try {
-    outcome.vacuous = !assumeBefore(normalize);
-    outcome.proved = outcome.vacuous || discharge(normalize);
-    if (!outcome.proved && prover.solverGaveUp)
+    contradicted = assumeBefore(normalize);
+    bool isShown = contradicted || discharge(normalize);
+    // A claim follows from any facts that contradict each other.
+    auto isUsed = [&](Term fact) { return prover.usedFacts.contains(fact); };
+    if (isShown && !contradicted &&
+        llvm::any_of(prover.usedFacts, isQuantified))
+      contradicted = findContradictedCheck(normalize, isUsed);
+    if (isShown)
+      return describeProof(normalize, contradicted);
+    if (prover.solverGaveUp)
       outcome.reason += " (the solver gave up)";
   } catch (const OutOfTime &) {
     outcome.reason +=
         outcome.reason.empty() ? "ran out of time" : " in the time limit";
   }
-  if (!outcome.proved) {
-    collectHints();
-    if (prover.firstUnmatched)
-      noteFirstUnmatched(normalize);
-    if (!attempt.bound && !outputShape.empty())
-      outcome.suspect = findSuspect(pair.before, context, normalize,
-                                    prover.openClaim, outputIndex, outputShape);
-    return outcome;
-  }
-
-  auto isAllPoison = [&](const Output &output) {
-    Term poison = output.value.data ? normalize(output.value.data).poison
-                                    : context.boolean(false);
-    return (poison.is(Op::Splat) ? poison[0] : poison).isTrue();
-  };
-  bool givesNothing = !outcome.vacuous && !pair.before.outputs.empty() &&
-                      llvm::all_of(pair.before.outputs, isAllPoison);
-  ProofOutcome success{.proved = true,
-                       .vacuous = outcome.vacuous || givesNothing,
-                       .reason = {},
-                       .notes = {},
-                       .hints = {}};
-  if (givesNothing)
-    success.reason = "`before` gives no defined element";
-  else if (outcome.vacuous)
-    success = whyUndefined(normalize);
-  return success;
+  collectHints();
+  if (prover.firstUnmatched)
+    noteFirstUnmatched(normalize);
+  if (!attempt.bound && !outputShape.empty())
+    outcome.suspect = findSuspect(pair.before, context, normalize,
+                                  prover.openClaim, outputIndex, outputShape);
+  return outcome;
 }
 
-void dropPassingChecks(Pair &pair) {
+void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline) {
   Simplifier context;
   Normalizer::Options options{
       {}, pair.workspace.context.readsFloatBits(), /*keepsLoose=*/true, {}};
@@ -362,15 +356,27 @@ void dropPassingChecks(Pair &pair) {
     options.symbols.push_back(
         context.intern(Op::Symbol, symbol.value.data.sort(), {}, number));
   Normalizer normalize(context, options);
+  TermSet passing;
+  for (Term check : llvm::concat<Term>(pair.before.checks, pair.after.checks))
+    if (check.is(Op::All) && normalize(check).value.isTrue())
+      passing.insert(check);
+  // A refutation will rest on these steps.
+  if (!auditSteps(context, AuditMode::Sample, solver, deadline).failure.empty())
+    return;
   for (Program *program : {&pair.before, &pair.after})
-    llvm::erase_if(program->checks, [&](Term check) {
-      return check.is(Op::All) && normalize(check).value.isTrue();
-    });
+    llvm::erase_if(program->checks,
+                   [&](Term check) { return passing.contains(check); });
 }
 
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
-                        Solver &solver, Deadline deadline) {
-  return Obligations(pair, attempt, solver, deadline).run();
+                        Solver &solver, Deadline limit, Deadline deadline) {
+  Obligations obligations(pair, attempt, solver, limit);
+  ProofOutcome outcome = obligations.run();
+  outcome.ruleUses = obligations.terms().journal.uses;
+  if (outcome.proved)
+    outcome.audit =
+        auditSteps(obligations.terms(), attempt.audit, solver, deadline);
+  return outcome;
 }
 
 } // namespace tosatv

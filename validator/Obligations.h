@@ -4,6 +4,7 @@
 #include "validator/Choices.h"
 #include "validator/Result.h"
 #include "validator/Suspect.h"
+#include "validator/audit/Audit.h"
 
 namespace tosatv {
 
@@ -12,6 +13,7 @@ struct Attempt {
   bool isThorough = false;
   /// Limits each dynamic size, and the trips of each while loop.
   std::optional<unsigned> bound;
+  AuditMode audit = AuditMode::Sample;
 };
 
 /// Where to look for a counterexample.
@@ -33,14 +35,19 @@ struct ProofOutcome {
   std::string reason;
   std::vector<Note> notes;
   std::vector<Hint> hints;
-  std::optional<Suspect> suspect = std::nullopt;
+  std::optional<Suspect> suspect;
+  /// Of a proof; it does not stand if this has a failure.
+  AuditOutcome audit;
+  /// How many steps each rule took part in.
+  std::vector<int64_t> ruleUses;
 };
 
 /// Removes the checks over whole tensors that pass on every input, which spares
 /// each replay of a network most of its work.
-void dropPassingChecks(Pair &pair);
+void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline);
 
+/// The proof may take until `limit`, and its audit until `deadline`.
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
-                        Solver &solver, Deadline deadline);
+                        Solver &solver, Deadline limit, Deadline deadline);
 
 } // namespace tosatv

@@ -58,6 +58,13 @@ static void fields(Counterexample &x, auto field) {
   field("choices", x.choices);
 }
 
+static void fields(AuditTally &x, auto field) {
+  field("steps", x.steps);
+  field("solved", x.solved);
+  field("sampled", x.sampled);
+  field("unchecked", x.unchecked);
+}
+
 static void fields(FunctionResult &x, auto field) {
   field("name", x.name);
   field("verdict", x.verdict);
@@ -71,6 +78,7 @@ static void fields(FunctionResult &x, auto field) {
   field("notes", x.notes);
   field("counterexample", x.counterexample);
   field("knobs", x.knobs);
+  field("audit", x.audit);
   field("seconds", x.seconds);
   field("phases", x.phases);
 }
@@ -79,7 +87,8 @@ template <typename T>
 concept Record =
     std::is_same_v<T, Note> || std::is_same_v<T, Element> ||
     std::is_same_v<T, InputValue> || std::is_same_v<T, Step> ||
-    std::is_same_v<T, Counterexample> || std::is_same_v<T, FunctionResult>;
+    std::is_same_v<T, Counterexample> || std::is_same_v<T, AuditTally> ||
+    std::is_same_v<T, FunctionResult>;
 
 template <typename T> static json::Value write(T &x) {
   if constexpr (Record<T>) {
@@ -138,7 +147,15 @@ json::Value toJSON(const FunctionResult &result) {
 
 bool fromJSON(const json::Value &value, FunctionResult &result,
               json::Path path) {
-  return fromJSON<FunctionResult>(value, result, path);
+  return fromJSON<FunctionResult>(value, result, path) &&
+         json::ObjectMapper(value, path)
+             .mapOptional("rule_uses", result.ruleUses);
+}
+
+json::Value toInternalJSON(const FunctionResult &result) {
+  json::Value value = toJSON(result);
+  (*value.getAsObject())["rule_uses"] = write(result.ruleUses);
+  return value;
 }
 
 } // namespace tosatv

@@ -1,6 +1,8 @@
 // The outcome of validating one function, as data.
 #pragma once
 
+#include "validator/audit/Tally.h"
+
 #include "mlir/IR/Location.h"
 #include "llvm/Support/JSON.h"
 
@@ -85,12 +87,19 @@ struct FunctionResult {
   std::string triage;
   /// The knobs whose values the functions depend on.
   std::vector<std::string> knobs;
+  /// Of the proof, if there was one.
+  AuditTally audit;
+  /// For `--stats`: how many steps each rewrite rule took part in. It is left
+  /// out of reports.
+  std::map<std::string, int64_t> ruleUses;
   double seconds = 0;
   /// Seconds by phase.
   std::map<std::string, double> phases;
 };
 
 llvm::json::Value toJSON(const FunctionResult &result);
+/// The same, with what only passes from a worker to its parent.
+llvm::json::Value toInternalJSON(const FunctionResult &result);
 bool fromJSON(const llvm::json::Value &value, FunctionResult &result,
               llvm::json::Path path);
 

@@ -26,7 +26,9 @@ public:
   void run(Effort effort);
 
 private:
-  bool prove(const Attempt &attempt, Deadline limit);
+  bool prove(Attempt attempt, Deadline limit);
+  std::string findAuditFailure(const Attempt &attempt,
+                               const ProofOutcome &proof);
   bool proveWithEachChoice(bool isThorough, Deadline limit);
   bool refute(function_ref<std::optional<Witness>()> find);
   bool refuteWith(unsigned numInputs, uint64_t budget, Deadline limit);
@@ -56,9 +58,34 @@ static auto timePhase(FunctionResult &result, const char *phase) {
   });
 }
 
-bool Decision::prove(const Attempt &attempt, Deadline limit) {
+/// The audit of the steps leaves out how terms get into normal form, and how
+/// the claims add up. So both functions are run too, as their semantics wrote
+/// them.
+std::string Decision::findAuditFailure(const Attempt &attempt,
+                                       const ProofOutcome &proof) {
+  if (!proof.audit.failure.empty() || attempt.bound ||
+      attempt.audit == AuditMode::Off)
+    return proof.audit.failure;
+  constexpr unsigned numInputs = 20;
+  constexpr uint64_t budget = 400'000;
+  Search rerun(pair);
+  for (unsigned number = 0, numCutShort = 0;
+       number < numInputs && numCutShort < 2; ++number) {
+    if (rerun.tryInput(rerun.generate(number), {}, budget, deadline))
+      return "each step passed, but the functions differ when they are run";
+    numCutShort += std::exchange(rerun.wasCutShort, false);
+  }
+  return "";
+}
+
+/// Says whether the attempt has settled the verdict, apart from its bound.
+bool Decision::prove(Attempt attempt, Deadline limit) {
   auto timer = timePhase(result, "prove");
-  ProofOutcome outcome = tryToProve(pair, attempt, solver, limit);
+  attempt.audit = options.audit;
+  ProofOutcome outcome = tryToProve(pair, attempt, solver, limit, deadline);
+  for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
+    if (count > 0)
+      result.ruleUses[rule.name.str()] += count;
   if (!outcome.proved) {
     llvm::append_range(hints, outcome.hints);
     if (attempt.choices == choices.front() && !attempt.bound) {
@@ -70,6 +97,14 @@ bool Decision::prove(const Attempt &attempt, Deadline limit) {
     if (!suspect)
       suspect = std::move(outcome.suspect);
     return false;
+  }
+  result.audit = outcome.audit.tally;
+  if (std::string failure = findAuditFailure(attempt, outcome);
+      !failure.empty()) {
+    result.crashed = true;
+    result.reason = "the proof failed its audit: " + failure;
+    result.notes.clear();
+    return true;
   }
   if (attempt.bound)
     return !outcome.vacuous;
@@ -149,6 +184,8 @@ bool Decision::proveBounded() {
   if ((!hasSizes && !hasLoops) ||
       !prove({choices.front(), true, options.unroll}, deadline.share(0.3)))
     return false;
+  if (result.crashed)
+    return true;
   result.verdict = Verdict::Bounded;
   result.reason = fmt::format("no difference with {} up to {}; beyond that, {}",
                               !hasLoops  ? "dynamic sizes"
@@ -177,7 +214,7 @@ void Decision::run(Effort effort) {
   // Where one run is long, a search is still far likelier to end than a proof.
   bool isLarge = search->wasCutShort;
   if (isLarge)
-    dropPassingChecks(pair);
+    dropPassingChecks(pair, solver, deadline);
   auto tryFew = [&] {
     return search->tryInputs(suspect ? 1 : 16, deadline.budget(),
                              deadline.share(0.15));
@@ -232,6 +269,7 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
     });
 
   std::optional<FunctionResult> worst;
+  AuditTally audit;
   auto severity = [](const FunctionResult &result) {
     return std::pair(result.verdict, !result.vacuous);
   };
@@ -255,8 +293,9 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
 
     // Uses force a rank when they rule out the highest one.
     isForced &= !pair->before.isComplete || !llvm::is_contained(ranks, maxRank);
-    if (result.verdict == Verdict::Refuted)
+    if (result.verdict == Verdict::Refuted || result.crashed)
       return result;
+    audit += result.audit;
     if (!worst || severity(result) > severity(*worst))
       worst = std::move(result);
     if (worst->verdict == Verdict::Unknown && deadline.hasPassed())
@@ -264,6 +303,7 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
   }
 
   FunctionResult result = worst.value_or(FunctionResult());
+  result.audit = audit;
   if (result.verdict == Verdict::Proved && numUnranked > 0 &&
       (!isForced || result.vacuous)) {
     result.verdict = Verdict::Bounded;
@@ -290,21 +330,26 @@ FunctionResult validate(const FunctionPair &functions,
       // The rest is for reporting, before the worker is stopped.
       Deadline deadline(options.seconds * 0.9);
       result = decide(before, after, options, deadline, Effort::Full);
-      if (options.triages && (result.verdict == Verdict::Refuted ||
-                              result.verdict == Verdict::Unknown)) {
+      if (options.triages && !result.crashed &&
+          (result.verdict == Verdict::Refuted ||
+           result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
         constexpr double maxTriageSeconds = 2;
         triage(result, options.reading, deadline.share(0.5, maxTriageSeconds),
                [&](Reading other, Deadline limit) {
-                 return decide(before, after,
-                               {other, 0, options.unroll, "", {}}, limit,
-                               Effort::Quick);
+                 ValidationOptions quick{other, 0, options.unroll, "", {}};
+                 quick.audit = std::min(options.audit, AuditMode::Sample);
+                 return decide(before, after, quick, limit, Effort::Quick);
                });
       }
     } catch (const Unsupported &unsupported) {
       result.verdict = Verdict::Unsupported;
       result.reason = unsupported.reason;
       result.notes.emplace_back(unsupported.location, unsupported.reason);
+    } catch (const std::logic_error &broken) {
+      result = {};
+      result.crashed = true;
+      result.reason = std::string("an internal check failed: ") + broken.what();
     }
   }
   result.name = functions.name;

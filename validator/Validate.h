@@ -34,6 +34,7 @@ struct ValidationOptions {
   std::optional<Reading> readingOfAfter = std::nullopt;
   /// Speeds up the search in a large function. Replays never use it.
   ProbeCompiler compileProbe = nullptr;
+  AuditMode audit = AuditMode::Sample;
 };
 
 /// The solver can overrun the time limit, and large functions need a deep

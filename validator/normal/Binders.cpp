@@ -7,9 +7,12 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 constexpr uint64_t canonicalName = uint64_t(1) << 63;
 constexpr uint64_t changesShape = uint64_t(1) << 62;
 constexpr uint64_t placeholderName = uint64_t(1) << 61;
+constexpr uint64_t unusedName = uint64_t(1) << 60;
 
 /// A larger map is named, so that its readers stay small. Mostly its arithmetic
 /// counts, so that a pad or a reshape on one side does not move the cut.
@@ -93,7 +96,13 @@ Term Simplifier::instantiate(Term map, ArrayRef<Term> at) {
       variables.push_back(variable);
       values.push_back(value);
     }
-  Term element = variables.empty() ? body : substitute(body, variables, values);
+  if (map.is(Op::Named))
+    journal.unfolded.insert(map);
+  if (variables.empty())
+    return inlinedReads[key] = body;
+  size_t start = fired.size();
+  Term element = by(ReadOfMap, substitute(body, variables, values));
+  record(start, key, element);
   return inlinedReads[key] = element;
 }
 
@@ -105,6 +114,18 @@ Binder Simplifier::open(Term term) {
     variable = accumulatorLike(variable);
   Rewriter(*this, old, binder.variables())(binder);
   return binder;
+}
+
+Term Simplifier::asGiven(Binder binder) {
+  for (auto [place, variable] : llvm::enumerate(binder.indices))
+    if (variable.isConst())
+      variable = intern(Op::Var, Sort::index(), {}, unusedName | place);
+  return bind(binder);
+}
+
+Term Simplifier::asGiven(const Binder &loop, size_t wanted) {
+  Term model = wanted < loop.inits.size() ? loop.inits[wanted] : loop.body;
+  return intern(Op::Result, model.sort(), asGiven(loop), wanted);
 }
 
 Term Simplifier::canonical(Binder binder) {
@@ -131,7 +152,7 @@ Term Simplifier::canonical(Binder binder) {
   Rewriter rename(*this, old, binder.variables());
   rename.keepsBinders = true;
   rename(binder);
-  return bind(binder);
+  return by(RenameVariables, bind(binder));
 }
 
 /// `body`, as a read of a named map over the indices of `map` that it uses.
@@ -146,17 +167,25 @@ Term Simplifier::name(const Binder &map, Term body) {
   return read(canonical(named), named.indices);
 }
 
-Term Simplifier::closeMap(const Binder &given) {
-  Binder map = given;
+Term Simplifier::closeMap(const Binder &map) {
+  size_t start = fired.size();
+  Term result = simplifyMap(map);
+  record(start, asGiven(map), result);
+  return result;
+}
+
+Term Simplifier::simplifyMap(Binder map) {
   bool isAll = map.op == Op::All;
   if (llvm::any_of(map.bounds,
                    [&](Term bound) { return range(bound).high <= 0; }))
-    return isAll ? boolean(true)
-                 : splat(bits(map.body.sort(), 0), map.bounds.size());
+    return by(EmptyDomain,
+              isAll ? boolean(true)
+                    : splat(bits(map.body.sort(), 0), map.bounds.size()));
 
   if (isAll) {
     // A dimension that the condition ignores only decides whether it applies.
     Term applies = boolean(true);
+    size_t rank = map.bounds.size();
     for (size_t d = map.bounds.size(); d-- > 0;)
       if (!map.body.uses(map.indices[d]) &&
           (map.body.isConst() || !map.body.usesAny(map.indices) ||
@@ -165,15 +194,17 @@ Term Simplifier::closeMap(const Binder &given) {
         map.bounds.erase(map.bounds.begin() + d);
         map.indices.erase(map.indices.begin() + d);
       }
-    if (!applies.isTrue() || map.bounds.empty())
-      return implies(applies, map.bounds.empty() ? map.body : closeMap(map));
+    if (map.bounds.size() < rank || rank == 0)
+      return by(
+          DropUnusedDimension,
+          implies(applies, map.bounds.empty() ? map.body : closeMap(map)));
   } else if (map.body.isConst()) {
-    return splat(map.body, map.bounds.size());
+    return by(UniformMap, splat(map.body, map.bounds.size()));
   } else if (map.body.is(Op::Read) && !map.body[0].is(Op::Named) &&
              map.body[0].isClosed() &&
              map.body.operands().drop_front() == ArrayRef(map.indices)) {
     // A variable would not do: it may later become a map of other sizes.
-    return map.body[0];
+    return by(IdentityMap, map.body[0]);
   }
 
   bool closed =
@@ -193,7 +224,7 @@ Term Simplifier::closeMap(const Binder &given) {
     map.body = Rewriter(*this, isOutsideFolds, [&](Term term) {
       bool isFold = term.is(Op::Result) && !term.isClosed() &&
                     !term.sort().isTensor() && !isStatus(term);
-      return isFold ? name(map, term) : term;
+      return isFold ? by(NameFold, name(map, term)) : term;
     })(map.body);
   }
   auto isInline = [](Term term) {
@@ -205,7 +236,7 @@ Term Simplifier::closeMap(const Binder &given) {
       return isStrict(term.op()) && !isIndexOnly(term);
     });
     if (arithmetic > maxInlinedArithmetic || nodes.size() > maxInlinedNodes)
-      map.body = name(map, map.body);
+      map.body = by(NameLargeMap, name(map, map.body));
   }
   return canonical(map);
 }

@@ -8,6 +8,8 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 static double realOf(Term constant) {
   return toDouble(constant.sort(), constant.payload());
 }
@@ -23,7 +25,7 @@ static bool widens(Sort from, Sort to) {
 }
 
 /// A sum is -0.0 only if both its operands are. `assumed` is taken not to be.
-static bool isNeverNegativeZero(Term term, Term assumed, int depth) {
+bool Simplifier::isNeverNegativeZero(Term term, Term assumed, int depth) {
   auto holdsFor = [&](Term part) {
     return isNeverNegativeZero(part, assumed, depth - 1);
   };
@@ -35,8 +37,11 @@ static bool isNeverNegativeZero(Term term, Term assumed, int depth) {
   case Op::Select:
     return holdsFor(term[1]) && holdsFor(term[2]);
   case Op::Read:
-    return term[0].is(Op::Named) &&
-           isNeverNegativeZero(term[0].operands().back(), {}, depth - 1);
+    if (!term[0].is(Op::Named) ||
+        !isNeverNegativeZero(term[0].operands().back(), {}, depth - 1))
+      return false;
+    journal.unfolded.insert(term[0]);
+    return true;
   case Op::Result: {
     Binder loop(term[0]);
     size_t number = term.payload();
@@ -44,8 +49,12 @@ static bool isNeverNegativeZero(Term term, Term assumed, int depth) {
            isNeverNegativeZero(loop.steps[number], loop.accumulators[number],
                                depth - 1);
   }
+  case Op::Abs:
+  case Op::SIToFP:
+  case Op::UIToFP:
+    return true;
   default:
-    return term.is(Op::Abs) || term.is(Op::SIToFP) || term.is(Op::UIToFP);
+    return false;
   }
 }
 
@@ -69,91 +78,109 @@ Term Simplifier::simplifyExtreme(Op op, Term a, Term b) {
   if (a.isConst())
     std::swap(a, b);
   if (a == b)
-    return a;
+    return by(ExtremeOfItself, a);
   if (a.sort().isFloat()) {
     if (isReal(b, op == Op::Max ? -INFINITY : INFINITY))
-      return a;
+      return by(ExtremeOfInfinity, a);
   } else if (Interval x = range(a), y = range(b);
              x.high <= y.low || y.high <= x.low) {
-    return (x.high <= y.low) == (op == Op::Min) ? a : b;
+    return by(ExtremeByRange, (x.high <= y.low) == (op == Op::Min) ? a : b);
   }
   if (!b.isConst() || !(a.is(Op::Min) || a.is(Op::Max)) || !a[1].isConst())
     return {};
   if (a.is(op))
-    return apply(op, a[0], apply(op, a[1], b));
+    return by(ExtremeTwice, apply(op, a[0], apply(op, a[1], b)));
   // A clamp takes its maximum first.
-  return op == Op::Max ? min(max(a[0], b), max(a[1], b)) : Term();
+  return op == Op::Max ? by(OrderClamp, min(max(a[0], b), max(a[1], b)))
+                       : Term();
+}
+
+Term Simplifier::simplifyFloatSum(Term a, Term b) {
+  if (isReal(b, -0.0))
+    return by(AddNegativeZero, a);
+  if (isReal(b, 0) && isNeverNegativeZero(a))
+    return by(AddPositiveZero, a);
+  if (Term plainer = isReal(b, 0) ? upToZeroSign(a) : a; plainer != a)
+    return by(AddZeroOnce, plainer + b);
+  return a == b ? by(AddToItself, a * 2) : Term();
+}
+
+/// `Mul` and `Div`.
+Term Simplifier::simplifyFloatProduct(Op op, Term a, Term b) {
+  auto isNegated = [](Term term) {
+    return term.is(Op::Neg) || (term.isConst() && std::signbit(realOf(term)));
+  };
+  if (isNegated(a))
+    return by(HoistNegation, -apply(op, -a, b));
+  if (isNegated(b))
+    return by(HoistNegation, -apply(op, a, -b));
+  if (isReal(b, 1))
+    return by(MultiplyByOne, a);
+  Sort sort = a.sort();
+  if (llvm::APFloat inverse(0.0);
+      op == Op::Div && b.isConst() &&
+      llvm::APFloat(sort.semantics(), llvm::APInt(sort.width, b.payload()))
+          .getExactInverse(&inverse))
+    return by(DivideByPowerOfTwo,
+              a * bits(sort, inverse.bitcastToAPInt().getZExtValue()));
+  return {};
 }
 
 Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
                                uint64_t payload) {
   Term a = operands.front(), b = operands.back();
   if (op == Op::Same && a == b)
-    return boolean(true);
+    return by(CompareWithItself, boolean(true));
   if (op == Op::Bitcast)
-    return a.is(Op::Bitcast) ? bitcast(a[0], sort) : Term();
+    return a.is(Op::Bitcast) ? by(BitcastTwice, bitcast(a[0], sort)) : Term();
   if (op == Op::Quiet)
-    return a.is(Op::Quiet) ? a : Term();
+    return a.is(Op::Quiet) ? by(QuietTwice, a) : Term();
   if (!isIEEE(a.sort()) || op == Op::Math)
     return {};
 
   if (operands.size() == 2)
     for (Term operand : operands)
       if (operand.isConst() && std::isnan(realOf(operand)))
-        return op == Op::Same  ? isNaN(operand == a ? b : a)
-               : sort.isBool() ? boolean(false)
-                               : realLike(a, NAN);
+        return by(OperandIsNaN, op == Op::Same  ? isNaN(operand == a ? b : a)
+                                : sort.isBool() ? boolean(false)
+                                                : realLike(a, NAN));
   if (isCommutative(op) && a.isConst())
     std::swap(a, b);
-  auto isNegated = [](Term term) {
-    return term.is(Op::Neg) || (term.isConst() && std::signbit(realOf(term)));
-  };
 
   switch (op) {
   case Op::Neg:
-    return a.is(Op::Neg) ? a[0] : Term();
+    return a.is(Op::Neg) ? by(NegateTwice, a[0]) : Term();
   case Op::Abs:
-    return a.is(Op::Neg) || a.is(Op::Abs) ? abs(a[0]) : Term();
+    return a.is(Op::Neg) || a.is(Op::Abs) ? by(AbsIgnoresSign, abs(a[0]))
+                                          : Term();
   case Op::Sub:
-    return a + -b;
+    return by(SubtractByAdding, a + -b);
   case Op::Add:
-    if (constexpr int depth = 6;
-        isReal(b, -0.0) || (isReal(b, 0) && isNeverNegativeZero(a, {}, depth)))
-      return a;
-    if (Term plainer = isReal(b, 0) ? upToZeroSign(a) : a; plainer != a)
-      return plainer + b;
-    return a == b ? a * 2 : Term();
+    return simplifyFloatSum(a, b);
   case Op::Mul:
   case Op::Div:
-    if (isNegated(a))
-      return -apply(op, -a, b);
-    if (isNegated(b))
-      return -apply(op, a, -b);
-    if (isReal(b, 1))
-      return a;
-    if (llvm::APFloat inverse(0.0);
-        op == Op::Div && b.isConst() &&
-        llvm::APFloat(sort.semantics(), llvm::APInt(sort.width, b.payload()))
-            .getExactInverse(&inverse))
-      return a * bits(sort, inverse.bitcastToAPInt().getZExtValue());
-    return {};
+    return simplifyFloatProduct(op, a, b);
   case Op::Min:
   case Op::Max:
     return simplifyExtreme(op, a, b);
   case Op::Eq:
-    return a == b ? ~isNaN(a) : Term();
+    return a == b ? by(EqualsItself, ~isNaN(a)) : Term();
   case Op::Lt:
-    return a == b ? boolean(false) : Term();
+    return a == b ? by(CompareWithItself, boolean(false)) : Term();
   case Op::IsNaN:
     if (a.is(Op::Neg) || a.is(Op::Abs) || a.is(Op::Round) || a.is(Op::Quiet))
-      return isNaN(a[0]);
-    return a.is(Op::SIToFP) || a.is(Op::UIToFP) ? boolean(false) : Term();
+      return by(NaNOfOperand, isNaN(a[0]));
+    return a.is(Op::SIToFP) || a.is(Op::UIToFP)
+               ? by(NaNOfInteger, boolean(false))
+               : Term();
   case Op::Round:
-    return a.is(Op::Round) ? a : Term();
+    return a.is(Op::Round) ? by(RoundTwice, a) : Term();
   case Op::FloatCast:
     if (a.is(Op::FloatCast) && isIEEE(a[0].sort()) &&
         widens(a[0].sort(), a.sort()))
-      return floatCast(a[0], sort, static_cast<llvm::RoundingMode>(payload));
+      return by(
+          CastWidened,
+          floatCast(a[0], sort, static_cast<llvm::RoundingMode>(payload)));
     return {};
   default:
     return {};

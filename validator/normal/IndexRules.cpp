@@ -5,6 +5,8 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 /// Gives null if a coefficient has overflowed.
 Term Simplifier::sum(const Linear &linear) {
   if (linear.overflowed)
@@ -45,7 +47,7 @@ Linear Simplifier::multiply(const Linear &a, const Linear &b) {
 }
 
 Term Simplifier::divide(Linear dividend, Wide divisor) {
-  if (dividend.overflowed)
+  if (dividend.overflowed || divisor > INT64_MAX)
     return {};
   // Multiples of the divisor come out whole.
   Linear whole(dividend.sort, floorDiv(dividend.constant, divisor)),
@@ -60,12 +62,14 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     return quotient ? sum(whole.add(quotient, sign)) : Term();
   };
   if (rest.atoms.empty())
-    return sum(whole);
+    return by(DivideOutMultiples, sum(whole));
 
   // -x / c is -((x + c - 1) / c).
   if (rest.atoms[0].second < 0)
-    return plus(divide(Linear(rest.sort, divisor - 1).add(rest, -1), divisor),
-                -1);
+    return by(
+        DivideNegated,
+        plus(divide(Linear(rest.sort, divisor - 1).add(rest, -1), divisor),
+             -1));
 
   // (g * x + y) / (g * c) is x / c, if y is too small to carry into x.
   SmallVector<Wide> grains{divisor};
@@ -82,9 +86,10 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     Interval values = range(sum(fine));
     Wide carry = floorDiv(values.low, grain);
     if (carry == floorDiv(values.high, grain) && values.fits(Sort::integer(64)))
-      return plus(
-          divide(Linear(rest.sort, carry).add(coarse.dividedBy(grain), 1),
-                 divisor / grain));
+      return by(
+          DivideCoarsely,
+          plus(divide(Linear(rest.sort, carry).add(coarse.dividedBy(grain), 1),
+                      divisor / grain)));
   }
 
   // (x / a + y) / c is (x + a * y) / (a * c).
@@ -95,19 +100,21 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     Wide inner = atom[1].value();
     Linear merged = Linear(rest).add(atom, -1).times(inner).add(atom[0], 1);
     if (inner > 0 && !merged.overflowed)
-      return plus(divide(merged, inner * divisor));
+      return by(DivideTwice, plus(divide(merged, inner * divisor)));
   }
-  return plus(intern(Op::Div, rest.sort,
-                     {sum(rest), index(static_cast<int64_t>(divisor))}));
+  return by(DivideOutMultiples,
+            plus(intern(Op::Div, rest.sort,
+                        {sum(rest), index(static_cast<int64_t>(divisor))})));
 }
 
 Term Simplifier::divide(Term dividend, Term divisor) {
   if (divisor.isValue(0) || dividend.isValue(0))
-    return index(0);
+    return by(DivideZero, index(0));
   if (divisor.isConst())
     return divisor.value() > 0
                ? divide(Linear(dividend), divisor.value())
-               : divide(Linear(dividend).times(-1), -Wide(divisor.value()));
+               : by(DivideByNegative,
+                    divide(Linear(dividend).times(-1), -Wide(divisor.value())));
 
   // Splits off the monomials that the divisor divides.
   Linear monomial(divisor), whole(dividend.sort()), rest(dividend);
@@ -130,10 +137,12 @@ Term Simplifier::divide(Term dividend, Term divisor) {
   if (!remainder)
     return {};
   if (range(remainder).low >= 0 && (remainder < divisor).isTrue())
-    return sum(whole);
+    return by(DivideSmall, sum(whole));
   if (range(divisor).low < 1)
     return {};
-  return sum(whole.add(intern(Op::Div, whole.sort, {remainder, divisor}), 1));
+  return by(
+      DivideOutFactor,
+      sum(whole.add(intern(Op::Div, whole.sort, {remainder, divisor}), 1)));
 }
 
 static Term comparedWithZero(Op op, Term value) {
@@ -152,17 +161,18 @@ Term Simplifier::isBelowZero(Linear linear) {
   if (linear.overflowed)
     return {};
   if (linear.atoms.empty())
-    return boolean(linear.constant < 0);
+    return by(CompareByRange, boolean(linear.constant < 0));
   linear = linear.dividedBy(linear.commonDivisor());
   Term value = sum(linear);
   if (Interval values = range(value); values.high < 0 || values.low >= 0)
-    return boolean(values.high < 0);
+    return by(CompareByRange, boolean(values.high < 0));
 
   // The range is undecided, so the constant fits the integer.
   if (Term integer = soleInteger(linear))
-    return linear.atoms[0].second > 0
-               ? integer < static_cast<int64_t>(-linear.constant)
-               : integer > static_cast<int64_t>(linear.constant);
+    return by(CompareAsInteger,
+              linear.atoms[0].second > 0
+                  ? integer < static_cast<int64_t>(-linear.constant)
+                  : integer > static_cast<int64_t>(linear.constant));
 
   // x / c < k is x < c * k.
   if (auto [atom, sign] = linear.atoms[0];
@@ -173,7 +183,7 @@ Term Simplifier::isBelowZero(Linear linear) {
                         .add(atom[0], sign);
     if (Term plain = isBelowZero(
             scaled.add(Linear(linear.sort, atom[1].value() - 1), sign < 0)))
-      return plain;
+      return by(CompareQuotient, plain);
   }
 
   auto isExtreme = [](auto &atom) {
@@ -187,29 +197,31 @@ Term Simplifier::isBelowZero(Linear linear) {
           Linear(linear).add(atom, -coefficient).add(arm, coefficient));
     };
     if (Term a = with(atom[0]), b = with(atom[1]); a && b)
-      return atom.is(Op::Min) == (coefficient > 0) ? a | b : a & b;
+      return by(CompareExtreme,
+                atom.is(Op::Min) == (coefficient > 0) ? a | b : a & b);
   }
-  return comparedWithZero(Op::Lt, value);
+  return by(CompareWithZero, comparedWithZero(Op::Lt, value));
 }
 
 Term Simplifier::isZero(Linear linear) {
   if (linear.overflowed)
     return {};
   if (linear.atoms.empty())
-    return boolean(linear.constant == 0);
+    return by(EquateByRange, boolean(linear.constant == 0));
   Wide divisor = linear.commonDivisor();
   if (linear.constant % divisor != 0)
-    return boolean(false);
+    return by(EquateIndivisible, boolean(false));
   linear = linear.dividedBy(divisor).times(linear.atoms[0].second < 0 ? -1 : 1);
   Term value = sum(linear);
   if (!value)
     return {};
   if (Interval values = range(value);
       values.high < 0 || values.low > 0 || values.low == values.high)
-    return boolean(values == Interval{0, 0});
+    return by(EquateByRange, boolean(values == Interval{0, 0}));
   if (Term integer = soleInteger(linear))
-    return eq(integer, static_cast<int64_t>(-linear.constant));
-  return comparedWithZero(Op::Eq, value);
+    return by(EquateAsInteger,
+              eq(integer, static_cast<int64_t>(-linear.constant)));
+  return by(EquateWithZero, comparedWithZero(Op::Eq, value));
 }
 
 Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
@@ -222,38 +234,42 @@ Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
           atom[0].sort().width >= sort.width)
         unwrapped.add(atom, -coefficient).add(atom[0][0], coefficient);
     if (Term simpler = sum(unwrapped); simpler && simpler != a)
-      return fromIndex(simpler, sort);
+      return by(WrapOnce, fromIndex(simpler, sort));
     if (Term integer = soleInteger(unwrapped))
-      return resize(integer, sort) *
-                 static_cast<int64_t>(unwrapped.atoms[0].second) +
-             static_cast<int64_t>(unwrapped.constant);
-    return sort.isBool() ? ne(a % 2, 0) : Term();
+      return by(WrapInteger,
+                resize(integer, sort) *
+                        static_cast<int64_t>(unwrapped.atoms[0].second) +
+                    static_cast<int64_t>(unwrapped.constant));
+    return sort.isBool() ? by(WrapToBit, ne(a % 2, 0)) : Term();
   }
 
   Term b = operands[1];
   Linear difference = Linear(a).add(b, -1);
   switch (op) {
   case Op::Add:
-    return sum(Linear(a).add(b, 1));
+    return by(CollectTerms, sum(Linear(a).add(b, 1)));
   case Op::Sub:
-    return sum(difference);
+    return by(CollectTerms, sum(difference));
   case Op::Mul:
-    return sum(multiply(Linear(a), Linear(b)));
+    return by(ExpandProduct, sum(multiply(Linear(a), Linear(b))));
   case Op::Div:
     return divide(a, b);
   case Op::Rem:
-    return a - b * (a / b);
+    return by(ExpandRemainder, a - b * (a / b));
   case Op::Eq:
     return isZero(difference);
   case Op::Lt:
     return isBelowZero(difference);
-  default: { // Min and Max.
+  case Op::Min:
+  case Op::Max: {
     Term gap = sum(difference);
     Interval values = gap ? range(gap) : Interval();
     if (values.high <= 0 || values.low >= 0)
-      return (values.high <= 0) == (op == Op::Min) ? a : b;
+      return by(ExtremeByRange, (values.high <= 0) == (op == Op::Min) ? a : b);
     return {};
   }
+  default:
+    return {};
   }
 }
 

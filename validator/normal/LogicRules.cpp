@@ -5,6 +5,8 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 static bool isIndexBound(Term condition) {
   return condition.is(Op::Lt) && condition[0].sort().isIndex() &&
          condition[1].isValue(0);
@@ -12,19 +14,20 @@ static bool isIndexBound(Term condition) {
 
 Term Simplifier::negate(Term condition) {
   if (condition.isConst())
-    return boolean(condition.isFalse());
+    return by(FoldConstants, boolean(condition.isFalse()));
   if (isNot(condition))
-    return condition[0];
+    return by(Negate, condition[0]);
   if (isIndexBound(condition))
     if (Term opposite =
             isBelowZero(Linear(Sort::index(), -1).add(condition[0], -1)))
-      return opposite;
-  return intern(Op::Xor, condition.sort(), {condition, boolean(true)});
+      return by(NegateBound, opposite);
+  return by(Negate,
+            intern(Op::Xor, condition.sort(), {condition, boolean(true)}));
 }
 
 Term Simplifier::conjoin(Terms parts) {
   if (llvm::any_of(parts, [](Term part) { return part.isFalse(); }))
-    return boolean(false);
+    return by(CollectConjuncts, boolean(false));
   llvm::erase_if(parts, [](Term part) { return part.isTrue(); });
   llvm::sort(parts, byId);
   parts.erase(llvm::unique(parts), parts.end());
@@ -44,7 +47,8 @@ Term Simplifier::conjoin(Terms parts) {
       size_t count = denied.size();
       llvm::erase_if(denied, has);
       if (denied.size() != count)
-        return replacing({Term(a)}, negate(conjoin(denied)));
+        return by(DropKnownConjunct,
+                  replacing({Term(a)}, negate(conjoin(denied))));
       // Not (p and q), and not (p and not q), is not p.
       for (Term b : ArrayRef(parts).take_front(
                count > 1 && parts.size() <= maxCompared ? i : 0)) {
@@ -53,7 +57,7 @@ Term Simplifier::conjoin(Terms parts) {
           (llvm::is_contained(others, part) ? common : own).push_back(part);
         if (own.size() == 1 && others.size() == count &&
             llvm::is_contained(others, negate(own[0])))
-          return replacing({a, b}, negate(conjoin(common)));
+          return by(Resolve, replacing({a, b}, negate(conjoin(common))));
       }
     }
     if (!isIndexBound(a) || parts.size() > maxCompared)
@@ -63,46 +67,57 @@ Term Simplifier::conjoin(Terms parts) {
         continue;
       if (Linear gap = Linear(a[0]).add(b[0], -1);
           gap.atoms.empty() && !gap.overflowed)
-        return replacing({gap.constant > 0 ? b : Term(a)}, boolean(true));
+        return by(KeepTighterBound,
+                  replacing({gap.constant > 0 ? b : Term(a)}, boolean(true)));
       if (Linear total = Linear(a[0]).add(b[0], 1);
           total.atoms.empty() && !total.overflowed && total.constant >= -2)
-        return total.constant > -2 ? boolean(false)
-                                   : replacing({a, b}, eq(a[0], -1));
+        return by(MeetBounds, total.constant > -2
+                                  ? boolean(false)
+                                  : replacing({a, b}, eq(a[0], -1)));
     }
   }
-  return parts.empty() ? boolean(true) : chain(Op::And, parts);
+  return by(CollectConjuncts,
+            parts.empty() ? boolean(true) : chain(Op::And, parts));
+}
+
+Term Simplifier::simplifyXor(Term a, Term b) {
+  if (a.isConst())
+    std::swap(a, b);
+  if (b.isConst())
+    return b.isTrue() ? negate(a) : by(Negate, a);
+  if (isNot(a) || isNot(b))
+    return by(XorOfNegation, isNot(a) ? negate(a[0] ^ b) : negate(a ^ b[0]));
+  return a == b ? by(XorOfNegation, boolean(false))
+                : by(OrderOperands, ordered(Op::Xor, a.sort(), a, b));
 }
 
 /// As a signed integer, true is -1.
 Term Simplifier::simplifyLogic(Op op, Term a, Term b) {
   switch (op) {
-  case Op::And:
-  case Op::Mul:
-  case Op::Max: {
+  case Op::And: {
     Terms parts = conjuncts(a);
     parts.append(conjuncts(b));
     return conjoin(parts);
   }
+  case Op::Xor:
+    return simplifyXor(a, b);
+  case Op::Mul:
+  case Op::Max:
+    return by(ExpandLogic, a & b);
   case Op::Or:
   case Op::Min:
-    return negate(negate(a) & negate(b));
-  case Op::Xor:
+    return by(ExpandLogic, ~(~a & ~b));
   case Op::Add:
   case Op::Sub:
-    if (a.isConst())
-      std::swap(a, b);
-    if (b.isConst())
-      return b.isTrue() ? negate(a) : a;
-    if (isNot(a) || isNot(b))
-      return isNot(a) ? negate(a[0] ^ b) : negate(a ^ b[0]);
-    return a == b ? boolean(false) : ordered(Op::Xor, a.sort(), a, b);
+    return by(ExpandLogic, a ^ b);
   case Op::Eq:
-    return negate(a ^ b);
+    return by(ExpandLogic, ~(a ^ b));
   case Op::Lt:
-    return a & negate(b);
+    return by(ExpandLogic, a & ~b);
   case Op::ULt:
-    return negate(a) & b;
+    return by(ExpandLogic, ~a & b);
   default:
+    // The rules for wider integers take 1 to be positive.
     return intern(op, a.sort(), {a, b});
   }
 }
@@ -126,79 +141,89 @@ static Term given(Simplifier &context, Term known, Term term) {
   return context.closeLoop(loop, 0);
 }
 
+/// A select with a select for an arm.
+Term Simplifier::mergeSelects(Term condition, Term a, Term b) {
+  if (a.is(Op::Select) && a[0] == condition)
+    return by(SelectRepeated, select(condition, a[1], b));
+  if (b.is(Op::Select) && b[0] == condition)
+    return by(SelectRepeated, select(condition, a, b[2]));
+  if (a.is(Op::Select) && (a[1] == b || a[2] == b))
+    return by(SelectNested, a[2] == b ? select(condition & a[0], a[1], b)
+                                      : select(condition & ~a[0], a[2], b));
+  if (b.is(Op::Select) && (b[1] == a || b[2] == a))
+    return by(SelectNested, b[2] == a ? select(~condition & b[0], b[1], a)
+                                      : select(~condition & ~b[0], b[2], a));
+  return {};
+}
+
+/// A select between integers, or between indices.
+Term Simplifier::simplifyIntegerSelect(Term condition, Term a, Term b) {
+  Sort sort = a.sort();
+  auto isIndex = [](Term arm) {
+    return arm.is(Op::FromIndex) || arm.isConst();
+  };
+  auto indexOf = [](Term arm) { return arm.isConst() ? toIndex(arm) : arm[0]; };
+  if (sort.isInt() && isIndex(a) && isIndex(b) && !(a.isConst() && b.isConst()))
+    return by(SelectWrapped,
+              fromIndex(select(condition, indexOf(a), indexOf(b)), sort));
+  if (condition.is(Op::Lt) && condition[0].sort() == sort) {
+    if (condition == (a < b) || condition == (a <= b))
+      return by(SelectExtreme, min(a, b));
+    if (condition == (a > b) || condition == (a >= b))
+      return by(SelectExtreme, max(a, b));
+  }
+  if (condition.is(Op::Lt) && a.is(Op::Max) && a[0] == condition[0] &&
+      a[1].isConst() && b.isConst() && a[1].value() <= b.value() &&
+      (condition == (a[0] <= b) || condition == (a[0] < b)))
+    return by(SelectClamp, min(a, b));
+  if (condition.is(Op::Eq) && condition[0].sort() == sort &&
+      condition == eq(a, b))
+    return by(SelectEqualArms, b);
+  return {};
+}
+
 Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
   if (condition.isConst() || a == b)
-    return condition.isTrue() ? a : b;
+    return by(SelectDecided, condition.isTrue() ? a : b);
   Sort sort = a.sort();
   if (sort.isBool()) {
     if (a.isConst() || a == condition)
-      return a.isFalse() ? negate(condition) & b : condition | b;
+      return by(SelectAsLogic, a.isFalse() ? ~condition & b : condition | b);
     if (b.isConst() || b == condition)
-      return b.isTrue() ? implies(condition, a) : condition & a;
+      return by(SelectAsLogic,
+                b.isTrue() ? implies(condition, a) : condition & a);
   }
   if (isNot(condition))
-    return select(condition[0], b, a);
+    return by(SelectOnNegation, select(condition[0], b, a));
   if (isIndexBound(condition) && Linear(condition[0]).atoms[0].second < 0)
-    if (Term opposite = negate(condition); !isNot(opposite))
-      return select(opposite, b, a);
+    if (Term opposite = ~condition; !isNot(opposite))
+      return by(SelectOnOpposite, select(opposite, b, a));
 
   if ((a.is(Op::Result) || b.is(Op::Result)) && isIndexOnly(condition))
-    if (Term x = given(*this, condition, a),
-        y = given(*this, negate(condition), b);
+    if (Term x = given(*this, condition, a), y = given(*this, ~condition, b);
         x != a || y != b)
-      return select(condition, x, y);
-  if (a.is(Op::Select) && a[0] == condition)
-    return select(condition, a[1], b);
-  if (b.is(Op::Select) && b[0] == condition)
-    return select(condition, a, b[2]);
-  if (a.is(Op::Select) && (a[1] == b || a[2] == b))
-    return a[2] == b ? select(condition & a[0], a[1], b)
-                     : select(condition & negate(a[0]), a[2], b);
-  if (b.is(Op::Select) && (b[1] == a || b[2] == a))
-    return b[2] == a ? select(negate(condition) & b[0], b[1], a)
-                     : select(negate(condition) & negate(b[0]), b[2], a);
+      return by(SelectSettlesStart, select(condition, x, y));
+  if (Term merged = mergeSelects(condition, a, b))
+    return merged;
   // Below a bound of 1 an index is 0, so there is nothing to broadcast.
   if (condition.is(Op::Eq) && condition[0].sort().isIndex())
     for (Term i : b.freeVars())
       if (i.operands().size() == 1 && !a.uses(i) && condition == eq(i[0], 1) &&
           substitute(b, i, index(0)) == a)
-        return b;
+        return by(SelectNoBroadcast, b);
   if (sort.isTensor() || sort.isBool())
-    return intern(Op::Select, sort, {condition, a, b});
+    return {};
+  if (!sort.isFloat())
+    return simplifyIntegerSelect(condition, a, b);
 
-  if (!sort.isFloat()) {
-    auto isIndex = [](Term arm) {
-      return arm.is(Op::FromIndex) || arm.isConst();
-    };
-    auto indexOf = [](Term arm) {
-      return arm.isConst() ? toIndex(arm) : arm[0];
-    };
-    if (sort.isInt() && isIndex(a) && isIndex(b) &&
-        !(a.isConst() && b.isConst()))
-      return fromIndex(select(condition, indexOf(a), indexOf(b)), sort);
-    if (condition.is(Op::Lt) && condition[0].sort() == sort) {
-      if (condition == (a < b) || condition == (a <= b))
-        return min(a, b);
-      if (condition == (a > b) || condition == (a >= b))
-        return max(a, b);
-    }
-    // x < c ? max(x, low) : c - 1 is a clamp.
-    if (condition.is(Op::Lt) && a.is(Op::Max) && a[0] == condition[0] &&
-        a[1].isConst() && b.isConst() && a[1].value() <= b.value() &&
-        (condition == (a[0] <= b) || condition == (a[0] < b)))
-      return min(a, b);
-    // Where the condition makes the arms equal, the second serves for both.
-    if (condition.is(Op::Eq) && condition[0].sort() == sort &&
-        condition == eq(a, b))
-      return b;
-  } else if (a.op() == b.op() && (a.is(Op::Add) || a.is(Op::Mul))) {
-    // c ? x + y : x + z is x + (c ? y : z), which is how padding is lowered.
+  // This is how padding is lowered.
+  if (a.op() == b.op() && (a.is(Op::Add) || a.is(Op::Mul)))
     for (size_t i = 0; i < 2; ++i)
       for (size_t j = 0; j < 2; ++j)
         if (a[i] == b[j] && !a[i].isConst())
-          return apply(a.op(), a[i], select(condition, a[1 - i], b[1 - j]));
-  }
-  return intern(Op::Select, sort, {condition, a, b});
+          return by(SelectOperand,
+                    apply(a.op(), a[i], select(condition, a[1 - i], b[1 - j])));
+  return {};
 }
 
 } // namespace tosatv

@@ -4,6 +4,8 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 /// The fold itself, if `term` reads a named one.
 static Term withoutName(Simplifier &context, Term term) {
   return Simplifier::isNamedFold(term)
@@ -46,7 +48,7 @@ Term LoopSummarizer::mergeNest() {
         merged.bounds, [&](Term bound) { return bound.usesAny(loop.indices); });
   };
   if (isRectangular())
-    return again(merged);
+    return by(addend ? MergeSums : MergeNest, again(merged));
 
   // Tiles of min(size, total - size * k) elements, from size * k onward. Only
   // a sum may move an outer loop past others to meet its tile.
@@ -75,7 +77,7 @@ Term LoopSummarizer::mergeNest() {
       merged.indices[outer] = context.index(0);
       merged.bounds[outer] = context.index(1);
     }
-  return isRectangular() ? again(merged) : Term();
+  return isRectangular() ? by(MergeTiles, again(merged)) : Term();
 }
 
 /// Two dimensions that only ever appear as n * i + j are one.
@@ -92,7 +94,7 @@ Term LoopSummarizer::mergeDimensions() {
     merged.indices[d + 1] = whole;
     merged.bounds[d + 1] = bound;
     eraseDimension(merged, d);
-    return again(merged);
+    return by(MergeDimensions, again(merged));
   }
   return {};
 }
@@ -115,7 +117,7 @@ Term LoopSummarizer::mergePeeled() {
   Term continued = context.substitute(
       merged.steps[0], merged.variables(),
       {first->bounds[0] + loop.indices[0], loop.accumulators[0]});
-  return continued == loop.steps[0] ? again(merged) : Term();
+  return continued == loop.steps[0] ? by(MergePeeled, again(merged)) : Term();
 }
 
 } // namespace tosatv

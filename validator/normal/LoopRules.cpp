@@ -5,6 +5,8 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
 /// Keeps only the accumulators that the result depends on, with it first.
 void LoopSummarizer::slice() {
   SmallVector<size_t> kept;
@@ -21,6 +23,8 @@ void LoopSummarizer::slice() {
   for (size_t next = 0; next < kept.size(); ++next)
     keepUsedBy(loop.steps[kept[next]]);
 
+  if (kept.size() < loop.inits.size())
+    context.fired.push_back(SliceLoop);
   for (Terms *parts : {&loop.accumulators, &loop.inits, &loop.steps}) {
     Terms chosen;
     for (size_t i : kept)
@@ -36,17 +40,19 @@ Term LoopSummarizer::dropTrivialDimensions() {
   };
   if (loop.op == Op::While)
     return loop.condition.isFalse()
-               ? first(wantsStatus ? loop.body : loop.accumulators[wanted])
+               ? by(LoopNeverRuns,
+                    first(wantsStatus ? loop.body : loop.accumulators[wanted]))
                : Term();
   if (runs().isFalse())
-    return ifNotRun();
+    return by(LoopNeverRuns, ifNotRun());
   if (loop.bounds.empty())
-    return first(wantsStatus ? loop.body : loop.steps[wanted]);
+    return by(LoopRunsOnce,
+              first(wantsStatus ? loop.body : loop.steps[wanted]));
   for (auto [d, bound] : llvm::enumerate(loop.bounds))
     if (context.range(bound).high <= 1) {
       Binder rest = with(loop.indices[d], context.index(0));
       eraseDimension(rest, d);
-      return select(bound > 0, again(rest), ifNotRun());
+      return by(LoopRunsOnce, select(bound > 0, again(rest), ifNotRun()));
     }
   return {};
 }
@@ -74,10 +80,10 @@ Term LoopSummarizer::dropInvariants() {
     if (candidates.size() != variables.size())
       continue;
     if (llvm::is_contained(candidates, wanted))
-      return loop.inits[wanted];
+      return by(DropInvariants, loop.inits[wanted]);
     Binder rest = loop;
     assume(rest);
-    return again(rest);
+    return by(DropInvariants, again(rest));
   }
   return {};
 }
@@ -94,12 +100,12 @@ Term LoopSummarizer::summarizeStatus() {
                                context.rangeOfAccumulator(loop, i))
                          : accumulator);
   if (context.substitute(loop.body, loop.accumulators, ranged).isTrue())
-    return context.boolean(true);
+    return by(CheckHoldsInRange, context.boolean(true));
   if (!loop.accumulators.empty())
     return {};
   Binder all = loop;
   all.op = Op::All;
-  return context.closeMap(all);
+  return by(CheckWithoutState, context.closeMap(all));
 }
 
 /// Conditions that all hold whenever `step` differs from `old`.
@@ -122,14 +128,19 @@ static Terms guardOf(Simplifier &context, Term step, Term old) {
   return Simplifier::conjuncts(~given(true) | given(false));
 }
 
-/// The sizes of a tensor, where its term shows them.
-static std::optional<Terms> sizesOf(Term tensor) {
-  if (tensor.is(Op::Map))
-    return Binder(tensor).bounds;
-  if (!tensor.is(Op::Select))
-    return std::nullopt;
-  std::optional<Terms> sizes = sizesOf(tensor[1]);
-  return sizes ? sizes : sizesOf(tensor[2]);
+/// The sizes of a step, where its term shows them. Semantics gives each map
+/// that a step may choose the sizes of its accumulator.
+static std::optional<Terms> sizesOf(Term step) {
+  std::optional<Terms> sizes;
+  for (Term arm : postOrder(step, [](Term term) {
+         return term.is(Op::Select) && term.sort().isTensor();
+       }))
+    if (arm.is(Op::Map)) {
+      if (sizes && sizes != Binder(arm).bounds)
+        return std::nullopt;
+      sizes = Binder(arm).bounds;
+    }
+  return sizes;
 }
 
 /// If the next value of an element depends on no other element, a loop over
@@ -177,7 +188,7 @@ Term LoopSummarizer::elementByElement() {
       return {};
   }
   map.body = again(scalar);
-  return context.closeMap(map);
+  return by(ElementByElement, context.closeMap(map));
 }
 
 Terms LoopSummarizer::commonGuard() {
@@ -248,7 +259,8 @@ Term LoopSummarizer::useGuard() {
         },
         [&](Term term) { return known.lookup_or(term, term); })(rest);
     if (rest.steps != loop.steps)
-      return select(context.conjoin(invariant), again(rest), ifNotRun());
+      return by(HoistGuard,
+                select(context.conjoin(invariant), again(rest), ifNotRun()));
   }
 
   for (size_t d = 0; d < loop.indices.size(); ++d)
@@ -257,7 +269,7 @@ Term LoopSummarizer::useGuard() {
       eraseDimension(rest, d);
       for (auto [step, old] : llvm::zip_equal(rest.steps, rest.accumulators))
         step = select(inBounds(only, loop.bounds[d]), step, old);
-      return again(rest);
+      return by(OnlyIteration, again(rest));
     }
 
   // A guard k < n is a tighter bound.
@@ -273,7 +285,7 @@ Term LoopSummarizer::useGuard() {
       Binder rest = with(k, shorter);
       rest.indices[d] = shorter;
       rest.bounds[d] = bound;
-      return again(rest);
+      return by(TightenBound, again(rest));
     }
   return {};
 }
@@ -286,14 +298,16 @@ Term LoopSummarizer::keepLastIteration() {
     Terms last;
     for (Term bound : loop.bounds)
       last.push_back(bound - 1);
-    return select(runs(), context.substitute(step, loop.indices, last),
-                  ifNotRun());
+    return by(KeepLastIteration,
+              select(runs(), context.substitute(step, loop.indices, last),
+                     ifNotRun()));
   }
   if (loop.steps.size() == 1 && step.sort().isBool() &&
       !step.usesAny(loop.indices) &&
       context.substitute(step, old, step) == step)
-    return select(runs(), context.substitute(step, old, loop.inits[0]),
-                  ifNotRun());
+    return by(IdempotentStep,
+              select(runs(), context.substitute(step, old, loop.inits[0]),
+                     ifNotRun()));
   return {};
 }
 
@@ -326,7 +340,8 @@ Term LoopSummarizer::skipNeutralElements() {
       Binder rest = loop;
       rest.steps[0] = select(arm == 2 ? element[0] : ~element[0],
                              apply(step.op(), old, element[3 - arm]), old);
-      return rest.steps[0].is(Op::Select) ? again(rest) : Term();
+      return rest.steps[0].is(Op::Select) ? by(SkipNeutral, again(rest))
+                                          : Term();
     }
   return {};
 }
@@ -343,7 +358,7 @@ Term LoopSummarizer::ignoreZeroSigns() {
     return {};
   Binder rest = loop;
   rest.steps[0] = old + plainer;
-  return again(rest);
+  return by(IgnoreZeroSigns, again(rest));
 }
 
 Term Simplifier::addendOf(Term step, Term accumulator) {
@@ -376,12 +391,12 @@ Term LoopSummarizer::startSumAtZero() {
     return {};
   Binder rest = loop;
   rest.inits[0] = like(init, 0);
-  return init + again(rest);
+  return by(StartSumAtZero, init + again(rest));
 }
 
 Term LoopSummarizer::run() {
   if (!wantsStatus && loop.steps[wanted] == loop.accumulators[wanted])
-    return loop.inits[wanted];
+    return by(DropInvariants, loop.inits[wanted]);
   slice();
 
   using Rule = Term (LoopSummarizer::*)();
@@ -410,7 +425,11 @@ Term LoopSummarizer::run() {
 }
 
 Term Simplifier::closeLoop(Binder loop, size_t wanted) {
-  return LoopSummarizer(*this, std::move(loop), wanted).run();
+  size_t start = fired.size();
+  Term given = asGiven(loop, wanted),
+       result = LoopSummarizer(*this, std::move(loop), wanted).run();
+  record(start, given, result);
+  return result;
 }
 
 } // namespace tosatv

@@ -38,6 +38,7 @@ private:
   void slice();
   Terms commonGuard();
   Term onlyIteration(size_t d, Terms guard);
+  Term by(Rewrite rule, Term result) { return context.by(rule, result); }
   Term again(const Binder &changed) {
     return context.closeLoop(changed, wanted);
   }

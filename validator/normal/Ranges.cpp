@@ -5,31 +5,48 @@
 
 namespace tosatv {
 
+using enum Rewrite;
+
+static bool isRangedLeaf(Term term) {
+  return (term.is(Op::Var) || term.is(Op::Symbol)) &&
+         term.operands().size() == 2;
+}
+
 Interval Simplifier::range(Term term) {
   if (term.isConst())
     return {term.value(), term.value()};
   if (Info info = infoOf(term); info.hasRange)
     return info.range;
   Sort element = term.sort().element();
+  size_t start = fired.size();
   Interval values = element.isFloat() ? Interval() : computeRange(term);
   if (element.isInt() && !values.fits(element))
     values = Interval::of(element);
+  if (values != Interval::of(element)) {
+    journal.ranges[term] = values;
+    if (!isRangedLeaf(term))
+      record(start, term, {}, values);
+  }
+  fired.truncate(start);
   infos[term.id()].hasRange = true;
   return infos[term.id()].range = values;
 }
 
 void Simplifier::assumeRange(Term atom, Interval values) {
   Interval known = range(atom);
-  if (!atom.isConst() && values.low <= known.high && known.low <= values.high)
-    infos[atom.id()].range = {std::max(known.low, values.low),
-                              std::min(known.high, values.high)};
+  Interval narrower{std::max(known.low, values.low),
+                    std::min(known.high, values.high)};
+  if (atom.isConst() || narrower.low > narrower.high || narrower == known)
+    return;
+  journal.ranges[atom] = infos[atom.id()].range = narrower;
+  journal.limits.emplace_back(atom, narrower);
 }
 
 Interval Simplifier::rangeOfSum(const Linear &sum) {
   Interval total{sum.constant, sum.constant};
   for (auto [atom, coefficient] : sum.atoms)
     total = total + range(atom) * Interval{coefficient, coefficient};
-  return sum.overflowed ? Interval() : total;
+  return by(RangeOfSum, sum.overflowed ? Interval() : total);
 }
 
 /// Intervals of single atoms miss that x - 4 * (x / 4) is small, and that i is
@@ -38,6 +55,7 @@ Wide Simplifier::lowerBound(Linear sum) {
   constexpr int maxSteps = 6;
   constexpr Wide maxScale = Wide(1) << 40;
   Wide best = -Interval::infinity, scale = 1;
+  SmallVector<Rewrite> expansions;
   auto isQuotient = [](Term atom) {
     return atom.is(Op::Div) && atom[1].isConst() && atom[1].value() > 0;
   };
@@ -47,8 +65,11 @@ Wide Simplifier::lowerBound(Linear sum) {
   };
 
   for (int step = 0; step < maxSteps && scale < maxScale; ++step) {
-    if (Wide low = rangeOfSum(sum).low; low > -Interval::infinity)
-      best = std::max(best, -floorDiv(-low, scale));
+    if (Wide low = rangeOfSum(sum).low;
+        low > -Interval::infinity && -floorDiv(-low, scale) > best) {
+      best = -floorDiv(-low, scale);
+      fired.append(expansions);
+    }
 
     auto atoms = llvm::reverse(sum.atoms);
     if (auto quotient = llvm::find_if(
@@ -60,6 +81,7 @@ Wide Simplifier::lowerBound(Linear sum) {
           sum.add(atom, -coefficient).times(divisor).add(atom[0], coefficient);
       sum.add(Linear(sum.sort, divisor - 1), -std::max<Wide>(coefficient, 0));
       scale *= divisor;
+      expansions.push_back(RangeWithRemainder);
       continue;
     }
     auto bounded = llvm::find_if(atoms, [&](auto &atom) {
@@ -77,6 +99,7 @@ Wide Simplifier::lowerBound(Linear sum) {
                                         ? Linear(sum.sort, -1).add(factor[0], 1)
                                         : Linear(factor));
     sum.add(atom, -coefficient).add(greatest, coefficient);
+    expansions.push_back(RangeWithBound);
   }
   return best;
 }
@@ -87,11 +110,11 @@ Interval Simplifier::rangeOfAccumulator(const Binder &loop, size_t number) {
   Term addend =
       loop.op == Op::Fold ? addendOf(step, loop.accumulators[number]) : Term();
   if (!addend)
-    return range(init).join(range(step));
+    return by(RangeOfAccumulator, range(init).join(range(step)));
   Interval trips{0, 1};
   for (Term bound : loop.bounds)
     trips = trips * Interval{0, std::max<Wide>(range(bound).high, 0)};
-  return range(init) + trips * range(addend);
+  return by(RangeOfRunningSum, range(init) + trips * range(addend));
 }
 
 static Interval shiftedRight(Interval value, Interval amount) {
@@ -101,94 +124,103 @@ static Interval shiftedRight(Interval value, Interval amount) {
   return {least, greatest};
 }
 
+Interval Simplifier::rangeOfBinary(Op op, Sort sort, Interval a, Interval b) {
+  bool natural = a.low >= 0 && b.low >= 0,
+       smallShift = b.within({0, sort.width - 1});
+  switch (op) {
+  case Op::Mul:
+    return by(RangeOfProduct, a * b);
+  case Op::Min:
+    return by(RangeOfExtreme,
+              Interval{std::min(a.low, b.low), std::min(a.high, b.high)});
+  case Op::Max:
+    return by(RangeOfExtreme,
+              Interval{std::max(a.low, b.low), std::max(a.high, b.high)});
+  case Op::Div:
+    if (sort.isIndex() && b.low == b.high && b.low > 0)
+      return by(
+          RangeOfQuotient,
+          Interval{
+              a.low == -Interval::infinity ? a.low : floorDiv(a.low, b.low),
+              a.high == Interval::infinity ? a.high : floorDiv(a.high, b.low)});
+    return by(RangeOfQuotient, a * Interval{b.low < 0 ? -1 : 0, 1});
+  case Op::UDiv:
+    if (!natural)
+      return {};
+    return by(RangeOfQuotient, Interval{b.low > 0 ? a.low / b.high : 0,
+                                        a.high / std::max<Wide>(b.low, 1)});
+  case Op::URem:
+    return b.low > 0 ? by(RangeOfRemainder, Interval{0, b.high - 1})
+                     : Interval();
+  case Op::And:
+    if (a.low < 0 && b.low < 0)
+      return {};
+    return by(RangeOfMask, Interval{0, natural      ? std::min(a.high, b.high)
+                                       : a.low >= 0 ? a.high
+                                                    : b.high});
+  case Op::Shl:
+    if (!smallShift)
+      return {};
+    return by(RangeOfShift, a * Interval{Wide(1) << b.low, Wide(1) << b.high});
+  case Op::AShr:
+    return by(RangeOfShift, smallShift ? shiftedRight(a, b) : a.join({-1, 0}));
+  case Op::LShr:
+    if (!smallShift)
+      return {};
+    return by(RangeOfShift,
+              shiftedRight(a.low >= 0 ? a : Interval{0, sort.mask()}, b));
+  default:
+    return {};
+  }
+}
+
 Interval Simplifier::computeRange(Term term) {
   Sort sort = term.sort().element();
+  if (isRangedLeaf(term))
+    return {term[0].value(), term[1].value()};
   switch (term.op()) {
   case Op::Var:
-  case Op::Symbol:
-    if (term.operands().size() == 2)
-      return {term[0].value(), term[1].value()};
-    if (term.operands().size() == 1)
-      return {0, std::max<Wide>((range(term[0]) + Interval{-1, -1}).high, 0)};
-    return {};
+    if (term.operands().empty())
+      return {};
+    return by(RangeOfVariable,
+              Interval{0, std::max<Wide>(
+                              (range(term[0]) + Interval{-1, -1}).high, 0)});
   case Op::Table: {
     auto [low, high] = term.table().range();
-    return {low, high};
+    return by(RangeOfTable, Interval{low, high});
   }
   case Op::Read:
   case Op::Splat:
+    return by(RangeOfElement, range(term[0]));
+  case Op::Map:
+  case Op::Named:
+    return by(RangeOfElement, range(term.operands().back()));
   case Op::SExt:
   case Op::Trunc:
   case Op::FromIndex:
   case Op::ToIndex:
-    return range(term[0]);
-  case Op::Map:
-  case Op::Named:
-    return range(term.operands().back());
+    return by(RangeOfConversion, range(term[0]));
   case Op::Result:
     return isStatus(term) || term.sort().isTensor()
                ? Interval()
                : rangeOfAccumulator(Binder(term[0]), term.payload());
   case Op::Select:
-    return range(term[1]).join(range(term[2]));
+    return by(RangeOfSelect, range(term[1]).join(range(term[2])));
   case Op::ZExt:
-    return {0, static_cast<Wide>(term[0].sort().mask())};
+    return by(RangeOfZeroExtension,
+              Interval{0, static_cast<Wide>(term[0].sort().mask())});
   case Op::Clz:
   case Op::Popcount:
-    return {0, sort.width};
+    return by(RangeOfCount, Interval{0, sort.width});
   case Op::Add:
     if (sort.isIndex())
       return {lowerBound(Linear(term)), -lowerBound(Linear(term).times(-1))};
     return rangeOfSum(Linear(term));
   default:
-    break;
-  }
-  if (!isStrict(term.op()) || term.operands().size() != 2 ||
-      term[0].sort() != sort)
-    return {};
-
-  Interval a = range(term[0]), b = range(term[1]);
-  bool natural = a.low >= 0 && b.low >= 0,
-       smallShift = b.within({0, sort.width - 1});
-  switch (term.op()) {
-  case Op::Mul:
-    return a * b;
-  case Op::Min:
-    return {std::min(a.low, b.low), std::min(a.high, b.high)};
-  case Op::Max:
-    return {std::max(a.low, b.low), std::max(a.high, b.high)};
-  case Op::Div:
-    if (sort.isIndex() && b.low == b.high && b.low > 0)
-      return {a.low == -Interval::infinity ? a.low : floorDiv(a.low, b.low),
-              a.high == Interval::infinity ? a.high : floorDiv(a.high, b.low)};
-    return a * Interval{b.low < 0 ? -1 : 0, 1};
-  case Op::UDiv:
-    return natural ? Interval{b.low > 0 ? a.low / b.high : 0,
-                              a.high / std::max<Wide>(b.low, 1)}
-                   : Interval();
-  case Op::URem:
-    return b.low > 0 ? Interval{0, b.high - 1} : Interval();
-  case Op::Rem:
-    return b.low > 0 && sort.isInt()
-               ? Interval{a.low >= 0 ? 0 : 1 - b.high, b.high - 1}
-               : Interval();
-  case Op::And:
-    if (natural)
-      return {0, std::min(a.high, b.high)};
-    return a.low >= 0   ? Interval{0, a.high}
-           : b.low >= 0 ? Interval{0, b.high}
-                        : Interval();
-  case Op::Shl:
-    return smallShift ? a * Interval{Wide(1) << b.low, Wide(1) << b.high}
-                      : Interval();
-  case Op::AShr:
-    return smallShift ? shiftedRight(a, b) : a.join({-1, 0});
-  case Op::LShr:
-    return !smallShift
-               ? Interval()
-               : shiftedRight(a.low >= 0 ? a : Interval{0, sort.mask()}, b);
-  default:
-    return {};
+    if (!isStrict(term.op()) || term.operands().size() != 2 ||
+        term[0].sort() != sort)
+      return {};
+    return rangeOfBinary(term.op(), sort, range(term[0]), range(term[1]));
   }
 }
 

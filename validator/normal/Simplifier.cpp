@@ -2,6 +2,8 @@
 
 #include "semantics/term/Arithmetic.h"
 
+#include <stdexcept>
+
 namespace tosatv {
 
 Simplifier::Info Simplifier::infoOf(Term term) {
@@ -52,21 +54,43 @@ Term Simplifier::chain(Op op, Terms parts) {
   return result;
 }
 
+void Simplifier::record(size_t start, Term from, Term to, Interval values) {
+  if (from != to) {
+    if (fired.size() == start)
+      throw std::logic_error("a rewrite has no name");
+    journal.add({{fired.begin() + start, fired.end()}, from, to, values});
+  }
+  fired.truncate(start);
+}
+
 Term Simplifier::build(Op op, Sort sort, ArrayRef<Term> operands,
                        uint64_t payload) {
+  // This has a step of its own.
+  if (op == Op::Read && operands[0].is(Op::Map))
+    return instantiate(operands[0], operands.drop_front());
+  size_t start = fired.size();
+  Term result = rewrite(op, sort, operands, payload);
+  record(start, intern(op, sort, operands, payload), result);
+  return result;
+}
+
+Term Simplifier::rewrite(Op op, Sort sort, ArrayRef<Term> operands,
+                         uint64_t payload) {
   if (op == Op::Quiet && operands[0].isConst() &&
       isNaN(sort, operands[0].payload()))
     return intern(op, sort, operands);
   if (Term folded = foldConstants(op, sort, operands, payload))
-    return folded;
+    return by(Rewrite::FoldConstants, folded);
   Term result = simplify(op, sort, operands, payload);
   if (!result)
-    result = isCommutative(op) ? ordered(op, sort, operands[0], operands[1])
+    result = isCommutative(op) ? by(Rewrite::OrderOperands,
+                                    ordered(op, sort, operands[0], operands[1]))
                                : intern(op, sort, operands, payload);
   if (sort.isIndex() && !result.isConst())
     if (Interval values = range(result);
         values.low == values.high && values.fits(Sort::integer(64)))
-      return index(static_cast<int64_t>(values.low));
+      return by(Rewrite::IndexOfOneValue,
+                index(static_cast<int64_t>(values.low)));
   return result;
 }
 
@@ -109,22 +133,23 @@ Term Simplifier::liftSelect(Op op, Sort sort, ArrayRef<Term> operands,
     replaced[choice - operands.begin()] = arm;
     return build(op, sort, replaced, payload);
   };
-  return select(condition, with(a), with(b));
+  return by(Rewrite::LiftSelect, select(condition, with(a), with(b)));
 }
 
 Term Simplifier::simplifyRead(ArrayRef<Term> operands) {
   Term tensor = operands[0];
   ArrayRef<Term> index = operands.drop_front();
-  if (!tensor.is(Op::Map) && !tensor.is(Op::Select))
-    return Context::build(Op::Read, tensor.sort().element(), operands, 0);
-  if (tensor.is(Op::Map))
-    return instantiate(tensor, index);
-  Term key = intern(Op::Read, tensor.sort().element(), operands);
-  if (Term known = inlinedReads.lookup(key))
-    return known;
-  Term value =
-      select(tensor[0], read(tensor[1], index), read(tensor[2], index));
-  return inlinedReads[key] = value;
+  Sort element = tensor.sort().element();
+  if (!tensor.is(Op::Select))
+    return by(Rewrite::ReadOfConstant,
+              Context::build(Op::Read, element, operands, 0));
+  Term key = intern(Op::Read, element, operands),
+       value = inlinedReads.lookup(key);
+  if (!value) {
+    value = select(tensor[0], read(tensor[1], index), read(tensor[2], index));
+    inlinedReads[key] = value;
+  }
+  return by(Rewrite::ReadOfSelect, value);
 }
 
 } // namespace tosatv

@@ -1,7 +1,7 @@
 // A context in which every term is built in normal form.
 #pragma once
 
-#include "validator/normal/Linear.h"
+#include "validator/normal/Journal.h"
 
 namespace tosatv {
 
@@ -12,6 +12,9 @@ class Simplifier : public Context {
 public:
   /// With `regroupsSums`, a float sum stands for each order of its terms.
   explicit Simplifier(bool regroupsSums = false) : regroupsSums(regroupsSums) {}
+
+  Journal journal;
+  const bool regroupsSums;
 
   using Context::build;
   Term build(Op op, Sort sort, ArrayRef<Term> operands,
@@ -40,6 +43,9 @@ public:
   Term closeMap(const Binder &map);
   /// Accumulator `wanted` of a loop or, past the last one, its status.
   Term closeLoop(Binder loop, size_t wanted);
+  /// The same two, to which no rule is applied.
+  Term asGiven(Binder binder);
+  Term asGiven(const Binder &loop, size_t wanted);
   /// The parts of a binder, with new variables.
   Binder open(Term binder);
   /// The element of a `Map` or a `Named` map.
@@ -93,8 +99,20 @@ private:
     bool known = false, hasRange = false, indexOnly = true, inputFree = true;
   };
 
+  /// Names the rule that gave `result`, unless that is a null term.
+  template <typename Result> Result by(Rewrite rule, Result result) {
+    if constexpr (std::is_same_v<Result, Term>)
+      if (!result)
+        return result;
+    fired.push_back(rule);
+    return result;
+  }
+
   // Simplifier.cpp
+  /// Ends a step that began when `fired` held `start` rules.
+  void record(size_t start, Term from, Term to, Interval values = {});
   Info infoOf(Term term);
+  Term rewrite(Op op, Sort sort, ArrayRef<Term> operands, uint64_t payload);
   Term simplify(Op op, Sort sort, ArrayRef<Term> operands, uint64_t payload);
   Term liftSelect(Op op, Sort sort, ArrayRef<Term> operands, uint64_t payload);
   Term simplifyRead(ArrayRef<Term> operands);
@@ -104,6 +122,7 @@ private:
 
   // Ranges.cpp
   Interval computeRange(Term term);
+  Interval rangeOfBinary(Op op, Sort sort, Interval a, Interval b);
   Interval rangeOfSum(const Linear &sum);
   Interval rangeOfAccumulator(const Binder &loop, size_t number);
   Wide lowerBound(Linear sum);
@@ -122,11 +141,16 @@ private:
   Term simplifyConversion(Op op, Sort sort, Term a);
   Term simplifyComparison(Op op, Term a, Term b);
   Term simplifyBitwise(Op op, Term a, Term b);
+  Term simplifyProduct(Term a, Term b);
+  Term simplifyShift(Op op, Term a, Term b);
   Term throughIndices(Op op, Term a, Term b);
 
   // FloatRules.cpp
   Term simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
                      uint64_t payload);
+  Term simplifyFloatSum(Term a, Term b);
+  Term simplifyFloatProduct(Op op, Term a, Term b);
+  bool isNeverNegativeZero(Term term, Term assumed = {}, int depth = 6);
   Term upToZeroSign(Term term, int depth = 4);
   Term simplifyExtreme(Op op, Term a, Term b);
 
@@ -134,15 +158,20 @@ private:
   Term simplifyLogic(Op op, Term a, Term b);
   Term negate(Term condition);
   Term conjoin(Terms parts);
+  Term simplifyXor(Term a, Term b);
   Term simplifySelect(Term condition, Term a, Term b);
+  Term mergeSelects(Term condition, Term a, Term b);
+  Term simplifyIntegerSelect(Term condition, Term a, Term b);
 
   // Binders.cpp
   static bool keepsShape(Term accumulator);
   Term boundedVariable(uint64_t name, Term bound);
+  Term simplifyMap(Binder map);
   Term canonical(Binder binder);
   Term name(const Binder &map, Term body);
 
-  bool regroupsSums;
+  /// The rules that have fired in the steps which are not yet recorded.
+  SmallVector<Rewrite> fired;
   std::vector<Info> infos;
   /// The value of each read of a map so far.
   llvm::DenseMap<Term, Term> inlinedReads;

@@ -1,5 +1,7 @@
 #include "validator/prove/Facts.h"
 
+#include "semantics/term/Builder.h"
+
 #include "llvm/ADT/SetVector.h"
 
 namespace tosatv {
@@ -135,6 +137,17 @@ void Facts::instantiate(const Quantified &fact, ArrayRef<Term> reads,
     complete(Terms(fact.variables.size()));
 }
 
+Term Facts::instanceAt(const Quantified &fact, ArrayRef<Term> values) {
+  // The body was simplified for variables within their own bounds.
+  Term applies = context.boolean(true);
+  for (auto [variable, value] : llvm::zip_equal(fact.variables, values))
+    applies =
+        applies & (variable.operands().empty() ? value >= 0
+                                               : inBounds(value, variable[0]));
+  return implies(applies,
+                 context.substitute(fact.body, fact.variables, values));
+}
+
 Terms Facts::about(ArrayRef<Term> goal) {
   constexpr size_t maxInstances = 512;
   llvm::SetVector<Term> inScope, result;
@@ -142,30 +155,55 @@ Terms Facts::about(ArrayRef<Term> goal) {
     inScope.insert_range(term.freeVars());
   Terms reads = readsUnder(goal);
 
-  for (Term condition : llvm::concat<const Term>(local, global))
+  for (Term condition : llvm::concat<const Term>(local, global)) {
+    auto add = [&](Term instance) {
+      if (!instance.isTrue() && result.insert(instance))
+        origins[instance] = condition;
+    };
     for (const Quantified &fact : partsOf(condition)) {
       if (fact.variables.empty()) {
-        result.insert(fact.body);
+        add(fact.body);
         continue;
       }
-      instantiate(
-          fact, reads, inScope.getArrayRef(), [&](ArrayRef<Term> values) {
-            if (result.size() > maxInstances)
-              return;
-            // The body was simplified for variables within their own bounds.
-            Term applies = context.boolean(true);
-            for (auto [variable, value] :
-                 llvm::zip_equal(fact.variables, values))
-              applies = applies & (variable.operands().empty()
-                                       ? value >= 0
-                                       : inBounds(value, variable[0]));
-            result.insert(
-                implies(applies,
-                        context.substitute(fact.body, fact.variables, values)));
-          });
+      instantiate(fact, reads, inScope.getArrayRef(),
+                  [&](ArrayRef<Term> values) {
+                    if (result.size() <= maxInstances)
+                      add(instanceAt(fact, values));
+                  });
     }
-  result.remove(context.boolean(true));
+  }
   return Terms(result.getArrayRef());
+}
+
+Terms Facts::atCorners() {
+  constexpr int64_t maxPoints = 64;
+  Terms instances;
+  for (Term condition : all())
+    for (const Quantified &fact : partsOf(condition)) {
+      auto add = [&](ArrayRef<Term> point) {
+        instances.push_back(instanceAt(fact, point));
+        origins[instances.back()] = condition;
+      };
+      if (Term size = product(context, fact.bounds);
+          size.isConst() && size.value() <= maxPoints) {
+        for (int64_t position = 0; position < size.value(); ++position)
+          add(unflatten(context.index(position), fact.bounds));
+        continue;
+      }
+      Terms last;
+      for (Term bound : fact.bounds)
+        last.push_back(context.substitute(
+            bound - 1, ArrayRef(fact.variables).take_front(last.size()), last));
+      add(Terms(last.size(), context.index(0)));
+      add(last);
+    }
+  return instances;
+}
+
+std::vector<Term> Facts::all() const {
+  std::vector<Term> conditions = local;
+  llvm::append_range(conditions, global);
+  return conditions;
 }
 
 } // namespace tosatv

@@ -17,6 +17,13 @@ public:
   }
   /// The plain facts, and the instances of quantified ones that bear on `goal`.
   Terms about(ArrayRef<Term> goal);
+  /// Instances of each fact at the ends of its domain, or throughout a small
+  /// one.
+  Terms atCorners();
+  /// The fact that an instance was made from.
+  Term originOf(Term instance) const { return origins.lookup(instance); }
+  /// All that is assumed.
+  std::vector<Term> all() const;
 
   /// Forgets, when it ends, what was assumed since it began.
   class Scope {
@@ -46,6 +53,7 @@ private:
   void assume(Term condition, std::vector<Term> &list);
   const std::vector<Quantified> &partsOf(Term condition);
   void split(Term condition, Quantified outer, std::vector<Quantified> &parts);
+  Term instanceAt(const Quantified &fact, ArrayRef<Term> values);
   void instantiate(const Quantified &fact, ArrayRef<Term> reads,
                    ArrayRef<Term> inScope,
                    function_ref<void(ArrayRef<Term>)> found);
@@ -53,6 +61,7 @@ private:
   Simplifier &context;
   std::vector<Term> global, local;
   llvm::DenseMap<Term, std::vector<Quantified>> splits;
+  TermMap origins;
 };
 
 /// Splits `guard => claim`, where the claim is quantified, into the two.

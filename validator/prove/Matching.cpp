@@ -162,7 +162,12 @@ bool Prover::proveLemma(Term a, Term b) {
     return false;
   Facts::Scope everywhere(facts);
   llvm::SaveAndRestore outerFaults(faultsSeen, 0U), outerCases(caseDepth, 0U);
+  context.journal.unfolded.insert(b[0]);
   if (equal(context.instantiate(a[0], layout), second.body)) {
+    conclude(Rewrite::MatchMaps, second.body, lemma, facts.all());
+    // The audit follows these, and so must find no cycle.
+    if (byId(a[0], b[0]))
+      context.journal.lemmas[b[0]] = lemma;
     lemmas[b[0]] = lemma;
     distanceFromFault.erase(b[0]);
     firstUnmatched = firstUnmatched == b[0] ? Term() : firstUnmatched;
@@ -185,7 +190,8 @@ bool Prover::equalUnknowns(Term a, Term b) {
     return matchLoops(a, b);
   return a.is(Op::Opaque) && b.is(Op::Opaque) && a.payload() == b.payload() &&
          llvm::equal(a.operands(), b.operands(),
-                     [&](Term x, Term y) { return equal(x, y); });
+                     [&](Term x, Term y) { return equal(x, y); }) &&
+         conclude(Rewrite::MatchOpaque, a, b, facts.all());
 }
 
 /// Whether a fold gives the same result in any order of its iterations.
@@ -215,7 +221,21 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
   if (resultA[0].op() != resultB[0].op() ||
       isStatus != Simplifier::isStatus(resultB))
     return false;
-  Binder a = context.open(resultA[0]), b = context.open(resultB[0]);
+  std::optional<Rewrite> rule =
+      alignLoops(context.open(resultA[0]), context.open(resultB[0]), isStatus);
+  if (!rule)
+    return false;
+  std::vector<Term> premises = facts.all();
+  if (!isStatus)
+    return conclude(*rule, resultA, resultB, premises);
+  premises.push_back(resultA);
+  return conclude(*rule, resultB, context.boolean(true), premises);
+}
+
+/// Looks for a way to run `b` in step with `a`, and gives the rule that it
+/// took.
+std::optional<Rewrite> Prover::alignLoops(const Binder &a, const Binder &b,
+                                          bool isStatus) {
   auto withIndices = [&](const Binder &lead, Binder other,
                          ArrayRef<Term> indices) {
     Rewriter(context, other.indices, indices)(other);
@@ -255,10 +275,10 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
         if (context.substitute(turned.steps[0], turned.accumulators,
                                a.accumulators) == a.steps[0] &&
             matchIterations(a, turned, isStatus))
-          return true;
+          return Rewrite::MatchReversed;
       }
       if (matchIterations(a, forward, isStatus))
-        return true;
+        return tried == 0 ? Rewrite::MatchInLockStep : Rewrite::MatchReordered;
     } else if (isStatic(a) && isStatic(c) &&
                product(context, a.bounds) == product(context, c.bounds)) {
       // The same iterations, grouped differently. The finer grouping leads.
@@ -271,12 +291,12 @@ bool Prover::matchLoops(Term resultA, Term resultB) {
       if (a.bounds.size() >= c.bounds.size()
               ? matchIterations(a, regrouped(a, c), isStatus)
               : matchIterations(regrouped(c, a), c, isStatus))
-        return true;
+        return Rewrite::MatchRegrouped;
     }
     if (!anyOrder || !std::next_permutation(order.begin(), order.end()))
       break;
   }
-  return false;
+  return std::nullopt;
 }
 
 /// Folds that start apart, as a maximum from -inf and from the lowest finite
@@ -303,7 +323,9 @@ bool Prover::matchIterations(const Binder &a, const Binder &b, bool isStatus) {
         partners.insert(i == j ? partners.begin() : partners.end(), i);
     if (partners.empty())
       return choices.size() == 1 && !isStatus && agreeAfterFirstStep(a, b) &&
-             matchSteps(a, b, {0}, isStatus);
+             matchSteps(a, b, {0}, isStatus) &&
+             conclude(Rewrite::MatchAfterFirstStep, context.asGiven(a, 0),
+                      context.asGiven(b, 0), facts.all());
   }
   int budget = 16;
   SmallVector<size_t> chosen;

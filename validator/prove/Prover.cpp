@@ -80,30 +80,41 @@ bool Prover::prove(Term claim) {
   if (claim.is(Op::And))
     return llvm::all_of(Simplifier::conjuncts(claim),
                         [&](Term part) { return prove(part); });
+  if (Simplifier::isStatus(claim) && !claim.is(Op::All) &&
+      proveLoopStatus(claim))
+    return true;
+  if (claim.is(Op::All) || asGuarded(claim) ||
+      (claim.is(Op::Select) && isQuantified(claim)))
+    return proveQuantified(claim) &&
+           conclude(Rewrite::ProveForAll, claim, context.boolean(true),
+                    facts.all());
+  return equal(context.boolean(true), claim);
+}
+
+bool Prover::proveQuantified(Term claim) {
   if (claim.is(Op::All)) {
     Binder all = context.open(claim);
     return forAll(all.indices, all.bounds,
                   [&](Rewriter &at) { return prove(at(all.body)); });
   }
-  if (Simplifier::isStatus(claim) && proveLoopStatus(claim))
-    return true;
   if (auto guarded = asGuarded(claim)) {
     Facts::Scope given(facts, unify(context.boolean(true), guarded->first));
     return prove(guarded->second);
   }
-  if (claim.is(Op::Select) && isQuantified(claim))
-    return prove(implies(claim[0], claim[1])) &&
-           prove(implies(~claim[0], claim[2]));
-  return equal(context.boolean(true), claim);
+  return prove(implies(claim[0], claim[1])) &&
+         prove(implies(~claim[0], claim[2]));
 }
 
 /// A loop passes its checks, and ends, if it keeps step with one that does.
 bool Prover::proveLoopStatus(Term status) {
   Terms known = facts.about(status), loops;
+  Term yes = context.boolean(true);
   for (Term term : scalarsUnder(known))
     if (term.is(Op::Result) && Simplifier::isStatus(term) &&
-        solve(known, term, 1, /*keepsModel=*/false))
+        solve(known, term, 1, /*keepsModel=*/false)) {
+      conclude(Rewrite::SolveClaim, term, yes, relyOn(facts, known));
       loops.push_back(term);
+    }
   if (llvm::any_of(loops, [&](Term other) {
         return other == status || matchLoops(other, status);
       }))
@@ -112,22 +123,21 @@ bool Prover::proveLoopStatus(Term status) {
     return false;
 
   // A check that holds in every state needs no invariant.
-  Binder loop = context.open(status[0]);
-  if (Facts::Scope inside(facts, inBounds(context, loop.indices, loop.bounds));
-      prove(loop.body))
-    return true;
-  Term unrolled = unroll(status), given = context.boolean(true);
-  for (Term other : loops)
-    if (Term steps = unroll(other))
-      given = given & steps;
-  Facts::Scope passed(facts, given);
-  return unrolled && prove(unrolled);
-}
-
-bool Prover::isInconsistent() {
-  Terms known = facts.about({});
-  Term never = context.boolean(false);
-  return !known.empty() && solve(known, never, 1, /*keepsModel=*/false);
+  auto holdsInAnyState = [&] {
+    Binder loop = context.open(status[0]);
+    Facts::Scope inside(facts, inBounds(context, loop.indices, loop.bounds));
+    return prove(loop.body);
+  };
+  auto holdsUnrolled = [&] {
+    Term unrolled = unroll(status), given = yes;
+    for (Term other : loops)
+      if (Term steps = unroll(other))
+        given = given & steps;
+    Facts::Scope passed(facts, given);
+    return unrolled && prove(unrolled);
+  };
+  return (holdsInAnyState() || holdsUnrolled()) &&
+         conclude(Rewrite::CheckEveryState, status, yes, facts.all());
 }
 
 /// The result of a fold, iteration by iteration. Null if there are too many.
@@ -153,6 +163,7 @@ Term Prover::unroll(Term result) {
                  return true;
                });
   state.push_back(status);
+  conclude(Rewrite::UnrollLoop, result, state[result.payload()], {});
   return state[result.payload()];
 }
 
@@ -214,7 +225,7 @@ bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
   if (!condition || caseDepth == maxDepth)
     return false;
   llvm::SaveAndRestore deeper(caseDepth, caseDepth + 1);
-  return llvm::all_of(std::array{true, false}, [&](bool value) {
+  auto holdsWhere = [&](bool value) {
     Facts::Scope given(facts, value ? condition : ~condition);
     Rewriter decided(
         context,
@@ -226,7 +237,9 @@ bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
           return term == condition ? context.boolean(value) : term;
         });
     return equal(decided(a), decided(b), likeness);
-  });
+  };
+  return holdsWhere(true) && holdsWhere(false) &&
+         conclude(Rewrite::SplitCases, a, b, likeness, facts.all());
 }
 
 bool Prover::equal(Term a, Term b, Likeness likeness) {
@@ -236,8 +249,12 @@ bool Prover::equal(Term a, Term b, Likeness likeness) {
     return false;
   if (a.sort().isTensor())
     return equalTensors(a, b);
-  if (std::optional<bool> holds = evaluate(claimEqual(a, b, likeness));
-      holds == true)
+  return equalScalars(a, b, likeness) &&
+         conclude(Rewrite::ReplaceEquals, a, b, likeness, facts.all());
+}
+
+bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
+  if (evaluate(claimEqual(a, b, likeness)) == true)
     return true;
 
   auto unfoldLarge = [&](Term term) {

@@ -30,10 +30,13 @@ public:
   bool prove(Term claim);
   /// Whether `after` has the value of `before` at each element that it defines.
   bool refines(Normal before, Normal after, ArrayRef<Term> shape);
-  /// Whether the plain facts contradict each other.
-  bool isInconsistent();
+  /// The first of `conditions` that contradicts those before it, if any is
+  /// found to.
+  std::optional<size_t> findContradiction(ArrayRef<Term> conditions);
 
   Facts facts;
+  /// The facts of which some claim was shown from an instance.
+  TermSet usedFacts;
   /// Where claims looked false. Variables of a result's index are those of
   /// `Simplifier::elementIndices`.
   std::vector<Model> models;
@@ -51,11 +54,20 @@ private:
   /// How alike two floats must be.
   enum class Likeness : uint8_t { Interchangeable, AsResults };
 
+  // Conclusions.cpp. These enter a claim in the journal, and give true.
+  bool conclude(Rewrite rule, Term a, Term b, std::vector<Term> premises);
+  bool conclude(Rewrite rule, Term a, Term b, Likeness likeness,
+                std::vector<Term> premises);
+  /// Gives `instances`, which `source` has just made.
+  std::vector<Term> relyOn(const Facts &source, ArrayRef<Term> instances);
+
   // Prover.cpp
   bool forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
               function_ref<bool(Rewriter &)> goal);
+  bool proveQuantified(Term claim);
   bool proveLoopStatus(Term status);
   bool equal(Term a, Term b, Likeness likeness = Likeness::Interchangeable);
+  bool equalScalars(Term a, Term b, Likeness likeness);
   bool equalTensors(Term a, Term b);
   bool equalByCases(Term a, Term b, Likeness likeness);
   Term unroll(Term result);
@@ -68,6 +80,8 @@ private:
   bool proveLemma(Term a, Term b);
   bool equalUnknowns(Term a, Term b);
   bool matchLoops(Term a, Term b);
+  std::optional<Rewrite> alignLoops(const Binder &a, const Binder &b,
+                                    bool isStatus);
   bool matchIterations(const Binder &a, const Binder &b, bool isStatus);
   bool matchSteps(const Binder &a, Binder b, ArrayRef<size_t> partners,
                   bool isStatus);
@@ -80,7 +94,7 @@ private:
   std::optional<bool> evaluate(Term claim);
   Term sweep(Term a, Term b);
   bool equalLocally(Term a, Term b, Likeness likeness);
-  bool followsLocally(ArrayRef<Term> known, Term claim);
+  Term findSufficient(ArrayRef<Term> known, Term claim);
   bool holdsWithout(const TermSet &details, Term claim);
   bool solve(ArrayRef<Term> given, Term claim, double seconds, bool keepsModel);
 

@@ -41,7 +41,14 @@ std::optional<bool> Prover::evaluate(Term claim) {
     return std::nullopt;
   try {
     Datum result = Evaluator({}, deadline.budget()).scalar(context.bind(all));
-    return result.flags ? std::nullopt : std::optional(result.bits != 0);
+    if (result.flags)
+      return std::nullopt;
+    if (!result.bits)
+      return false;
+    for (Term part : postOrder(claim))
+      if (part.is(Op::Named))
+        context.journal.unfolded.insert(part);
+    return conclude(Rewrite::EvaluateClaim, claim, context.boolean(true), {});
   } catch (const OverBudget &) {
     return std::nullopt;
   }
@@ -146,17 +153,18 @@ bool Prover::equalLocally(Term a, Term b, Likeness likeness) {
                      sharedData(context, a, b, /*withConditions=*/true), claim);
 }
 
-/// Looks only above the values that one fact is about.
-bool Prover::followsLocally(ArrayRef<Term> known, Term claim) {
+/// One fact that gives the claim, looking only above the values that it is
+/// about.
+Term Prover::findSufficient(ArrayRef<Term> known, Term claim) {
   constexpr size_t maxTried = 4;
   size_t tried = 0;
   for (Term fact : llvm::reverse(known)) {
     TermSet shared = sharedData(context, fact, claim, /*withConditions=*/false);
     if (!shared.empty() && ++tried <= maxTried &&
         holdsWithout(shared, implies(fact, claim)))
-      return true;
+      return fact;
   }
-  return false;
+  return {};
 }
 
 /// `b`, with each subterm replaced that is found to equal one of `a`.
@@ -203,19 +211,25 @@ bool Prover::decide(Term a, Term b, Likeness likeness) {
   roots.push_back(claim);
   double seconds = options.isThorough ? deadline.secondsLeft() / 2 : 1;
   Simulation simulation(context, roots);
+  auto holdsBy = [&, given = b](Rewrite rule, ArrayRef<Term> instances) {
+    return conclude(rule, a, given, likeness, relyOn(facts, instances));
+  };
   if (!simulation.falsify(known, claim)) {
     b = a.isConst() ? b : sweep(a, b);
-    if (a == b || (!a.isConst() && equalLocally(a, b, likeness)) ||
-        followsLocally(known, claimEqual(a, b, likeness)))
-      return true;
+    if (a == b || (!a.isConst() && equalLocally(a, b, likeness)))
+      return holdsBy(Rewrite::GeneralizeClaim, {});
+    if (Term fact = findSufficient(known, claimEqual(a, b, likeness)))
+      return holdsBy(Rewrite::GeneralizeClaim, fact);
     // Facts that a claim does not need can make it far harder.
     if (!known.empty() && !simulation.falsify({}, claim) &&
         holdsWithout({}, claimEqual(a, b, likeness)))
-      return true;
+      return holdsBy(Rewrite::SolveClaim, {});
   }
   if (likeness == Likeness::AsResults && !openClaim.before)
     openClaim = {a, b, known};
-  return solve(known, claimEqual(a, b, likeness), seconds, /*keepsModel=*/true);
+  return solve(known, claimEqual(a, b, likeness), seconds,
+               /*keepsModel=*/true) &&
+         holdsBy(Rewrite::SolveClaim, known);
 }
 
 } // namespace tosatv

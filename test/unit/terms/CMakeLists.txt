@@ -1,5 +1,9 @@
 add_unit_tests(term-tests prover terms
   Harness.cpp
+  LoopRuleTest.cpp
   LoopTest.cpp
+  ProverTest.cpp
   RandomTermTest.cpp
-  RuleTest.cpp)
+  RangeRuleTest.cpp
+  Rules.cpp
+  ScalarRuleTest.cpp)

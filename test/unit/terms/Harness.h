@@ -6,6 +6,8 @@
 #include "semantics/term/Builder.h"
 #include "semantics/term/Numbers.h"
 #include "semantics/term/Print.h"
+#include "semantics/term/Table.h"
+#include "validator/audit/Audit.h"
 #include "validator/normal/Normalizer.h"
 
 #include <gtest/gtest.h>
@@ -13,9 +15,10 @@
 
 namespace tosatv {
 
-constexpr Sort i1 = Sort::integer(1), i4 = Sort::integer(4),
-               i8 = Sort::integer(8), i16 = Sort::integer(16),
-               i32 = Sort::integer(32), i64 = Sort::integer(64);
+constexpr Sort i1 = Sort::integer(1), i2 = Sort::integer(2),
+               i4 = Sort::integer(4), i8 = Sort::integer(8),
+               i16 = Sort::integer(16), i32 = Sort::integer(32),
+               i64 = Sort::integer(64);
 constexpr Sort f16{Sort::Float, 16, llvm::APFloat::S_IEEEhalf},
     f8{Sort::Float, 8, llvm::APFloat::S_Float8E4M3},
     f8E5M2{Sort::Float, 8, llvm::APFloat::S_Float8E5M2},
@@ -33,6 +36,8 @@ public:
 
   Normal normalize(Term term);
   Inputs randomInputs();
+  /// Visits each value of the symbols, while `visit` gives true.
+  bool forAllInputs(function_ref<bool(const Inputs &)> visit);
   /// Whether Z3 shows that `claim` holds for all values of the symbols.
   bool isValid(Term claim, Terms facts = {});
   /// A term in normal form, as a plain term.
@@ -41,6 +46,10 @@ public:
   /// Whether a term and its normal form agree at each element, on some inputs.
   testing::AssertionResult agreesWithNormalForm(const Tensor &term,
                                                 int numInputs);
+  /// The same, on every input.
+  testing::AssertionResult alwaysAgreesWithNormalForm(const Tensor &term);
+  /// Whether the audit finds no fault with the steps so far.
+  testing::AssertionResult passesAudit(AuditMode mode = AuditMode::Sample);
 
   int64_t between(int64_t low, int64_t high) {
     return low + static_cast<int64_t>(random() % (high - low + 1));
@@ -54,9 +63,12 @@ public:
   Builder b{plain};
   Simplifier normal;
   Terms symbols;
+  TablePool tables;
 
 private:
   Term add(Sort sort, Interval range, ArrayRef<int64_t> shape);
+  testing::AssertionResult agreeOn(const Tensor &term, Normal form,
+                                   const Inputs &inputs);
 
   std::vector<Interval> ranges;
   std::vector<SmallVector<int64_t>> shapes;
