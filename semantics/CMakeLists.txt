@@ -1,13 +1,16 @@
 # Terms and their evaluation, which know nothing of MLIR's IR.
 add_library(terms STATIC
+  eval/Errors.cpp
   eval/Evaluator.cpp
   eval/Lanes.cpp
   eval/Rows.cpp
   eval/Samples.cpp
   term/Arithmetic.cpp
   term/Builder.cpp
+  term/MathFunctions.cpp
   term/Numbers.cpp
   term/Print.cpp
+  term/SortCheck.cpp
   term/Table.cpp
   term/Term.cpp)
 target_link_libraries(terms PUBLIC dependencies)

@@ -1,5 +1,6 @@
 #include "encoder/smt/Encoder.h"
 
+#include "semantics/term/Arithmetic.h"
 #include "semantics/term/Table.h"
 
 namespace tosatv {
@@ -58,8 +59,8 @@ z3::expr Encoder::unknown(Term term, const z3::expr_vector &args) {
     domain.push_back(arg.get_sort());
   std::string name = term.is(Op::Read)
                          ? "tensor" + std::to_string(term[0].id())
-                         : "op" + std::to_string(static_cast<int>(term.op())) +
-                               "_" + std::to_string(term.payload()) + "_" +
+                         : nameOf(term.op()).str() + "_" +
+                               std::to_string(term.payload()) + "_" +
                                std::to_string(term.sort().key()) + "_" +
                                std::to_string(term[0].sort().key());
   z3::func_decl function =
@@ -92,6 +93,7 @@ z3::expr Encoder::encode(Term term) {
     return z3::ite((*this)(term[0]), (*this)(term[1]), (*this)(term[2]));
   if (term.is(Op::Read))
     return encodeRead(term);
+  // Any value may stand for these, whatever they mean.
   if (!isStrict(term.op()))
     return encodeLeaf(term);
   if (term.is(Op::Bitcast))
@@ -152,7 +154,7 @@ z3::expr Encoder::encodeIndex(Term term) {
     return precision == Precision::Abstract
                ? unknown(term)
                : fromBits(z3::int2bv(term.sort().width, a));
-  z3::expr b = (*this)(term[1]);
+  z3::expr b = (*this)(term.operands().back());
   auto quotient = [&] {
     return term[1].isConst() && term[1].value() > 0
                ? a / b
@@ -175,8 +177,10 @@ z3::expr Encoder::encodeIndex(Term term) {
     return z3::ite(a < b, b, a);
   case Op::Eq:
     return a == b;
-  default:
+  case Op::Lt:
     return a < b;
+  default:
+    noMeaning(term.op(), term[0].sort());
   }
 }
 
@@ -252,7 +256,8 @@ z3::expr Encoder::encodeInteger(Term term) {
     return z3::zext(a, to - width);
   case Op::Trunc:
     return a.extract(to - 1, 0);
-  default: { // Clz and Popcount.
+  case Op::Clz:
+  case Op::Popcount: {
     bool counts = term.is(Op::Popcount);
     z3::expr result = counts ? zero : z3.bv_val(width, width);
     for (unsigned bit = 0; bit < width; ++bit)
@@ -261,6 +266,8 @@ z3::expr Encoder::encodeInteger(Term term) {
                                 z3.bv_val(width - 1 - bit, width), result);
     return result;
   }
+  default:
+    noMeaning(term.op(), from);
   }
 }
 

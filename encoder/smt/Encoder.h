@@ -40,6 +40,9 @@ private:
   // Floats.cpp
   z3::expr encodeFloat(Term term);
   z3::expr encodeArithmetic(Term term);
+  z3::expr encodeFma(Term term);
+  z3::expr encodeConversion(Term term);
+  z3::expr encodeToInteger(Term term);
   z3::expr encodeMath(Term term);
   z3::expr isNaN(Sort sort, const z3::expr &bits);
   z3::expr isZero(Sort sort, const z3::expr &bits);
@@ -47,7 +50,13 @@ private:
   z3::expr withOneNaN(Term term);
   z3::expr toFloat(Term term);
   z3::sort floatSort(Sort sort);
-  z3::expr fromFloat(Sort sort, const z3::expr &value, llvm::RoundingMode mode);
+  z3::expr fromFloat(Sort sort, const z3::expr &value);
+  z3::expr
+  convert(const z3::expr &value, const z3::sort &to,
+          llvm::RoundingMode mode = llvm::RoundingMode::NearestTiesToEven);
+  z3::expr roundToOdd(function_ref<Z3_ast(const z3::expr &)> operation);
+  z3::expr narrow(Sort sort, const z3::expr &value, llvm::RoundingMode mode);
+  z3::expr lookUp(Sort sort, const z3::expr &value, llvm::RoundingMode mode);
   z3::expr roundingMode(llvm::RoundingMode mode);
   z3::expr tabulate(Term operand, function_ref<z3::expr(uint64_t)> value);
 

@@ -1,9 +1,14 @@
 // Floats stay bit vectors, and enter Z3's float theory only to be rounded.
 // Formats that Z3 lacks have at most 8 bits, and go through tables.
+//
+// Z3 is not trusted with all of that theory. 5.1 rounds `fp.fma` wrongly just
+// above a tie, and 4.8 converts to the 8-bit formats wrongly, so neither is
+// used.
 
 #include "encoder/smt/Encoder.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "semantics/term/MathFunctions.h"
 
 #include <cmath>
 
@@ -44,6 +49,8 @@ z3::expr Encoder::isNaN(Sort sort, const z3::expr &bits) {
 }
 
 z3::expr Encoder::isZero(Sort sort, const z3::expr &bits) {
+  if (!llvm::APFloat::semanticsHasZero(sort.semantics()))
+    return z3.bool_val(false);
   return bits == number(sort, fromDouble(sort, 0)) ||
          bits == number(sort, fromDouble(sort, -0.0));
 }
@@ -78,9 +85,13 @@ z3::expr Encoder::roundingMode(RoundingMode mode) {
     return {z3, Z3_mk_fpa_rtn(z3)};
   case RoundingMode::NearestTiesToAway:
     return {z3, Z3_mk_fpa_rna(z3)};
-  default:
+  case RoundingMode::NearestTiesToEven:
     return {z3, Z3_mk_fpa_rne(z3)};
+  case RoundingMode::Dynamic:
+  case RoundingMode::Invalid:
+    break;
   }
+  noMeaning(Op::Round, Sort::f64());
 }
 
 z3::expr Encoder::toFloat(Term term) {
@@ -93,41 +104,122 @@ z3::expr Encoder::toFloat(Term term) {
   return {z3, Z3_mk_fpa_to_fp_bv(z3, bits, floatSort(sort))};
 }
 
-/// The bits of `value`, which has the sort that `floatSort` gives.
-z3::expr Encoder::fromFloat(Sort sort, const z3::expr &value,
-                            RoundingMode mode) {
+/// Rounds a double to a format of at most 8 bits, by comparisons alone.
+z3::expr Encoder::lookUp(Sort sort, const z3::expr &value, RoundingMode mode) {
   z3::expr bits(z3, Z3_mk_fpa_to_ieee_bv(z3, value));
-  if (!isNative(sort)) {
-    // The result only changes at a value of the format or midway between two.
-    std::vector<double> values{0, INFINITY};
-    for (uint64_t pattern = 0; pattern <= sort.mask(); ++pattern)
-      if (double x = toDouble(sort, pattern); x > 0)
-        values.push_back(x);
-    llvm::sort(values);
-    size_t last = values.size() - 2;
-    values.insert(values.end() - 1,
-                  {2 * values[last] - values[last - 1], 2 * values[last]});
-    std::vector<double> starts;
-    for (auto [x, next] : llvm::zip(values, llvm::drop_begin(values)))
-      for (double edge : {x, (x + next) / 2})
-        starts.insert(starts.end(), {edge, std::nextafter(edge, INFINITY)});
+  // The result only changes at a value of the format or midway between two.
+  std::vector<double> values{0, INFINITY};
+  for (uint64_t pattern = 0; pattern <= sort.mask(); ++pattern)
+    if (double x = toDouble(sort, pattern); x > 0)
+      values.push_back(x);
+  llvm::sort(values);
+  size_t last = values.size() - 2;
+  values.insert(values.end() - 1,
+                {2 * values[last] - values[last - 1], 2 * values[last]});
+  std::vector<double> starts;
+  for (auto [x, next] : llvm::zip(values, llvm::drop_begin(values)))
+    for (double edge : {x, (x + next) / 2})
+      starts.insert(starts.end(), {edge, std::nextafter(edge, INFINITY)});
 
-    Sort wide = Sort::f64();
-    z3::expr size = bits & number(wide, ~wide.signBit()), negative = bits < 0;
-    std::function<z3::expr(ArrayRef<double>)> among =
-        [&](ArrayRef<double> range) {
-          size_t half = range.size() / 2;
-          if (half == 0)
-            return z3::ite(negative,
-                           number(sort, fromDouble(sort, -range[0], mode)),
-                           number(sort, fromDouble(sort, range[0], mode)));
-          return z3::ite(
-              z3::ult(size, number(wide, fromDouble(wide, range[half]))),
-              among(range.take_front(half)), among(range.drop_front(half)));
-        };
-    bits = among(starts);
-  }
-  return z3::ite(value.mk_is_nan(), number(sort, fromDouble(sort, NAN)), bits);
+  Sort wide = Sort::f64();
+  z3::expr size = bits & number(wide, ~wide.signBit()), negative = bits < 0;
+  std::function<z3::expr(ArrayRef<double>)> among =
+      [&](ArrayRef<double> range) {
+        size_t half = range.size() / 2;
+        if (half == 0)
+          return z3::ite(negative,
+                         number(sort, fromDouble(sort, -range[0], mode)),
+                         number(sort, fromDouble(sort, range[0], mode)));
+        return z3::ite(
+            z3::ult(size, number(wide, fromDouble(wide, range[half]))),
+            among(range.take_front(half)), among(range.drop_front(half)));
+      };
+  return z3::ite(value.mk_is_nan(), number(sort, fromDouble(sort, NAN)),
+                 among(starts));
+}
+
+/// The bits of `value`, which has the sort that `floatSort` gives.
+z3::expr Encoder::fromFloat(Sort sort, const z3::expr &value) {
+  if (!isNative(sort))
+    return lookUp(sort, value, nearest);
+  return z3::ite(value.mk_is_nan(), number(sort, fromDouble(sort, NAN)),
+                 z3::expr(z3, Z3_mk_fpa_to_ieee_bv(z3, value)));
+}
+
+z3::expr Encoder::convert(const z3::expr &value, const z3::sort &to,
+                          RoundingMode mode) {
+  if (z3::eq(value.get_sort(), to))
+    return value;
+  return {z3, Z3_mk_fpa_to_fp_float(z3, roundingMode(mode), value, to)};
+}
+
+/// The bits of `value` in `sort`. For an 8-bit format it must fit in a double.
+z3::expr Encoder::narrow(Sort sort, const z3::expr &value, RoundingMode mode) {
+  if (sort.width <= 8)
+    return lookUp(sort, convert(value, floatSort(Sort::f64())), mode);
+  return fromFloat(sort, convert(value, floatSort(sort), mode));
+}
+
+/// Of the two floats around the exact result of `operation`, the one whose last
+/// bit is set. A format with two bits fewer rounds it as it would that result.
+z3::expr Encoder::roundToOdd(function_ref<Z3_ast(const z3::expr &)> operation) {
+  z3::expr down(z3, operation(roundingMode(RoundingMode::TowardNegative)));
+  z3::expr up(z3, operation(roundingMode(RoundingMode::TowardPositive)));
+  z3::expr bits(z3, Z3_mk_fpa_to_ieee_bv(z3, down));
+  // Rounding up gives an exact zero the sign that rounding to nearest does.
+  return z3::ite(bits.extract(0, 0) == 1, down, up);
+}
+
+z3::expr Encoder::encodeFma(Term term) {
+  // Each product is exact and normal in the wide format.
+  Sort sort = term.sort();
+  z3::sort own = floatSort(sort);
+  z3::sort wide = sort.width <= 8
+                      ? z3.fpa_sort(10, 12)
+                      : z3.fpa_sort(own.fpa_ebits() + 2, 2 * own.fpa_sbits());
+  auto operand = [&](size_t i) { return convert(toFloat(term[i]), wide); };
+  z3::expr product(
+      z3, Z3_mk_fpa_mul(z3, roundingMode(nearest), operand(0), operand(1)));
+  z3::expr addend = operand(2);
+  z3::expr sum = roundToOdd([&](const z3::expr &mode) {
+    return Z3_mk_fpa_add(z3, mode, product, addend);
+  });
+  return narrow(sort, sum, nearest);
+}
+
+/// From an integer to a float.
+z3::expr Encoder::encodeConversion(Term term) {
+  Sort sort = term.sort();
+  z3::expr bits = bitsOf(term[0]);
+  z3::sort target = floatSort(sort.width <= 8 ? Sort::f64() : sort);
+  auto rounded = [&](const z3::expr &mode) {
+    return (term.is(Op::SIToFP)
+                ? Z3_mk_fpa_to_fp_signed
+                : Z3_mk_fpa_to_fp_unsigned)(z3, mode, bits, target);
+  };
+  bool roundsTwice =
+      sort.width <= 8 && term[0].sort().width > target.fpa_sbits();
+  return narrow(sort,
+                roundsTwice ? roundToOdd(rounded)
+                            : z3::expr(z3, rounded(roundingMode(nearest))),
+                nearest);
+}
+
+z3::expr Encoder::encodeToInteger(Term term) {
+  unsigned width = term.sort().width;
+  bool isSigned = term.is(Op::FPToSI);
+  z3::expr value = toFloat(term[0]),
+           exact = convert(value, floatSort(Sort::f64()));
+  double limit = std::ldexp(1, static_cast<int>(width) - isSigned),
+         least = isSigned ? -limit : 0;
+  z3::expr fits =
+      exact >
+          z3.fpa_val(std::min(least - 1, std::nextafter(least, -INFINITY))) &&
+      exact < z3.fpa_val(limit);
+  z3::expr whole(z3,
+                 (isSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(
+                     z3, roundingMode(RoundingMode::TowardZero), value, width));
+  return fromBits(z3::ite(fits, whole, z3.bv_val(0, width)));
 }
 
 z3::expr Encoder::encodeMath(Term term) {
@@ -151,68 +243,46 @@ z3::expr Encoder::encodeMath(Term term) {
 }
 
 z3::expr Encoder::encodeArithmetic(Term term) {
-  Sort sort = term.sort(), from = term[0].sort();
-  bool hasMode = term.is(Op::Round) || term.is(Op::FloatCast);
-  RoundingMode mode =
-      hasMode ? static_cast<RoundingMode>(term.payload()) : nearest;
-  z3::expr rounding = roundingMode(mode);
-  auto rounded = [&](Z3_ast value) {
-    return fromFloat(sort, z3::expr(z3, value),
-                     term.is(Op::FloatCast) ? mode : nearest);
+  Sort sort = term.sort();
+  RoundingMode mode = operatorOf(term.op()).has(Operator::TakesMode)
+                          ? static_cast<RoundingMode>(term.payload())
+                          : nearest;
+  auto rounded = [&](auto operation, auto... operands) {
+    return fromFloat(sort, z3::expr(z3, operation(z3, roundingMode(mode),
+                                                  toFloat(operands)...)));
   };
-  if (!from.isFloat()) {
-    z3::expr bits = bitsOf(term[0]);
-    z3::sort target = floatSort(sort);
-    return rounded((term.is(Op::SIToFP) ? Z3_mk_fpa_to_fp_signed
-                                        : Z3_mk_fpa_to_fp_unsigned)(
-        z3, rounding, bits, target));
-  }
-
-  // Z3 4.8 rounds the smallest formats to whole numbers wrongly.
-  if (term.is(Op::Round) && sort.width <= 8)
+  switch (term.op()) {
+  case Op::Add:
+    return rounded(Z3_mk_fpa_add, term[0], term[1]);
+  case Op::Sub:
+    return rounded(Z3_mk_fpa_sub, term[0], term[1]);
+  case Op::Mul:
+    return rounded(Z3_mk_fpa_mul, term[0], term[1]);
+  case Op::Div:
+    return rounded(Z3_mk_fpa_div, term[0], term[1]);
+  case Op::Sqrt:
+    return rounded(Z3_mk_fpa_sqrt, term[0]);
+  case Op::Fma:
+    return encodeFma(term);
+  case Op::Round:
+    if (sort.width > 8)
+      return rounded(Z3_mk_fpa_round_to_integral, term[0]);
+    // Z3 4.8 rounds the smallest formats to whole numbers wrongly.
     return tabulate(term[0], [&](uint64_t bits) {
       return number(
           sort,
           compute(Op::Round, sort, sort, term.payload(), bits).value_or(0));
     });
-
-  z3::expr a = toFloat(term[0]), b = toFloat(term[term.operands().size() > 1]);
-  switch (term.op()) {
-  case Op::Add:
-    return rounded(Z3_mk_fpa_add(z3, rounding, a, b));
-  case Op::Sub:
-    return rounded(Z3_mk_fpa_sub(z3, rounding, a, b));
-  case Op::Mul:
-    return rounded(Z3_mk_fpa_mul(z3, rounding, a, b));
-  case Op::Div:
-    return rounded(Z3_mk_fpa_div(z3, rounding, a, b));
-  case Op::Sqrt:
-    return rounded(Z3_mk_fpa_sqrt(z3, rounding, a));
-  case Op::Fma: {
-    z3::expr c = toFloat(term[2]);
-    return rounded(Z3_mk_fpa_fma(z3, rounding, a, b, c));
-  }
-  case Op::Round:
-    return rounded(Z3_mk_fpa_round_to_integral(z3, rounding, a));
-  case Op::FloatCast: {
-    z3::sort target = floatSort(sort);
-    return rounded(Z3_mk_fpa_to_fp_float(z3, rounding, a, target));
-  }
-  default: { // FPToSI and FPToUI.
-    bool isSigned = term.is(Op::FPToSI);
-    z3::expr truncating = roundingMode(RoundingMode::TowardZero);
-    z3::sort wide = floatSort(Sort::f64());
-    z3::expr exact(z3, Z3_mk_fpa_to_fp_float(z3, rounding, a, wide));
-    double limit = std::ldexp(1, sort.width - isSigned),
-           least = isSigned ? -limit : 0;
-    z3::expr fits =
-        exact >
-            z3.fpa_val(std::min(least - 1, std::nextafter(least, -INFINITY))) &&
-        exact < z3.fpa_val(limit);
-    z3::expr whole(z3, (isSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(
-                           z3, truncating, a, sort.width));
-    return fromBits(z3::ite(fits, whole, z3.bv_val(0, sort.width)));
-  }
+  case Op::FloatCast:
+    return narrow(sort, toFloat(term[0]), mode);
+  case Op::SIToFP:
+  case Op::UIToFP:
+    return encodeConversion(term);
+  case Op::FPToSI:
+  case Op::FPToUI:
+    return encodeToInteger(term);
+  default:
+    noMeaning(term.op(), term[0].sort());
   }
 }
 
@@ -253,9 +323,10 @@ z3::expr Encoder::encodeFloat(Term term) {
     return encodeMath(term);
   case Op::Rem:
     return unknown(term);
-  default:
-    return precision == Precision::Abstract ? unknown(term)
-                                            : encodeArithmetic(term);
+  default: // `encodeArithmetic` fails on what it does not list.
+    return precision == Precision::Abstract && Solver::isAbstracted(term)
+               ? unknown(term)
+               : encodeArithmetic(term);
   }
 }
 

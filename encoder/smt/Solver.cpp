@@ -43,7 +43,7 @@ bool Solver::isAbstracted(Term term) {
     return !term[0].is(Op::FromIndex);
   case Op::FromIndex:
     return true;
-  default:
+  default: // Encoded alike at either precision.
     return false;
   }
 }

@@ -20,8 +20,12 @@ struct Datum {
 
   uint64_t bits = 0;
   uint8_t flags = 0;
+  /// The bits that errors have flipped, in a run that follows crossings.
+  uint64_t drift = 0;
 
   bool has(unsigned flag) const { return (flags & flag) != 0; }
+  /// The value without errors.
+  uint64_t nominal() const { return bits ^ drift; }
 };
 
 /// The value of one symbol; a scalar has one element. Elements are made on

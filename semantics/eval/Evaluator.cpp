@@ -1,5 +1,7 @@
 #include "semantics/eval/Evaluator.h"
 
+#include "semantics/eval/Errors.h"
+#include "semantics/term/Arithmetic.h"
 #include "semantics/term/Table.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -22,6 +24,8 @@ struct Instruction {
   const Kernel *kernel = nullptr;
   /// For a term from outside the kernel: its place among the captures.
   std::optional<unsigned> capture;
+  /// For a sigmoid in a run with errors: the argument of its exponential.
+  std::optional<unsigned> exponent;
   /// The last index of the binder whose change makes the value stale.
   int level = -1;
   /// For a loop: whether anything asks for its status.
@@ -58,6 +62,7 @@ struct Value {
   void swap(Value &other) noexcept {
     lanes.bits.swap(other.lanes.bits);
     lanes.flags.swap(other.lanes.flags);
+    lanes.drifts.swap(other.lanes.drifts);
     lanes.isRun = other.lanes.isRun = false;
     std::swap(tensor, other.tensor);
   }
@@ -182,6 +187,8 @@ unsigned Evaluator::Machine::compile(Kernel &kernel, Term term) {
   } else if (!term.is(Op::Var) && !term.is(Op::Opaque)) {
     for (Term operand : term.operands())
       instruction.operands.push_back(compile(kernel, operand));
+    if (Term exponent = latitude.errorSeed ? exponentOfSigmoid(term) : Term())
+      instruction.exponent = compile(kernel, exponent);
   }
   kernel.diverges |= !instruction.capture && term.sort().isTensor();
   kernel.instructions.push_back(std::move(instruction));
@@ -331,14 +338,23 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
       result.lanes = first;
       return;
     }
-    [[fallthrough]];
+    break;
+  case Op::IsPoison:
+  case Op::Require:
+    break;
   default:
-    applyToLanes(term, lanesOf(operands), result.lanes, latitude);
-    // A read is far quicker along one dimension than along two.
-    if (term.sort().isIndex() && result.lanes.flags.empty() &&
-        llvm::all_equal(result.lanes.bits))
-      result.lanes.bits.truncate(1);
+    if (!isStrict(term.op()))
+      noMeaning(term.op(), term.sort());
   }
+
+  applyToLanes(term, lanesOf(operands), result.lanes, latitude);
+  if (instruction.exponent)
+    applySigmoid(term.sort(), get(frame, *instruction.exponent).view(),
+                 result.lanes, latitude);
+  // A read is far quicker along one dimension than along two.
+  if (term.sort().isIndex() && result.lanes.flags.empty() &&
+      llvm::all_equal(result.lanes.bits))
+    result.lanes.bits.truncate(1);
 }
 
 void Evaluator::Machine::select(Frame &frame, const Instruction &instruction,

@@ -1,5 +1,6 @@
 #include "semantics/eval/Lanes.h"
 
+#include "semantics/eval/Errors.h"
 #include "semantics/term/Arithmetic.h"
 
 #include <bit>
@@ -90,7 +91,9 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
       return zipFloats(a, b, result, std::less<>());
     case Op::Eq:
       return zipFloats(a, b, result, std::equal_to<>());
-    default:
+    case Op::Quiet:
+      return zipFloats(a, a, result, [](float, float x) { return x; });
+    default: // Left to `compute`.
       return false;
     }
   }
@@ -114,7 +117,7 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
 
 /// One datum that stands for both `a` and `b`.
 static Datum either(Sort sort, Datum a, Datum b) {
-  Datum result{a.bits, static_cast<uint8_t>(a.flags | b.flags)};
+  Datum result{a.bits, static_cast<uint8_t>(a.flags | b.flags), a.drift};
   if (a.has(Datum::Poison) != b.has(Datum::Poison))
     return {a.bits, Datum::Unspecified};
   if (a.bits == b.bits)
@@ -132,18 +135,16 @@ static Datum applyMath(Term term, ArrayRef<uint64_t> args, Datum exact,
                        uint64_t errorSeed) {
   auto function = static_cast<MathFunction>(term.payload());
   Sort sort = term.sort();
-  if (isSpecialCase(function, sort, args))
+  if (mustBeExact(function, sort, args))
     return exact;
   exact.flags |= Datum::Approximate;
-  double value = toDouble(sort, exact.bits);
-  if (errorSeed == 0 || !std::isfinite(value))
+  if (errorSeed == 0 || isNaN(sort, exact.bits))
     return exact;
-  // The first two seeds push every result the same way.
-  uint64_t noise =
-      errorSeed <= 2 ? errorSeed
-                     : scramble(scramble(errorSeed + term.payload()) + args[0]);
-  double error = errorBound(function, sort, args, value);
-  exact.bits = fromDouble(sort, noise & 1 ? value + error : value - error);
+  Tolerated results = toleratedResults(function, sort, toDouble(sort, args[0]),
+                                       toDouble(sort, args.back()));
+  uint64_t site =
+      scramble(scramble(term.payload() << 32 | sort.key()) + args[0]);
+  exact.bits = pickResult(sort, results, errorSeed, site + args.back());
   return exact;
 }
 
@@ -189,11 +190,36 @@ static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
   if (op != Op::Neg && op != Op::Abs)
     flags &= ~Datum::AnyNaN;
   Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
+  if (op == Op::Math)
+    result = applyMath(term, bits, result, latitude.errorSeed);
+  if (latitude.followsCrossings && result.has(Datum::Approximate)) {
+    for (auto [operand, arg] : llvm::zip(bits, args))
+      operand = arg.nominal();
+    uint64_t nominal =
+        compute(op, sort, from, term.payload(), bits).value_or(0);
+    result.drift = result.bits ^ nominal;
+    result.bits = stopAtCrossing(term, args, result, latitude.errorSeed);
+    result.drift = result.bits ^ nominal;
+  }
   if (sort.isFloat() && scramblesNaN(op) && term.context().readsFloatBits() &&
       isNaN(sort, result.bits))
     result.flags |= Datum::AnyNaN;
-  return op == Op::Math ? applyMath(term, bits, result, latitude.errorSeed)
-                        : result;
+  return result;
+}
+
+void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,
+                  const Latitude &latitude) {
+  for (size_t lane = 0; lane < result.size(); ++lane) {
+    Datum input = exponent[lane], output = result[lane];
+    if (mustBeExact(MathFunction::Exp, sort, input.bits))
+      continue;
+    uint64_t nominal = output.nominal();
+    output.bits =
+        pickResult(sort, toleratedSigmoid(sort, -toDouble(sort, input.bits)),
+                   latitude.errorSeed, scramble(input.bits));
+    output.drift = latitude.followsCrossings ? output.bits ^ nominal : 0;
+    result.set(lane, output);
+  }
 }
 
 Datum bothStatuses(Datum a, Datum b) {
@@ -208,7 +234,8 @@ Datum bothStatuses(Datum a, Datum b) {
 static Datum applyToData(Term term, llvm::MutableArrayRef<Datum> args,
                          const Latitude &latitude) {
   Datum a = args[0];
-  auto doubt = static_cast<uint8_t>(a.flags & Datum::Unspecified);
+  auto doubt =
+      static_cast<uint8_t>(a.flags & (Datum::Unspecified | Datum::Approximate));
   switch (term.op()) {
   case Op::IsPoison:
     return {a.has(Datum::Poison), doubt};
@@ -218,7 +245,7 @@ static Datum applyToData(Term term, llvm::MutableArrayRef<Datum> args,
     return {a.bits ? 0 : term.payload(), a.flags};
   case Op::Both:
     return bothStatuses(a, args[1]);
-  default:
+  default: // `compute` fails on what it does not list.
     return applyStrict(term, args, latitude);
   }
 }
@@ -245,6 +272,7 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
   }
 
   bool done = isStrict(term.op()) && !latitude.regroupsSums &&
+              !(flagged && latitude.followsCrossings) &&
               applyQuickly(term, a, b, result);
   if (done && !flagged)
     return;
@@ -283,6 +311,8 @@ void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
       chosen = {0,
                 sort == Sort::status() ? uint8_t(0) : uint8_t(Datum::Poison)};
     chosen.flags |= test.flags & Datum::Approximate;
+    if (test.drift)
+      chosen.drift = chosen.bits ^ (test.bits ? b : a)[lane].nominal();
     result.set(lane, chosen);
   }
 }

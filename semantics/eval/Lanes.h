@@ -13,6 +13,8 @@ struct Lanes {
   SmallVector<uint64_t, 1> bits;
   /// Empty when no lane has a flag.
   SmallVector<uint8_t, 8> flags;
+  /// Empty when no lane has drifted. One that has is `Approximate`.
+  SmallVector<uint64_t, 0> drifts;
 
   /// Whether the lanes are known to count up by 1.
   bool isRun = false;
@@ -21,12 +23,14 @@ struct Lanes {
   bool isUniform() const { return size() == 1; }
   Datum operator[](size_t lane) const {
     size_t i = isUniform() ? 0 : lane;
-    return {bits[i], flags.empty() ? uint8_t(0) : flags[i]};
+    return {bits[i], flags.empty() ? uint8_t(0) : flags[i],
+            drifts.empty() ? 0 : drifts[i]};
   }
 
   void reset(size_t count) {
     bits.resize_for_overwrite(count);
     flags.clear();
+    drifts.clear();
     isRun = false;
   }
   void assignRun(int64_t first, size_t count) {
@@ -40,6 +44,10 @@ struct Lanes {
       flags.resize(size());
     if (!flags.empty())
       flags[lane] = datum.flags;
+    if (datum.drift && drifts.empty())
+      drifts.resize(size());
+    if (!drifts.empty())
+      drifts[lane] = datum.drift;
   }
   void assign(Datum datum) {
     reset(1);
@@ -56,11 +64,17 @@ struct Latitude {
   bool regroupsSums = false;
   /// When not 0, seeds errors within their bounds in the transcendentals.
   uint64_t errorSeed = 0;
+  /// Takes a value that errors carry past another to stop there; see
+  /// `stopAtCrossing`. This is slow.
+  bool followsCrossings = false;
 };
 
 /// Applies the operator of `term`, which is strict or one of the status and
 /// poison tests.
 void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+                  const Latitude &latitude);
+/// Gives 1 / (1 + exp(`exponent`)) an error of its own, in a run with errors.
+void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,
                   const Latitude &latitude);
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result);

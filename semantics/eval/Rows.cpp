@@ -109,6 +109,9 @@ const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
       result.flags.assign(known.flags.empty()
                               ? ArrayRef<uint8_t>()
                               : ArrayRef(known.flags).slice(offset, count));
+      result.drifts.assign(known.drifts.empty()
+                               ? ArrayRef<uint64_t>()
+                               : ArrayRef(known.drifts).slice(offset, count));
       result.isRun = false;
       return result;
     }

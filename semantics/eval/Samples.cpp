@@ -16,10 +16,8 @@ std::vector<uint64_t> cornerValues(Sort sort) {
       values.push_back(value & sort.mask());
     return values;
   }
-  double smallestNormal =
-      llvm::APFloat::getSmallestNormalized(sort.semantics()).convertToDouble();
   for (double size : {0.0, 1.0, double(INFINITY), largestFinite(sort),
-                      toDouble(sort, 1), 0.5, smallestNormal})
+                      toDouble(sort, 1), 0.5, smallestNormal(sort)})
     values.insert(values.end(),
                   {fromDouble(sort, -size), fromDouble(sort, size)});
   values.insert(values.begin() + 4, fromDouble(sort, NAN));

@@ -1,9 +1,8 @@
 #include "semantics/term/Arithmetic.h"
 
-#include "llvm/ADT/APSInt.h"
-#include "llvm/ADT/STLExtras.h"
+#include "semantics/term/MathFunctions.h"
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -77,127 +76,27 @@ double largestFinite(Sort sort) {
   return APFloat::getLargest(sort.semantics()).convertToDouble();
 }
 
-namespace {
-struct MathInfo {
-  llvm::StringRef name;
-  double (*function)(double, double);
-  std::vector<double> specialPoints;
-};
-} // namespace
-
-static const MathInfo &infoOf(MathFunction function) {
-  constexpr double inf = INFINITY;
-  static const std::array<MathInfo, 25> table{{
-      {"acos", [](double x, double) { return std::acos(x); }, {1, inf, -inf}},
-      {"acosh", [](double x, double) { return std::acosh(x); }, {1, inf, -inf}},
-      {"asin",
-       [](double x, double) { return std::asin(x); },
-       {0., -0., inf, -inf}},
-      {"asinh",
-       [](double x, double) { return std::asinh(x); },
-       {0., -0., inf, -inf}},
-      {"atan", [](double x, double) { return std::atan(x); }, {0., -0.}},
-      {"atan2", [](double x, double y) { return std::atan2(x, y); }, {}},
-      {"atanh",
-       [](double x, double) { return std::atanh(x); },
-       {0., -0., 1, -1}},
-      {"cbrt",
-       [](double x, double) { return std::cbrt(x); },
-       {0., -0., inf, -inf}},
-      {"cos",
-       [](double x, double) { return std::cos(x); },
-       {0., -0., inf, -inf}},
-      {"cosh",
-       [](double x, double) { return std::cosh(x); },
-       {0., -0., inf, -inf}},
-      {"erf",
-       [](double x, double) { return std::erf(x); },
-       {0., -0., inf, -inf}},
-      {"erfc",
-       [](double x, double) { return std::erfc(x); },
-       {0., -0., inf, -inf}},
-      {"exp",
-       [](double x, double) { return std::exp(x); },
-       {0., -0., inf, -inf}},
-      {"exp2",
-       [](double x, double) { return std::exp2(x); },
-       {0., -0., inf, -inf}},
-      {"expm1",
-       [](double x, double) { return std::expm1(x); },
-       {0., -0., inf, -inf}},
-      {"log",
-       [](double x, double) { return std::log(x); },
-       {0., -0., 1, inf, -inf}},
-      {"log10",
-       [](double x, double) { return std::log10(x); },
-       {0., -0., 1, inf, -inf}},
-      {"log1p",
-       [](double x, double) { return std::log1p(x); },
-       {0., -0., -1, inf, -inf}},
-      {"log2",
-       [](double x, double) { return std::log2(x); },
-       {0., -0., 1, inf, -inf}},
-      {"pow", [](double x, double y) { return std::pow(x, y); }, {}},
-      {"rsqrt",
-       [](double x, double) { return 1 / std::sqrt(x); },
-       {0., -0., inf, -inf}},
-      {"sin",
-       [](double x, double) { return std::sin(x); },
-       {0., -0., inf, -inf}},
-      {"sinh",
-       [](double x, double) { return std::sinh(x); },
-       {0., -0., inf, -inf}},
-      {"tan",
-       [](double x, double) { return std::tan(x); },
-       {0., -0., inf, -inf}},
-      {"tanh",
-       [](double x, double) { return std::tanh(x); },
-       {0., -0., inf, -inf}},
-  }};
-  return table[static_cast<size_t>(function)];
+double smallestNormal(Sort sort) {
+  return APFloat::getSmallestNormalized(sort.semantics()).convertToDouble();
 }
 
-llvm::StringRef nameOf(MathFunction function) { return infoOf(function).name; }
-
-ArrayRef<double> specialPoints(MathFunction function) {
-  return infoOf(function).specialPoints;
+/// Of the two doubles around a real number, the one whose last bit is set. It
+/// is never a tie of a narrower format, so it rounds to one as the real does.
+/// `excess` has the sign of the real less `near`.
+static double roundToOdd(double near, double excess) {
+  if (excess == 0 || !std::isfinite(near) || std::bit_cast<uint64_t>(near) & 1)
+    return near;
+  return std::nextafter(near, excess > 0 ? INFINITY : -INFINITY);
 }
 
-bool isSpecialCase(MathFunction function, Sort sort, ArrayRef<uint64_t> args) {
-  double x = toDouble(sort, args[0]);
-  if (function == MathFunction::Pow)
-    return x == 1 || toDouble(sort, args[1]) == 0;
-  if (args.size() != 1)
-    return false;
-  return std::isnan(x) || llvm::is_contained(specialPoints(function), x);
-}
-
-// At least as wide as each bound that the TOSA specification gives.
-double errorBound(MathFunction function, Sort sort, ArrayRef<uint64_t> args,
-                  double result) {
-  int precision =
-      static_cast<int>(APFloat::semanticsPrecision(sort.semantics()));
-  double epsilon = std::ldexp(1, 1 - precision);
-  double x = std::abs(toDouble(sort, args[0]));
-  double relative = epsilon * std::abs(result);
-  switch (function) {
-  case MathFunction::Exp:
-  case MathFunction::Exp2:
-    return relative * (3 + 2 * x);
-  case MathFunction::Pow:
-    return result == 0
-               ? 0
-               : relative * (4 + 4 * std::abs(std::log(std::abs(result))));
-  case MathFunction::Sin:
-  case MathFunction::Cos:
-    return std::max(x * epsilon, std::sqrt(epsilon));
-  case MathFunction::Log:
-    return std::max(5 * relative, 5 * epsilon);
-  case MathFunction::Tanh:
-    return std::max(relative * (4 + 4 * std::min(x, 16.0)), epsilon);
-  default:
-    return 5 * relative;
-  }
+static uint64_t multiplyAdd(Sort sort, double x, double y, double z) {
+  if (sort == Sort::f64())
+    return fromDouble(sort, std::fma(x, y, z));
+  // The product is exact, and so is what the sum drops of the smaller addend.
+  double product = x * y, sum = product + z;
+  double excess = std::abs(product) < std::abs(z) ? product - (sum - z)
+                                                  : z - (sum - product);
+  return fromDouble(sort, roundToOdd(sum, excess));
 }
 
 static double roundToWhole(double x, RoundingMode mode) {
@@ -210,9 +109,13 @@ static double roundToWhole(double x, RoundingMode mode) {
     return std::floor(x);
   case RoundingMode::NearestTiesToAway:
     return std::round(x);
-  default:
+  case RoundingMode::NearestTiesToEven:
     return std::nearbyint(x);
+  case RoundingMode::Dynamic:
+  case RoundingMode::Invalid:
+    break;
   }
+  noMeaning(Op::Round, Sort::f64());
 }
 
 static uint64_t toInteger(Sort sort, double x, bool isSigned) {
@@ -257,14 +160,8 @@ static uint64_t computeFloat(Op op, Sort sort, Sort from, uint64_t payload,
                             : fromDouble(sort, std::abs(x));
   case Op::Sqrt:
     return fromDouble(sort, std::sqrt(x));
-  case Op::Fma: {
-    if (!isIEEE(sort))
-      return fromDouble(sort, std::fma(x, y, toDouble(from, args[2])));
-    APFloat result = toAPFloat(sort, a);
-    result.fusedMultiplyAdd(toAPFloat(sort, b), toAPFloat(sort, args[2]),
-                            nearest);
-    return result.bitcastToAPInt().getZExtValue();
-  }
+  case Op::Fma:
+    return multiplyAdd(sort, x, y, toDouble(from, args[2]));
   case Op::Round:
     return fromDouble(sort,
                       roundToWhole(x, static_cast<RoundingMode>(payload)));
@@ -273,15 +170,18 @@ static uint64_t computeFloat(Op op, Sort sort, Sort from, uint64_t payload,
   case Op::Same:
     return isSame(from, a, b);
   case Op::Math:
-    return fromDouble(
-        sort, infoOf(static_cast<MathFunction>(payload)).function(x, y));
+    return fromDouble(sort,
+                      referenceValue(static_cast<MathFunction>(payload), x, y));
   case Op::FloatCast:
     return fromDouble(sort, x, static_cast<RoundingMode>(payload));
   case Op::FPToSI:
   case Op::FPToUI:
     return toInteger(sort, x, op == Op::FPToSI);
-  default: // Bitcast and Quiet.
+  case Op::Bitcast:
+  case Op::Quiet:
     return a;
+  default:
+    noMeaning(op, from);
   }
 }
 
@@ -290,7 +190,7 @@ static std::optional<uint64_t> computeIndex(Op op, Sort sort,
   if (op == Op::FromIndex)
     return args[0] & sort.mask();
   __int128_t x = static_cast<int64_t>(args[0]),
-             y = static_cast<int64_t>(args[1]);
+             y = static_cast<int64_t>(args.back());
   auto quotient = [&] {
     return y == 0 ? 0 : x / y - (x % y != 0 && (x < 0) != (y < 0));
   };
@@ -311,20 +211,24 @@ static std::optional<uint64_t> computeIndex(Op op, Sort sort,
   case Op::Rem:
     result = x - y * quotient();
     break;
-  default:
+  case Op::Min:
+  case Op::Max:
+  case Op::Eq:
+  case Op::Lt:
     return computeInteger(op, Sort::index(), args[0], args[1]);
+  default:
+    noMeaning(op, Sort::index());
   }
   if (result != static_cast<int64_t>(result))
     return std::nullopt;
   return static_cast<uint64_t>(result);
 }
 
-static uint64_t toFloat(Sort sort, const APInt &value, bool isSigned) {
-  if (!isIEEE(sort))
-    return fromDouble(sort, value.roundToDouble(isSigned));
-  APFloat result(sort.semantics());
-  result.convertFromAPInt(value, isSigned, nearest);
-  return result.bitcastToAPInt().getZExtValue();
+static uint64_t toFloat(Sort sort, __int128_t value) {
+  auto near = static_cast<double>(value);
+  auto excess = static_cast<double>(value - static_cast<__int128_t>(near));
+  return fromDouble(sort,
+                    sort == Sort::f64() ? near : roundToOdd(near, excess));
 }
 
 std::optional<uint64_t> compute(Op op, Sort sort, Sort from, uint64_t payload,
@@ -349,10 +253,11 @@ std::optional<uint64_t> compute(Op op, Sort sort, Sort from, uint64_t payload,
   case Op::Bitcast:
     return a & sort.mask();
   case Op::SIToFP:
+    return toFloat(sort, llvm::SignExtend64(a, from.width));
   case Op::UIToFP:
-    return toFloat(sort, APInt(from.width, a), op == Op::SIToFP);
-  default:
-    return computeInteger(op, from, a, args[1]);
+    return toFloat(sort, a);
+  default: // It fails on what it does not list.
+    return computeInteger(op, from, a, args.back());
   }
 }
 

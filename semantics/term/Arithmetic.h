@@ -33,16 +33,11 @@ bool isSame(Sort sort, uint64_t a, uint64_t b);
 bool isIEEE(Sort sort);
 bool hasNaN(Sort sort);
 double largestFinite(Sort sort);
+double smallestNormal(Sort sort);
 
-llvm::StringRef nameOf(MathFunction function);
-/// The arguments at which every implementation of a unary function is exact.
-llvm::ArrayRef<double> specialPoints(MathFunction function);
-/// Whether every implementation of `function` is exact on `args`.
-bool isSpecialCase(MathFunction function, Sort sort,
-                   llvm::ArrayRef<uint64_t> args);
-/// How far a conforming implementation may be from the real `result`.
-double errorBound(MathFunction function, Sort sort,
-                  llvm::ArrayRef<uint64_t> args, double result);
+/// Throws `IllSorted`. It ends each switch that gives operators a meaning, so
+/// that one which the switch does not list cannot take another's.
+[[noreturn]] void noMeaning(Op op, Sort from);
 
 /// Mixes bits, for hashes and repeatable random numbers.
 constexpr uint64_t scramble(uint64_t x) {
@@ -97,7 +92,7 @@ constexpr uint64_t scramble(uint64_t x) {
   case Op::AShr:
     return (x >> std::min<uint64_t>(b, 63)) & mask;
   default:
-    llvm_unreachable("not a binary integer operator");
+    noMeaning(op, from);
   }
 }
 

@@ -1,92 +1,101 @@
-// The operators of the term language.
+// The operators of the term language, and what `Ops.def` says of each.
 #pragma once
+
+#include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 
 namespace tosatv {
 
-/// Scalar operators are total, and give poison if an operand is poison. Where
-/// one name serves several sorts, integers are read as signed.
 enum class Op : uint8_t {
-  // Leaves.
-  Const,  ///< The payload holds the bits.
-  Symbol, ///< An input; the payload is its place in the `Signature`.
-  Var,    ///< A bound variable. In normal form its operand, if any, bounds it.
-  Table,  ///< A constant tensor; the payload points to its `TableData`.
-  Poison,
-
-  // Arithmetic on indices, integers and floats.
-  Add,
-  Sub,
-  Mul,
-  Div, ///< Indices round down, integers toward zero. x / 0 is 0 for both.
-  Rem, ///< What `Div` leaves over; `fmod` for floats.
-  Min, ///< For floats, NaN wins and -0 is below +0.
-  Max,
-  Eq, ///< For floats, as IEEE compares.
-  Lt,
-
-  // Integers.
-  UDiv,
-  URem,
-  ULt,
-  MulHigh, ///< The upper half of the unsigned product.
-  And,
-  Or,
-  Xor,
-  Shl, ///< Shifts by the width or more move every bit out.
-  LShr,
-  AShr,
-  Clz,
-  Popcount,
-
-  // Floats.
-  Neg,
-  Abs,
-  Sqrt,
-  Fma,
-  Round, ///< To a whole number; the payload is an `llvm::RoundingMode`.
-  IsNaN,
-  Same,  ///< The same bits, or both NaN.
-  Math,  ///< A transcendental; the payload is a `MathFunction`.
-  Quiet, ///< Its operand, but the bits of a NaN are unspecified.
-  /// Its first operand, as an op makes it from the others under unmodelled
-  /// fast-math flags. The payload names the op and the flags.
-  Loose,
-
-  // Conversions.
-  SExt,
-  ZExt,
-  Trunc,
-  ToIndex,
-  FromIndex, ///< Wraps.
-  Bitcast,
-  FloatCast, ///< The payload is an `llvm::RoundingMode`.
-  SIToFP,
-  UIToFP,
-  FPToSI, ///< Rounds toward zero; 0 where the result does not fit.
-  FPToUI,
-
-  // Not strict in their operands.
-  Select, ///< Ignores its unchosen arm. The arms may have any sort.
-  IsPoison,
-  Require, ///< The status in the payload if its operand is false; open on
-           ///< poison.
-  Both,    ///< The first of two statuses that is a failure.
-
-  // Tensors.
-  Read,   ///< Semantics only lets a read matter when it is in bounds.
-  Splat,  ///< A tensor of any shape that holds one scalar.
-  Opaque, ///< An unknown function of its operands, named by the payload.
-  Result, ///< An accumulator of a loop or, past the last one, its status.
-
-  // Binders; see `Binder`.
-  Map,   ///< A tensor, as a function of its index.
-  Named, ///< A map that normalisation does not inline into its readers.
-  All,   ///< The first failing status over an index domain.
-  Fold,  ///< A counted loop nest, in lexicographic order.
-  While,
+#define TERM_OP(Enumerator, ...) Enumerator,
+#include "semantics/term/Ops.def"
 };
+
+/// How the sorts of a term and of its operands must relate; see `checkSorts`.
+enum class SortRule : uint8_t {
+  Any,
+  Constant,
+  Leaf,
+  Table,
+  // Scalars of one sort, which the result has too.
+  Numbers,
+  Integers,
+  Floats,
+  Math,
+  Statuses,
+  // Scalars of one sort, which give a condition.
+  TestsNumbers,
+  TestsIntegers,
+  TestsFloats,
+  TestsScalar,
+  // Conversions.
+  Widens,
+  Narrows,
+  KeepsWidth,
+  IntegerToIndex,
+  IndexToInteger,
+  FloatToFloat,
+  IntegerToFloat,
+  FloatToInteger,
+  ConditionToStatus,
+  // The rest.
+  LikeFirst,
+  Select,
+  Read,
+  Splat,
+  Result,
+  Map,
+  All,
+  Loop,
+};
+
+/// One line of `Ops.def`.
+struct Operator {
+  enum Trait : uint8_t {
+    None = 0,
+    Strict = 1, ///< The result is a function of the operands' bits alone.
+    Commutes = 2,
+    Scrambles = 4, ///< The bits of a NaN result are unspecified.
+    Converts = 8,
+    TakesMode = 16, ///< The payload is an `llvm::RoundingMode`.
+    Binds = 32,
+    Loops = 64,
+  };
+  static constexpr unsigned many = ~0U;
+
+  Op op;
+  llvm::StringLiteral name, spelling;
+  unsigned minOperands, maxOperands;
+  SortRule rule;
+  unsigned traits;
+
+  constexpr bool has(Trait trait) const { return (traits & trait) != 0; }
+
+  /// Every operator, in the order of `Op`.
+  static const Operator all[];
+};
+
+inline constexpr Operator Operator::all[] = {
+#define TERM_OP(Enumerator, name, spelling, least, most, rule, traits)         \
+  {Op::Enumerator, name, spelling, least, most, SortRule::rule, traits},
+#include "semantics/term/Ops.def"
+};
+
+constexpr const Operator &operatorOf(Op op) {
+  return Operator::all[static_cast<size_t>(op)];
+}
+constexpr llvm::StringRef nameOf(Op op) { return operatorOf(op).name; }
+
+constexpr bool isBinder(Op op) { return operatorOf(op).has(Operator::Binds); }
+constexpr bool isLoop(Op op) { return operatorOf(op).has(Operator::Loops); }
+constexpr bool isStrict(Op op) { return operatorOf(op).has(Operator::Strict); }
+constexpr bool isCommutative(Op op) {
+  return operatorOf(op).has(Operator::Commutes);
+}
+constexpr bool scramblesNaN(Op op) {
+  return operatorOf(op).has(Operator::Scrambles);
+}
 
 enum class MathFunction : uint8_t {
   Acos,
@@ -116,21 +125,6 @@ enum class MathFunction : uint8_t {
   Tanh,
 };
 
-constexpr bool isBinder(Op op) { return op >= Op::Map; }
-constexpr bool isLoop(Op op) { return op == Op::Fold || op == Op::While; }
-
-/// Whether the result is a function of the operands' bits alone.
-constexpr bool isStrict(Op op) { return op >= Op::Add && op <= Op::FPToUI; }
-
-constexpr bool isCommutative(Op op) {
-  return op == Op::Add || op == Op::Mul || op == Op::Min || op == Op::Max ||
-         op == Op::Eq || op == Op::And || op == Op::Or || op == Op::Xor ||
-         op == Op::Same || op == Op::MulHigh;
-}
-
-/// Whether an operator with a float result leaves a NaN's bits unspecified.
-constexpr bool scramblesNaN(Op op) {
-  return isStrict(op) && op != Op::Neg && op != Op::Abs && op != Op::Bitcast;
-}
+llvm::StringRef nameOf(MathFunction function);
 
 } // namespace tosatv

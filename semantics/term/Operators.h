@@ -17,8 +17,10 @@ inline Term apply(Op op, Term a, uint64_t payload = 0) {
   return a.context().build(op, a.sort(), a, payload);
 }
 inline Term apply(Op op, Term a, Term b) {
-  bool compares =
-      op == Op::Eq || op == Op::Lt || op == Op::ULt || op == Op::Same;
+  SortRule rule = operatorOf(op).rule;
+  bool compares = rule == SortRule::TestsNumbers ||
+                  rule == SortRule::TestsIntegers ||
+                  rule == SortRule::TestsFloats;
   return a.context().build(op, compares ? Sort::boolean() : a.sort(), {a, b});
 }
 inline Term convert(Op op, Term a, Sort to) {

@@ -9,24 +9,21 @@
 
 namespace tosatv {
 
-// From the loosest to the tightest.
+// From the loosest to the tightest. Parentheses are left out only where common
+// notations agree. They differ on bitwise operators and shifts, which therefore
+// count as loosest and yet take only the tightest operands.
 enum Precedence : uint8_t {
   Choice = 1,
+  Bitwise,
   Logic,
+  Negation,
   Comparison,
   Sum,
+  Quotient,
   Product,
   Prefix,
   Atom
 };
-
-static std::string nameOfSort(Sort sort) {
-  if (sort.kind != Sort::Float)
-    return sort.kind == Sort::Int ? fmt::format("i{}", sort.width) : "index";
-  return &sort.semantics() == &llvm::APFloat::BFloat()
-             ? "bf16"
-             : fmt::format("f{}", sort.width);
-}
 
 static std::string printConstant(Sort sort, uint64_t bits) {
   if (sort.isBool())
@@ -43,51 +40,25 @@ static std::string printConstant(Sort sort, uint64_t bits) {
 static std::string functionName(Term term) {
   constexpr std::array roundings{"trunc", "roundeven", "ceil", "floor",
                                  "round"};
-  constexpr std::array<std::pair<Op, const char *>, 27> plain{
-      {{Op::Min, "min"},
-       {Op::Max, "max"},
-       {Op::UDiv, "udiv"},
-       {Op::URem, "urem"},
-       {Op::ULt, "ult"},
-       {Op::MulHigh, "mulhigh"},
-       {Op::LShr, "lshr"},
-       {Op::Clz, "clz"},
-       {Op::Popcount, "popcount"},
-       {Op::Abs, "abs"},
-       {Op::Sqrt, "sqrt"},
-       {Op::Fma, "fma"},
-       {Op::IsNaN, "isnan"},
-       {Op::Same, "same"},
-       {Op::Quiet, "quiet"},
-       {Op::Loose, "fastmath"},
-       {Op::IsPoison, "ispoison"},
-       {Op::Require, "require"},
-       {Op::Both, "both"},
-       {Op::Splat, "splat"},
-       {Op::Poison, "poison"},
-       {Op::ZExt, "unsigned_to_"},
-       {Op::UIToFP, "unsigned_to_"},
-       {Op::FPToUI, "to_unsigned_"},
-       {Op::Bitcast, "bits_as_"},
-       {Op::Trunc, "wrap_"},
-       {Op::FromIndex, "wrap_"}}};
+  const Operator &info = operatorOf(term.op());
+  std::string name = info.spelling.str();
   if (term.is(Op::Math))
     return nameOf(static_cast<MathFunction>(term.payload())).str();
   if (term.is(Op::Round))
     return roundings.at(term.payload());
   if (term.is(Op::Opaque))
-    return fmt::format("opaque{}", term.payload());
-  for (auto [op, name] : plain)
-    if (term.is(op))
-      return llvm::StringRef(name).ends_with("_")
-                 ? name + nameOfSort(term.sort())
-                 : name;
-  bool isDirected =
-      term.is(Op::FloatCast) &&
+    return name + std::to_string(term.payload());
+  if (info.has(Operator::Converts))
+    name += toString(term.sort());
+  if (info.has(Operator::TakesMode) &&
       term.payload() !=
-          static_cast<uint64_t>(llvm::RoundingMode::NearestTiesToEven);
-  return nameOfSort(term.sort()) +
-         (isDirected ? std::string("_by_") + roundings.at(term.payload()) : "");
+          static_cast<uint64_t>(llvm::RoundingMode::NearestTiesToEven))
+    name += std::string("_by_") + roundings.at(term.payload());
+  return name.empty() ? info.name.str() : name;
+}
+
+static bool isNegation(Term term) {
+  return term.is(Op::Xor) && term.sort().isBool() && term[1].isTrue();
 }
 
 /// Moves the negative parts of an index that is compared with 0 to the right.
@@ -154,14 +125,14 @@ std::string Printer::printBinder(Term term, size_t result) {
   std::string head =
       binder.op == Op::While ? "" : domain(binder.indices, binder.bounds);
   if (!isLoop(binder.op))
-    return fmt::format("{}({}: {})", binder.op == Op::All ? "all" : "tensor",
-                       head, print(binder.body));
+    return fmt::format("{}({}: {})", functionName(term), head,
+                       print(binder.body));
   std::string state = list(binder.accumulators);
   if (binder.op == Op::While)
     head = print(binder.condition);
-  std::string loop = fmt::format(
-      "{}({}; {} from {} to {}", binder.op == Op::While ? "while" : "fold",
-      head, state, list(binder.inits), list(binder.steps));
+  std::string loop =
+      fmt::format("{}({}; {} from {} to {}", functionName(term), head, state,
+                  list(binder.inits), list(binder.steps));
   if (result == binder.inits.size())
     return fmt::format("{}; always {})", loop, print(binder.body));
   return loop + (binder.inits.size() > 1
@@ -170,57 +141,76 @@ std::string Printer::printBinder(Term term, size_t result) {
 }
 
 std::string Printer::printOperator(Term term, int &precedence) {
-  bool isBool = term.sort().isBool();
-  auto infix = [&](const char *sign, int level, Term a, Term b) {
-    std::string left = print(a, level);
+  Sort sort = term.sort();
+  llvm::StringRef sign = operatorOf(term.op()).spelling;
+  auto infix = [&](int level, Term a, int leftLevel, Term b, int rightLevel) {
+    std::string left = print(a, leftLevel), right = print(b, rightLevel);
+    if (level == Sum && right.starts_with('-'))
+      right = "(" + right + ")";
     precedence = level;
-    return fmt::format("{} {} {}", left, sign, print(b, level + 1));
+    return fmt::format("{} {} {}", left, sign.str(), right);
   };
-  auto binary = [&](const char *sign, int level) {
-    return infix(sign, level, term[0], term[1]);
+  auto binary = [&](int level, int leftLevel, int rightLevel) {
+    return infix(level, term[0], leftLevel, term[1], rightLevel);
+  };
+  // Only a run of one associative operator needs no parentheses.
+  auto run = [&](int level, int operandLevel) {
+    bool goesOn = term[0].is(term.op()) && !isNegation(term[0]);
+    return binary(level, goesOn ? level : operandLevel, operandLevel);
   };
   switch (term.op()) {
   case Op::Add:
-    if (term[1].is(Op::Neg) || (term[1].is(Op::Mul) && !term.sort().isFloat() &&
-                                term[1][1].isValue(-1)))
-      return infix("-", Sum, term[0], term[1][0]);
-    if (term[1].isConst() && !term.sort().isFloat() && term[1].value() < 0) {
+    if (term[1].is(Op::Neg) ||
+        (term[1].is(Op::Mul) && !sort.isFloat() && term[1][1].isValue(-1))) {
+      sign = "-";
+      return infix(Sum, term[0], Sum, term[1][0], Quotient);
+    }
+    if (term[1].isConst() && !sort.isFloat() && !sort.isBool() &&
+        term[1].value() < 0) {
       precedence = Sum;
       return print(term[0], Sum) + " - " + print(term[1]).substr(1);
     }
-    return binary("+", Sum);
+    return binary(Sum, Sum, Quotient);
   case Op::Sub:
-    return binary("-", Sum);
+    return binary(Sum, Sum, Quotient);
   case Op::Mul:
-    return binary("*", Product);
+    return binary(Product, Product, Prefix);
   case Op::Div:
-    return binary(term.sort().isIndex() ? "floordiv" : "/", Product);
+    if (!sort.isIndex())
+      return binary(Product, Product, Prefix);
+    sign = "floordiv";
+    return binary(Quotient, Atom, Atom);
   case Op::Rem:
-    return binary("%", Product);
+    return binary(Quotient, Atom, Atom);
   case Op::Shl:
-    return binary("<<", Product);
   case Op::AShr:
-    return binary(">>", Product);
+    return binary(Bitwise, Atom, Atom);
   case Op::Eq:
   case Op::Lt: {
     auto [left, right] = balance(term[0], term[1]);
-    return infix(term.is(Op::Eq) ? "==" : "<", Comparison, left, right);
+    return infix(Comparison, left, Sum, right, Sum);
   }
   case Op::And:
-    return binary(isBool ? "and" : "&", Logic);
   case Op::Or:
-    return binary(isBool ? "or" : "|", Logic);
+    if (!sort.isBool())
+      return run(Bitwise, Prefix);
+    sign = tosatv::nameOf(term.op());
+    return run(Logic, Negation);
   case Op::Xor:
-    if (!isBool || !term[1].isTrue())
-      return binary("xor", Logic);
-    if (term[0].is(Op::Lt) && !term[0][0].sort().isFloat())
-      return infix(">=", Comparison, term[0][0], term[0][1]);
-    [[fallthrough]];
+    if (!isNegation(term))
+      return run(Bitwise, Prefix);
+    if (term[0].is(Op::Lt) && !term[0][0].sort().isFloat()) {
+      sign = ">=";
+      return infix(Comparison, term[0][0], Sum, term[0][1], Sum);
+    }
+    precedence = Negation;
+    return "not " + print(term[0], Atom);
   case Op::Neg:
     precedence = Prefix;
-    return (isBool ? "not " : "-") + print(term[0], Atom);
+    return "-" + print(term[0], Atom);
   case Op::Select: {
-    std::string condition = print(term[0], Logic), then = print(term[1], Logic);
+    std::string condition = print(term[0], Bitwise),
+                then = print(term[1], Bitwise);
     precedence = Choice;
     return fmt::format("if {} then {} else {}", condition, then,
                        print(term[2], Choice));
@@ -229,7 +219,7 @@ std::string Printer::printOperator(Term term, int &precedence) {
     std::string tensor = print(term[0], Atom);
     return fmt::format("{}[{}]", tensor, list(term.operands().drop_front()));
   }
-  default:
+  default: // A call, under the operator's own name.
     return fmt::format("{}({})", functionName(term), list(term.operands()));
   }
 }
@@ -237,8 +227,10 @@ std::string Printer::printOperator(Term term, int &precedence) {
 std::string Printer::print(Term term, int context) {
   if (auto name = shared.find(term); name != shared.end())
     return name->second;
-  if (term.isConst())
-    return printConstant(term.sort(), term.payload());
+  if (term.isConst()) {
+    std::string text = printConstant(term.sort(), term.payload());
+    return text.starts_with('-') && context > Prefix ? "(" + text + ")" : text;
+  }
   if (term.is(Op::Symbol))
     return nameSymbol(term.payload());
   if (term.is(Op::Var) ||

@@ -70,4 +70,7 @@ struct Sort {
   bool operator==(const Sort &) const = default;
 };
 
+/// As in "bf16", or "i8[2]" for a tensor of rank 2.
+std::string toString(Sort sort);
+
 } // namespace tosatv

@@ -1,6 +1,8 @@
 #include "semantics/term/Term.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "semantics/term/MathFunctions.h"
+#include "semantics/term/SortCheck.h"
 #include "semantics/term/Table.h"
 
 #include <bit>
@@ -97,6 +99,7 @@ Term Context::intern(Op op, Sort sort, ArrayRef<Term> operands,
   if (auto found = nodes.find(&key); found != nodes.end())
     return Term(*found);
 
+  checkSorts(key);
   auto *node = new (arena) Node(key);
   node->operands = operands.copy(arena);
   node->freeVars = collectFreeVars(Term(node));
@@ -149,6 +152,8 @@ Term Context::foldConstants(Op op, Sort sort, ArrayRef<Term> operands,
       return {};
     args.push_back(operand.payload());
   }
+  // The result is a constant, so nothing else would check these operands.
+  checkSorts({this, payload, operands, {}, 0, 0, sort, op});
   Sort from = operands[0].sort();
   if (op == Op::Math &&
       !isSpecialCase(static_cast<MathFunction>(payload), from, args))
@@ -209,7 +214,7 @@ Term Context::build(Op op, Sort sort, ArrayRef<Term> operands,
       if (std::optional<uint64_t> element = a.table().at(operands.drop_front()))
         return bits(sort, *element);
     break;
-  default:
+  default: // No shortcut.
     break;
   }
   return intern(op, sort, operands, payload);

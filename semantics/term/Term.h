@@ -11,6 +11,8 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
+#include <stdexcept>
+
 namespace tosatv {
 
 using llvm::ArrayRef;
@@ -20,6 +22,12 @@ using llvm::SmallVector;
 class Context;
 class TableData;
 struct Node;
+
+/// Thrown when an operator meets sorts on which it has no meaning. That is a
+/// bug in whatever built the term.
+struct IllSorted : std::logic_error {
+  using std::logic_error::logic_error;
+};
 
 /// A handle to a node. `==` is identity; `eq` builds a comparison.
 class Term {
@@ -128,7 +136,8 @@ public:
   }
   /// Builds a binder exactly as given.
   Term bind(const Binder &binder);
-  /// Builds a node exactly as given.
+  /// Builds a node exactly as given. Throws `IllSorted` if it breaks the sort
+  /// rule of `op`.
   Term intern(Op op, Sort sort, ArrayRef<Term> operands, uint64_t payload = 0);
 
   Term bits(Sort sort, uint64_t bits) {

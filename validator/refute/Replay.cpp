@@ -65,18 +65,19 @@ bool fitShapes(const Workspace &workspace, Inputs &inputs) {
 
 Replay::Replay(const Pair &pair, Inputs values, uint64_t budget)
     : pair(pair), inputs(std::move(values)), budget(budget),
-      after(inputs, budget,
-            {.regroupsSums = pair.workspace.reading.has(Knob::AnyOrder)}) {}
+      after(inputs, budget, latitudeOf(Side::After)) {}
+
+Latitude Replay::latitudeOf(Side side) const {
+  return {.looseIsUnspecified = side == Side::Before,
+          .regroupsSums = pair.workspace.reading.has(Knob::AnyOrder)};
+}
 
 void Replay::choose(ArrayRef<Datum> choices) {
   for (auto [number, choice] :
        llvm::zip_equal(pair.choicesOf(Side::Before), choices))
     inputs[number].fill = choice;
   spentEarlier += before ? before->spent() : 0;
-  before.emplace(
-      inputs, budget,
-      Latitude{.looseIsUnspecified = true,
-               .regroupsSums = pair.workspace.reading.has(Knob::AnyOrder)});
+  before.emplace(inputs, budget, latitudeOf(Side::Before));
 }
 
 bool Replay::differs(Sort sort, Datum a, Datum b) const {
@@ -177,52 +178,82 @@ std::optional<Difference> Replay::findDifference(ArrayRef<int64_t> hint) {
   return findBrokenRule(after, /*isQuick=*/false);
 }
 
-/// Runs each side with its transcendentals pushed about within their bounds.
-/// The two spreads of results must lie well apart.
+/// Asks `holds` about runs of `before` and `after` whose transcendentals are
+/// pushed about within their bounds. A network gets a few, and a small program
+/// so many that no mix of a few errors is missed.
+bool Replay::holdsWithErrors(
+    function_ref<bool(Evaluator &, Evaluator &)> holds) {
+  constexpr uint64_t minRuns = 8, maxRuns = 96, maxCost = 8'000'000;
+  uint64_t cost = 0;
+  for (uint64_t seed = 1; seed <= (cost < maxCost ? maxRuns : minRuns);
+       ++seed) {
+    auto erring = [&](Side side) {
+      Latitude latitude = latitudeOf(side);
+      latitude.errorSeed = seed;
+      latitude.followsCrossings = seed > minRuns;
+      return Evaluator(inputs, budget, latitude, &evaluator(side));
+    };
+    Evaluator first = erring(Side::Before), second = erring(Side::After);
+    if (!holds(first, second))
+      return false;
+    cost += first.spent() + second.spent();
+  }
+  return true;
+}
+
+namespace {
+/// The results that one element has had.
+struct Outcomes {
+  double low = INFINITY, high = -INFINITY;
+  bool hasNaN = false, hasPoison = false, isOpen = false;
+
+  void add(Sort sort, Datum datum) {
+    isOpen |= datum.has(Datum::Unspecified);
+    hasPoison |= datum.has(Datum::Poison);
+    if (datum.has(Datum::Poison))
+      return;
+    double value = numberOf(sort, datum.bits);
+    hasNaN |= std::isnan(value);
+    low = std::fmin(low, value);
+    high = std::fmax(high, value);
+  }
+  bool hasNumber() const { return low <= high; }
+  double width() const { return low == high ? 0 : high - low; }
+};
+} // namespace
+
+/// The results that errors give the two sides must lie well apart.
 bool Replay::exceedsErrors(const Difference &difference) {
-  Sort sort = pair.before.outputs[difference.output].value.element();
-  struct Spread {
-    double low = INFINITY, high = -INFINITY;
-    bool hasNaN = false, hasPoison = false;
-  };
-  auto spreadOf = [&](const Program &program, Evaluator &run, Datum exact) {
-    constexpr uint64_t numRuns = 8;
-    Spread spread;
-    for (uint64_t seed = 0;
-         seed <= (exact.has(Datum::Approximate) ? numRuns : 0); ++seed) {
-      Evaluator perturbed(inputs, budget, {.errorSeed = seed}, &run);
-      Datum datum =
-          seed ? evaluateElement(perturbed,
-                                 program.outputs[difference.output].value,
-                                 difference.index)
-               : exact;
-      double value = numberOf(sort, datum.bits);
-      spread.hasPoison |= datum.has(Datum::Poison);
-      if (datum.has(Datum::Poison))
-        continue;
-      spread.hasNaN |= std::isnan(value);
-      spread.low = std::fmin(spread.low, value);
-      spread.high = std::fmax(spread.high, value);
-    }
-    return spread;
-  };
-  Spread a = spreadOf(pair.before, *before, difference.before),
-         b = spreadOf(pair.after, after, difference.after);
-  if (a.hasPoison || (a.hasNaN && b.hasNaN))
-    return false;
-  if (a.low > a.high || b.low > b.high)
-    return true;
-  constexpr double margin = 4;
-  auto widthOf = [](const Spread &spread) {
-    return spread.low == spread.high ? 0 : spread.high - spread.low;
-  };
+  const Tensor &x = pair.before.outputs[difference.output].value,
+               &y = pair.after.outputs[difference.output].value;
+  Sort sort = x.element();
+  Outcomes a, b;
+  a.add(sort, difference.before);
+  b.add(sort, difference.after);
+
   // Roundings after a transcendental are part of its error too.
-  double ulps = 0;
-  if (sort.isFloat() && std::isfinite(a.low) && std::isfinite(a.high))
-    ulps = std::abs(toDouble(sort, difference.before.bits ^ 1) -
-                    toDouble(sort, difference.before.bits));
-  return std::max(a.low - b.high, b.low - a.high) >
-         margin * (widthOf(a) + widthOf(b) + ulps);
+  double value = numberOf(sort, difference.before.bits), ulp = 0;
+  if (sort.isFloat() && std::isfinite(value))
+    ulp = std::fmax(
+        std::abs(toDouble(sort, difference.before.bits ^ 1) - value), 0);
+  // The margin is for long sums, whose worst error no sample finds, and for the
+  // last digits of libraries that state no bound. Without a loop, a gap in the
+  // leading digits needs less, or no sine in bf16 could be told from another.
+  bool hasLoop = llvm::any_of(postOrder({x.data, y.data}),
+                              [](Term term) { return isLoop(term.op()); });
+  return holdsWithErrors([&](Evaluator &first, Evaluator &second) {
+    if (difference.before.has(Datum::Approximate))
+      a.add(sort, evaluateElement(first, x, difference.index));
+    if (difference.after.has(Datum::Approximate))
+      b.add(sort, evaluateElement(second, y, difference.index));
+    if (a.isOpen || b.isOpen || a.hasPoison || (a.hasNaN && b.hasNaN))
+      return false;
+    if (!a.hasNumber() || !b.hasNumber())
+      return true;
+    double gap = std::max(a.low - b.high, b.low - a.high);
+    double margin = !hasLoop && gap > std::abs(value) / 8 ? 1 : 4;
+    return gap > margin * (a.width() + b.width()) + 4 * ulp;
+  });
 }
 
 /// The first rule that `after` breaks, if one is found within `limit`.
@@ -236,10 +267,26 @@ std::optional<Difference> Replay::findCause(uint64_t limit) const {
 }
 
 bool Replay::confirm(Difference &difference) {
-  for (Term check : pair.before.checks)
-    if (Datum status = before->scalar(check);
-        status.bits || status.has(Datum::Unspecified))
+  auto passes = [](Datum status) {
+    return !status.bits && !status.has(Datum::Unspecified);
+  };
+  Terms doubtful;
+  for (Term check : pair.before.checks) {
+    Datum status = before->scalar(check);
+    if (!passes(status))
       return false;
+    if (status.has(Datum::Approximate))
+      doubtful.push_back(check);
+  }
+  // A permitted error must not be enough to make `before` undefined.
+  auto staysDefined = [&] {
+    return doubtful.empty() ||
+           holdsWithErrors([&](Evaluator &run, Evaluator &) {
+             return llvm::all_of(doubtful, [&](Term check) {
+               return passes(run.scalar(check));
+             });
+           });
+  };
   constexpr uint64_t maxCheapRun = 50'000'000;
   // The first rule that `after` breaks is the cause of all that follows.
   if (difference.kind != Difference::Value ||
@@ -247,12 +294,12 @@ bool Replay::confirm(Difference &difference) {
     if (std::optional<Difference> cause =
             findCause(std::min(budget / 4, 4 * maxCheapRun))) {
       difference = *cause;
-      return true;
+      return staysDefined();
     }
   }
   bool isApproximate = difference.before.has(Datum::Approximate) ||
                        difference.after.has(Datum::Approximate);
-  return !isApproximate || exceedsErrors(difference);
+  return (!isApproximate || exceedsErrors(difference)) && staysDefined();
 }
 
 } // namespace tosatv

@@ -56,6 +56,8 @@ private:
                                            bool isQuick) const;
   std::optional<Difference> findCause(uint64_t limit) const;
   bool differs(Sort sort, Datum a, Datum b) const;
+  Latitude latitudeOf(Side side) const;
+  bool holdsWithErrors(function_ref<bool(Evaluator &, Evaluator &)> holds);
   bool exceedsErrors(const Difference &difference);
 
   const Pair &pair;

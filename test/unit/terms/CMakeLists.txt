@@ -7,3 +7,10 @@ add_unit_tests(term-tests prover terms
   RangeRuleTest.cpp
   Rules.cpp
   ScalarRuleTest.cpp)
+
+add_unit_tests(operator-tests smt terms
+  EncodingTest.cpp
+  ErrorBoundTest.cpp
+  Oracle.cpp
+  PrintTest.cpp
+  TermTest.cpp)
