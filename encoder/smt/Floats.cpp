@@ -2,8 +2,8 @@
 // Formats that Z3 lacks have at most 8 bits, and go through tables.
 //
 // Z3 is not trusted with all of that theory. 5.1 rounds `fp.fma` wrongly just
-// above a tie, and 4.8 converts to the 8-bit formats wrongly, so neither is
-// used.
+// above a tie. 4.8 errs in converting to the 8-bit formats and in rounding to
+// whole numbers. None of these is used.
 
 #include "encoder/smt/Encoder.h"
 
@@ -69,8 +69,9 @@ z3::expr Encoder::withOneNaN(Term term) {
 }
 
 z3::sort Encoder::floatSort(Sort sort) {
+  // With over twice the precision, rounding twice does no harm.
   if (!isNative(sort))
-    sort = Sort::f64();
+    sort = Sort::f32();
   unsigned significand = llvm::APFloat::semanticsPrecision(sort.semantics());
   return z3.fpa_sort(sort.width - significand, significand);
 }
@@ -98,8 +99,8 @@ z3::expr Encoder::toFloat(Term term) {
   Sort sort = term.sort();
   z3::expr bits =
       isNative(sort) ? (*this)(term) : tabulate(term, [&](uint64_t pattern) {
-        return number(Sort::f64(),
-                      fromDouble(Sort::f64(), toDouble(sort, pattern)));
+        return number(Sort::f32(),
+                      fromDouble(Sort::f32(), toDouble(sort, pattern)));
       });
   return {z3, Z3_mk_fpa_to_fp_bv(z3, bits, floatSort(sort))};
 }
@@ -110,7 +111,7 @@ z3::expr Encoder::lookUp(Sort sort, const z3::expr &value, RoundingMode mode) {
   // The result only changes at a value of the format or midway between two.
   std::vector<double> values{0, INFINITY};
   for (uint64_t pattern = 0; pattern <= sort.mask(); ++pattern)
-    if (double x = toDouble(sort, pattern); x > 0)
+    if (double x = toDouble(sort, pattern); x > 0 && std::isfinite(x))
       values.push_back(x);
   llvm::sort(values);
   size_t last = values.size() - 2;
@@ -141,7 +142,7 @@ z3::expr Encoder::lookUp(Sort sort, const z3::expr &value, RoundingMode mode) {
 /// The bits of `value`, which has the sort that `floatSort` gives.
 z3::expr Encoder::fromFloat(Sort sort, const z3::expr &value) {
   if (!isNative(sort))
-    return lookUp(sort, value, nearest);
+    return narrow(sort, value, nearest);
   return z3::ite(value.mk_is_nan(), number(sort, fromDouble(sort, NAN)),
                  z3::expr(z3, Z3_mk_fpa_to_ieee_bv(z3, value)));
 }
@@ -216,10 +217,53 @@ z3::expr Encoder::encodeToInteger(Term term) {
       exact >
           z3.fpa_val(std::min(least - 1, std::nextafter(least, -INFINITY))) &&
       exact < z3.fpa_val(limit);
-  z3::expr whole(z3,
-                 (isSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(
-                     z3, roundingMode(RoundingMode::TowardZero), value, width));
-  return fromBits(z3::ite(fits, whole, z3.bv_val(0, width)));
+  // Z3 4.8 fails on a single signed bit.
+  z3::expr whole(z3, (isSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(
+                         z3, roundingMode(RoundingMode::TowardZero), value,
+                         std::max(width, 8U)));
+  return fromBits(
+      z3::ite(fits, whole.extract(width - 1, 0), z3.bv_val(0, width)));
+}
+
+/// Clears the bits below the point, and then may add 1 to the magnitude.
+static z3::expr roundToWhole(Sort sort, const z3::expr &bits,
+                             RoundingMode mode) {
+  z3::context &z3 = bits.ctx();
+  auto pattern = [&](double value) {
+    return z3.bv_val(fromDouble(sort, value), sort.width);
+  };
+  int fraction =
+      static_cast<int>(llvm::APFloat::semanticsPrecision(sort.semantics())) - 1;
+  z3::expr sign = bits & pattern(-0.0), size = bits ^ sign, one = pattern(1),
+           firstWhole = pattern(std::ldexp(1, fraction));
+  // From 1 up, a step of 1 is a single bit of the pattern.
+  z3::expr isSmall = z3::ult(size, one);
+  z3::expr places = z3::lshr(firstWhole, fraction) - z3::lshr(size, fraction);
+  z3::expr step =
+      z3::ite(isSmall, one, z3::shl(z3.bv_val(1, sort.width), places));
+  z3::expr half = z3::ite(isSmall, pattern(0.5), z3::lshr(step, 1));
+  z3::expr rest = z3::ite(isSmall, size, size & (step - 1)),
+           whole = size - rest;
+  auto goesUp = [&] {
+    switch (mode) {
+    case RoundingMode::TowardZero:
+      return z3.bool_val(false);
+    case RoundingMode::TowardPositive:
+      return rest != 0 && sign == 0;
+    case RoundingMode::TowardNegative:
+      return rest != 0 && sign != 0;
+    case RoundingMode::NearestTiesToAway:
+      return z3::uge(rest, half);
+    case RoundingMode::NearestTiesToEven:
+      return z3::ugt(rest, half) || (rest == half && (whole & step) != 0);
+    case RoundingMode::Dynamic:
+    case RoundingMode::Invalid:
+      break;
+    }
+    noMeaning(Op::Round, sort);
+  };
+  return z3::ite(z3::uge(size, firstWhole), bits,
+                 sign | z3::ite(goesUp(), whole + step, whole));
 }
 
 z3::expr Encoder::encodeMath(Term term) {
@@ -266,8 +310,7 @@ z3::expr Encoder::encodeArithmetic(Term term) {
     return encodeFma(term);
   case Op::Round:
     if (sort.width > 8)
-      return rounded(Z3_mk_fpa_round_to_integral, term[0]);
-    // Z3 4.8 rounds the smallest formats to whole numbers wrongly.
+      return roundToWhole(sort, withOneNaN(term[0]), mode);
     return tabulate(term[0], [&](uint64_t bits) {
       return number(
           sort,

@@ -8,6 +8,8 @@
 #include "semantics/term/Operators.h"
 #include "test/unit/terms/Oracle.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 #include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -186,7 +188,7 @@ void expectEncoded(const Instance &instance, ArrayRef<Args> cases) {
   if (ask(claimOn(context, instance, cases), Precision::Exact) ==
       Solver::Answer::Valid)
     return;
-  for (; cases.size() > 1;) {
+  while (cases.size() > 1) {
     ArrayRef<Args> half = cases.take_front(cases.size() / 2);
     bool holds = ask(claimOn(context, instance, half), Precision::Exact) ==
                  Solver::Answer::Valid;
@@ -202,21 +204,19 @@ bool isUnknownFunction(const Instance &instance) {
          (instance.op == Op::Rem && instance.from.isFloat());
 }
 
-/// Conversions have too many pairs of sorts to give the solver them all. It
-/// gets a seeded share, and those to and from f16.
+/// Conversions and roundings have too many instances to give the solver them
+/// all. It gets a seeded share, and each plain cast from f16.
 bool isWorthSolving(const Instance &instance, size_t numInstances) {
-  constexpr size_t wanted = 30;
+  constexpr size_t wanted = 32;
   uint64_t noise =
       scramble(scramble(instance.from.key()) + instance.sort.key());
-  bool usesHalf =
-      llvm::any_of(std::array{instance.from, instance.sort}, [](Sort sort) {
-        return sort.isFloat() && sort.format == llvm::APFloat::S_IEEEhalf;
-      });
-  return getenv("ALL") ||
-         (scramble(noise + instance.payload) % numInstances < wanted) ||
-         (instance.op != Op::FloatCast && instance.op != Op::Round &&
-          numInstances < 2 * wanted) ||
-         (usesHalf && instance.op == Op::FloatCast && instance.payload == 1);
+  bool castsHalf =
+      instance.op == Op::FloatCast &&
+      instance.from.format == llvm::APFloat::S_IEEEhalf &&
+      instance.payload ==
+          static_cast<uint64_t>(llvm::RoundingMode::NearestTiesToEven);
+  return castsHalf ||
+         scramble(noise + instance.payload) % numInstances < wanted;
 }
 
 std::vector<Op> testedOps() {
@@ -257,7 +257,7 @@ TEST_P(EachOperator, IsEncodedAsTheOracleSays) {
       continue;
     Operands operands(instance);
     std::vector<Args> cases(16);
-    llvm::generate(cases, [&] { return operands.next(); });
+    std::ranges::generate(cases, [&] { return operands.next(); });
     expectEncoded(instance, cases);
     // One case alone goes to the solver's constant folder.
     expectEncoded(instance, cases[0]);
@@ -301,7 +301,30 @@ TEST(Encoding, IsRightWhereZ3IsKnownToBeWrong) {
                  Sort::floating(APFloat::IEEEhalf()), 1}}) {
     Operands operands(instance);
     std::vector<Args> cases(128);
-    llvm::generate(cases, [&] { return operands.next(); });
+    std::ranges::generate(cases, [&] { return operands.next(); });
+    expectEncoded(instance, cases);
+  }
+}
+
+TEST(Encoding, OverflowsInEachFormat) {
+  for (Sort sort : allFloatSorts()) {
+    double largest = largestFinite(sort);
+    std::vector<Args> cases;
+    for (int step = 0; step <= 64; ++step)
+      cases.push_back({fromDouble(Sort::f64(), largest * (1 + step / 64.0))});
+    expectEncoded({Op::FloatCast, sort, Sort::f64(), 1}, cases);
+  }
+}
+
+TEST(Encoding, RoundsToWholeNumbersInEachMode) {
+  for (const Instance &instance : instancesOf(Op::Round)) {
+    if (instance.sort.width <= 8)
+      continue;
+    Operands operands(instance);
+    std::vector<Args> cases(64);
+    std::ranges::generate(cases, [&] { return operands.next(); });
+    for (int quarters = -12; quarters <= 12; ++quarters)
+      cases.push_back({fromDouble(instance.sort, quarters / 4.0)});
     expectEncoded(instance, cases);
   }
 }

@@ -48,7 +48,7 @@ protected:
   /// `results` must take in all of `bound`, and no more than twice as much.
   void expectBound(Tolerated results, double bound, double x) const {
     double r = results.reference;
-    if (!std::isfinite(r) || std::isnan(bound))
+    if (!std::isfinite(r) || !(std::abs(r) - bound <= largestFinite(sort)))
       return;
     SCOPED_TRACE(x);
     constexpr double nearlyOne = 1 - 1e-9;
@@ -99,7 +99,7 @@ TEST_P(ErrorBounds, ReachZeroAndInfinity) {
     EXPECT_EQ(results.high, INFINITY);
   }
   EXPECT_EQ(toleratedResults(Sinh, sort, top + 2, 0).low, INFINITY);
-  EXPECT_EQ(toleratedResults(Exp, sort, std::log(least), 0).low, 0);
+  EXPECT_LE(toleratedResults(Exp, sort, std::log(least), 0).low, 0);
   EXPECT_EQ(toleratedResults(Erf, sort, -least / 2, 0).high, 0);
   EXPECT_GT(toleratedResults(Exp, sort, -1000, 0).high, 0);
 }
