@@ -258,9 +258,13 @@ TEST_P(EachOperator, IsEncodedAsTheOracleSays) {
     Operands operands(instance);
     std::vector<Args> cases(16);
     std::ranges::generate(cases, [&] { return operands.next(); });
-    expectEncoded(instance, cases);
-    // One case alone goes to the solver's constant folder.
-    expectEncoded(instance, cases[0]);
+    // One case alone goes to the solver's constant folder. Z3 takes minutes to
+    // wrap an unknown integer, so that is the only way for `FromIndex`.
+    bool onlyFolds = instance.op == Op::FromIndex;
+    for (const Args &args : ArrayRef(cases).take_front(onlyFolds ? 16 : 1))
+      expectEncoded(instance, args);
+    if (!onlyFolds)
+      expectEncoded(instance, cases);
   }
 }
 
