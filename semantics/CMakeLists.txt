@@ -20,6 +20,7 @@ target_precompile_headers(terms PRIVATE
 
 add_library(semantics STATIC
   Constants.cpp
+  Freedom.cpp
   Memory.cpp
   OpTable.cpp
   Program.cpp

@@ -1,5 +1,7 @@
 #include "semantics/OpTable.h"
 
+#include "semantics/Freedom.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -62,20 +64,15 @@ static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
   }
   arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
   if (others != none) {
-    b.program.isLoose = true;
     // What a flag permits depends on the op and its operands, in any order if
     // it commutes.
-    Terms parts{result};
+    Terms parts(operands);
     if (b.op()->hasTrait<OpTrait::IsCommutative>() && operands.size() == 2)
-      parts.append(
-          {min(operands[0], operands[1]), max(operands[0], operands[1])});
-    else
-      llvm::append_range(parts, operands);
-    std::string name = (b.op()->getName().getStringRef() + " " +
-                        stringifyFastMathFlags(others))
-                           .str();
-    result = b.context.build(Op::Loose, result.sort(), parts,
-                             b.workspace.opaqueFunction(name));
+      parts = {min(operands[0], operands[1]), max(operands[0], operands[1])};
+    result = anyValue(b,
+                      b.op()->getName().getStringRef() + " " +
+                          stringifyFastMathFlags(others),
+                      result, parts);
   }
   return poisonIf(forbidden, result);
 }

@@ -4,6 +4,8 @@
 #include "semantics/Program.h"
 
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -94,8 +96,29 @@ static void keepRowLoops(ModuleOp module) {
   }
 }
 
+/// The least integer leaves 0 when divided by -1, but LLVM's remainder traps
+/// there. A divisor of 1 leaves the same.
+static void guardRemainders(ModuleOp module) {
+  module.getContext()->loadDialect<arith::ArithDialect>();
+  for (Operation *op : opsIn<Operation *>(module)) {
+    if (!isa<arith::RemSIOp, index::RemSOp>(op))
+      continue;
+    Value divisor = op->getOperand(1);
+    Type type = divisor.getType();
+    if (!type.isIntOrIndex() || getConstantIntValue(divisor).value_or(-1) != -1)
+      continue;
+    ImplicitLocOpBuilder b(op->getLoc(), op);
+    Value minusOne = arith::ConstantOp::create(b, b.getIntegerAttr(type, -1));
+    Value one = arith::ConstantOp::create(b, b.getOneAttr(type));
+    Value traps =
+        arith::CmpIOp::create(b, arith::CmpIPredicate::eq, divisor, minusOne);
+    op->setOperand(1, arith::SelectOp::create(b, traps, one, divisor));
+  }
+}
+
 LogicalResult lowerToLLVM(ModuleOp module) {
   keepRowLoops(module);
+  guardRemainders(module);
   if (failed(expandNarrowFloats(module)) || failed(runPasses(module, toLLVM)))
     return failure();
   for (Operation *op : opsIn<Operation *>(module))

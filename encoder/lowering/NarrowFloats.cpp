@@ -103,9 +103,10 @@ Value Format::narrow(Value x, arith::RoundingMode mode) {
       return math::FloorOp::create(b, value);
     case arith::RoundingMode::to_nearest_away:
       return math::RoundOp::create(b, value);
-    default:
+    case arith::RoundingMode::to_nearest_even:
       return math::RoundEvenOp::create(b, value);
     }
+    llvm_unreachable("unknown rounding mode");
   };
   Value raw = BitcastOp::create(b, b.getI64Type(), x);
   Value isNegative = test(CmpIPredicate::slt, raw, 0);

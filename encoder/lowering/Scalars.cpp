@@ -43,8 +43,10 @@ AffineExpr toAffine(Term index, MLIRContext *context,
     return x * y;
   case Op::Div:
     return x.floorDiv(y);
-  default:
+  case Op::Rem:
     return x % y;
+  default:
+    llvm_unreachable("not an affine operator");
   }
 }
 
@@ -107,6 +109,9 @@ Value Emitter::choose(Term select) {
   // Any value may stand in for poison.
   if (select[1].is(Op::Poison) || select[2].is(Op::Poison))
     return scalar(select[select[1].is(Op::Poison) ? 2 : 1]);
+  // Where a result is open, the usual one is given, so there is no choice.
+  if (select[2].is(Op::Loose) && select[2][0] == select[1])
+    return scalar(select[1]);
   Value condition = scalar(select[0]);
 
   // A load or a division may trap in the arm that is not chosen.
@@ -244,6 +249,9 @@ Value Emitter::compute(Term term) {
     return constant(term.sort(), term.payload());
   case Op::Poison:
     return constant(term.sort(), 0);
+  case Op::Quiet:
+  case Op::Loose:
+    return scalar(term[0]);
   case Op::Symbol: {
     auto [value, dimension] = origins.at(term);
     return dimension ? tensor::DimOp::create(b, loc, value, *dimension) : value;

@@ -52,9 +52,13 @@ static std::optional<Range> rangeOf(AffineExpr expr, Indices bounds) {
                  llvm::divideFloorSigned(x->high, y->low)};
   case AffineExprKind::Mod:
     return Range{0, y->low - 1};
-  default:
-    return std::nullopt;
+  case AffineExprKind::CeilDiv:
+  case AffineExprKind::Constant:
+  case AffineExprKind::DimId:
+  case AffineExprKind::SymbolId:
+    break;
   }
+  return std::nullopt;
 }
 
 static SmallVector<AffineExpr> firstDims(size_t count, MLIRContext *context) {

@@ -1,5 +1,7 @@
 #include "semantics/core/Arith.h"
 
+#include "semantics/Freedom.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 
@@ -40,8 +42,6 @@ Term divideUnsigned(Translator &b, Term x, Term y, Rounding rounding) {
 
 Term remainder(Translator &b, Op op, Term x, Term y) {
   requireDivisor(b, y);
-  if (op == Op::Rem)
-    requireNoOverflow(b, x, y);
   return apply(op, x, y);
 }
 
@@ -150,7 +150,7 @@ constexpr auto floatToInteger = [](Translator &b, Operation *op, Args x) {
 
 template <Op Kind>
 constexpr auto numberExtreme = [](Translator &b, Operation *, Args x) {
-  return floatExtreme(Kind, x[0], x[1], b.chooses(Knob::OrderedZeros),
+  return floatExtreme(b, Kind, x[0], x[1], Zeros::Free,
                       /*ignoresNaN=*/true);
 };
 
@@ -164,21 +164,26 @@ static llvm::RoundingMode roundingOf(std::optional<arith::RoundingMode> mode) {
     return llvm::RoundingMode::TowardZero;
   case arith::RoundingMode::to_nearest_away:
     return llvm::RoundingMode::NearestTiesToAway;
-  default:
+  case arith::RoundingMode::to_nearest_even:
     return llvm::RoundingMode::NearestTiesToEven;
   }
+  llvm_unreachable("unknown rounding mode");
 }
 
-/// MLIR narrows to the type of a scale by taking the exponent.
-static Term narrow(Term x, Sort to, std::optional<arith::RoundingMode> mode) {
-  if (!mode && to == Sort::floating(APFloat::Float8E8M0FNU()) && x.sort() != to)
-    return floatCast(abs(x), to, llvm::RoundingMode::TowardZero);
-  return floatCast(x, to, roundingOf(mode));
+/// MLIR does not say what a format without a sign makes of a negative number.
+static Term narrow(Translator &b, Term x, Sort to,
+                   std::optional<arith::RoundingMode> mode) {
+  if (x.sort() == to || x.is(Op::Abs) ||
+      APFloat::semanticsHasSignedRepr(to.semantics()))
+    return floatCast(x, to, roundingOf(mode));
+  Term magnitude = floatCast(abs(x), to, roundingOf(mode));
+  return select(x < 0, anyValue(b, "a negative scale", magnitude, x),
+                magnitude);
 }
 
-static Term scaleAs(Term scale, Sort to) {
-  return floatCast(narrow(scale, Sort::floating(APFloat::Float8E8M0FNU()), {}),
-                   to);
+static Term scaleAs(Translator &b, Term scale, Sort to) {
+  return floatCast(
+      narrow(b, scale, Sort::floating(APFloat::Float8E8M0FNU()), {}), to);
 }
 
 static void addIntegerOps(OpTable &ops, StringRef section) {
@@ -281,16 +286,16 @@ static void addConversionOps(OpTable &ops, StringRef section) {
     return floatCast(x[0], b.elementOf(op));
   });
   ops.addScalar<TruncFOp>(section, [](Translator &b, TruncFOp op, Args x) {
-    return narrow(x[0], b.elementOf(op), op.getRoundingmode());
+    return narrow(b, x[0], b.elementOf(op), op.getRoundingmode());
   });
   ops.addScalar<ScalingExtFOp>(section, [](Translator &b, ScalingExtFOp op,
                                            Args x) {
-    return floatCast(x[0], b.elementOf(op)) * scaleAs(x[1], b.elementOf(op));
+    return floatCast(x[0], b.elementOf(op)) * scaleAs(b, x[1], b.elementOf(op));
   });
   ops.addScalar<ScalingTruncFOp>(
       section, [](Translator &b, ScalingTruncFOp op, Args x) {
-        return floatCast(x[0] / scaleAs(x[1], x[0].sort()), b.elementOf(op),
-                         roundingOf(op.getRoundingmode()));
+        return narrow(b, x[0] / scaleAs(b, x[1], x[0].sort()), b.elementOf(op),
+                      op.getRoundingmode());
       });
 }
 

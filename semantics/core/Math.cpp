@@ -1,5 +1,6 @@
 // The math dialect.
 
+#include "semantics/Freedom.h"
 #include "semantics/OpTable.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -35,7 +36,16 @@ static Term floatPower(Translator &b, FPowIOp, Args x) {
   Term magnitude = select(eq(convert(Op::FPToSI, exponent, x[1].sort()), x[1]),
                           math(MathFunction::Pow, {base, exponent}),
                           b.opaque("a large power", base.sort(), {base, x[1]}));
-  return select(isNegative(x[0]) & ne(x[1] & 1, 0), -magnitude, magnitude);
+  return withAnyNaN(
+      select(isNegative(x[0]) & ne(x[1] & 1, 0), -magnitude, magnitude));
+}
+
+/// Like `negf` and `absf`, this only sets a bit, so a NaN keeps its others.
+static Term copySign(Args x) {
+  if (!llvm::APFloat::semanticsHasSignedRepr(x[1].sort().semantics()))
+    return x[0];
+  Term sign = bitcast(x[1], Sort::integer(x[1].sort().width)) < 0;
+  return select(sign, -abs(x[0]), abs(x[0]));
 }
 
 void addMathOps(OpTable &ops) {
@@ -82,10 +92,7 @@ void addMathOps(OpTable &ops) {
   ops.addScalar<FmaOp>(section, [](Args x) {
     return x[0].context().build(Op::Fma, x[0].sort(), x);
   });
-  ops.addScalar<CopySignOp>(section, [](Args x) {
-    Term sign = bitcast(x[1], Sort::integer(x[1].sort().width)) < 0;
-    return select(sign, -abs(x[0]), abs(x[0]));
-  });
+  ops.addScalar<CopySignOp>(section, copySign);
   ops.addScalar<ClampFOp>(section,
                           [](Args x) { return max(min(x[0], x[2]), x[1]); });
   ops.addScalar<IsNaNOp>(section, [](Args x) { return isNaN(x[0]); });

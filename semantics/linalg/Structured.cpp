@@ -1,5 +1,6 @@
 // One meaning for every structured Linalg op, from its maps and its region.
 
+#include "semantics/Freedom.h"
 #include "semantics/core/Affine.h"
 #include "semantics/term/Arithmetic.h"
 
@@ -426,7 +427,7 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
   };
   double none = hasNaN(x.element()) ? NAN : -INFINITY;
   Tensor greatest = reduce(x, none, [&](Term value, Term acc) {
-    return floatExtreme(Op::Max, value, acc, b.chooses(Knob::OrderedZeros),
+    return floatExtreme(b, Op::Max, value, acc, Zeros::Free,
                         /*ignoresNaN=*/true);
   });
   Tensor powers = b.tensor(x.shape, [&](Indices i) {

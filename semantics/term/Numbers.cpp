@@ -60,15 +60,4 @@ Term isSubnormal(Term a) {
 
 Term isNegative(Term a) { return ~same(a, abs(a)); }
 
-Term floatExtreme(Op op, Term a, Term b, Term ordersZeros, bool ignoresNaN) {
-  Term ordered = apply(op, a, b);
-  Term kept = op == Op::Max ? a : b, other = op == Op::Max ? b : a;
-  // No choice picks `other`. A replay that leaves the choice open looks at both
-  // arms, and so learns that either zero may come out.
-  Term result =
-      select(ordersZeros, ordered,
-             select(eq(a, b), select(ordersZeros, other, kept), ordered));
-  return ignoresNaN ? select(isNaN(b), a, select(isNaN(a), b, result)) : result;
-}
-
 } // namespace tosatv

@@ -22,8 +22,4 @@ Term isNegative(Term a);
 Term infinityLike(Term a, bool negative);
 Term largestLike(Term a, bool negative);
 
-/// The float `Min` or `Max`. Where `ordersZeros` is false, a maximum of two
-/// zeros is the first and a minimum the second. `ignoresNaN` prefers a number.
-Term floatExtreme(Op op, Term a, Term b, Term ordersZeros, bool ignoresNaN);
-
 } // namespace tosatv

@@ -23,6 +23,18 @@ static Term encode(Term x, Sort to) {
   return convert(Op::FPToSI, min(max(whole, -127), 127), to);
 }
 
+static bool holdsNaN(Sort element) {
+  return element.isFloat() && hasNaN(element);
+}
+
+/// `product`, of `scale` and some elements. Under a scale of NaN, an element
+/// that cannot be NaN itself has any value, which must not hide the NaN.
+static Term scaled(Term product, Term scale, bool elementsHoldNaN) {
+  return elementsHoldNaN ? product
+                         : select(isNaN(scale),
+                                  withAnyNaN(realLike(product, NAN)), product);
+}
+
 /// The shape of the scales of `data`.
 static Shape scaleShapeOf(Translator &b, const Tensor &data,
                           int64_t blockSize) {
@@ -41,6 +53,7 @@ static Terms withLast(Indices index, Term last) {
   return result;
 }
 
+/// The result keeps its subnormals under every reading.
 static Tensor castFrom(Translator &b, CastFromBlockScaledOp op) {
   Tensor data = b[op.getInputData()], scales = b[op.getInputScale()];
   int64_t blockSize = BlockSizeAttr::getBlockSizeValue(op.getBlockSize());
@@ -49,7 +62,9 @@ static Tensor castFrom(Translator &b, CastFromBlockScaledOp op) {
   return b.tensor(data.shape, [&](Indices i) {
     Term scale =
         floatCast(scales(withLast(i, i.back() / blockSize)), Sort::f32());
-    return floatCast(decode(data(i), Sort::f32()) * scale, b.elementOf(op));
+    return floatCast(scaled(decode(data(i), Sort::f32()) * scale, scale,
+                            holdsNaN(data.element())),
+                     b.elementOf(op));
   });
 }
 
@@ -64,33 +79,38 @@ static Term scaleFor(Term greatest, Sort element, Sort scale) {
   bool tieFits = element == Sort::floating(APFloat::Float8E4M3FN());
   Term ratio = greatest / realLike(greatest, largest + ulp / 2);
   Term limit = realLike(ratio, largestFinite(scale));
-  Term power = tieFits ? floatCast(min(ratio, limit), scale,
-                                   llvm::RoundingMode::TowardPositive)
-                       : floatCast(min(ratio * 2, limit), scale,
-                                   llvm::RoundingMode::TowardZero);
+  // With `abs`, a lowering of this plainly makes no scale of a negative number.
+  Term power = floatCast(abs(min(tieFits ? ratio : ratio * 2, limit)), scale,
+                         tieFits ? llvm::RoundingMode::TowardPositive
+                                 : llvm::RoundingMode::TowardZero);
   return select(isFinite(greatest), power, realLike(power, NAN));
 }
 
 static Objects castTo(Translator &b, CastToBlockScaledOp op) {
   Tensor input = b[op.getInputData()];
+  Number in(b, op.getInputData());
   Sort element = b.elementOf(op.getOutputData()), wide = Sort::f64();
   int64_t blockSize = BlockSizeAttr::getBlockSizeValue(op.getBlockSize());
   Tensor scales = b.tensor(scaleShapeOf(b, input, blockSize), [&](Indices i) {
-    Term greatest = b.fold(
-        b.index(blockSize), b.constant(input.element(), 0),
-        [&](Term acc, Indices k) {
-          return max(acc, abs(input(withLast(i, i.back() * blockSize + k[0]))));
-        });
+    Term greatest =
+        b.fold(b.index(blockSize), b.constant(input.element(), 0),
+               [&](Term acc, Indices k) {
+                 return max(acc, abs(in.flush(input(withLast(
+                                     i, i.back() * blockSize + k[0])))));
+               });
     return scaleFor(floatCast(greatest, wide), element,
                     b.elementOf(op.getOutputScale()));
   });
   Tensor data = b.tensor(input.shape, [&](Indices i) {
-    Term quotient = floatCast(input(i), wide) /
+    Term quotient = in.to(wide, input(i)) /
                     floatCast(scales(withLast(i, i.back() / blockSize)), wide);
-    bool holdsNaN =
-        element.isFloat() && APFloat::semanticsHasNaN(element.semantics());
-    return holdsNaN ? encode(quotient, element)
-                    : poisonIf(isNaN(quotient), encode(quotient, element));
+    Term stored = encode(quotient, element);
+    if (holdsNaN(element))
+      return stored;
+    return select(isNaN(quotient),
+                  anyValue(b, "an element under a scale of NaN",
+                           like(stored, 0), input(i)),
+                  stored);
   });
   return {data, scales};
 }
@@ -108,6 +128,7 @@ static Tensor matmulTransposed(Translator &b, MatmulTBlockScaledOp op) {
   b.require(eq(right.shape[0], left.shape[0]) | eq(right.shape[0], 1),
             "the second batch must be the first, or 1");
   Number out(b, op.getType());
+  bool elementsHoldNaN = holdsNaN(left.element()) && holdsNaN(right.element());
   return b.tensor(
       {left.shape[0], left.shape[1], right.shape[1]}, [&](Indices i) {
         Term batch = select(eq(right.shape[0], 1), b.index(0), i[0]);
@@ -116,14 +137,16 @@ static Tensor matmulTransposed(Translator &b, MatmulTBlockScaledOp op) {
               Term sum = b.fold(
                   b.index(blockSize), out.sumInit(), [&](Term acc, Indices k) {
                     Term c = block[0] * blockSize + k[0];
-                    return acc + decode(left(i[0], i[1], c), out.sort) *
-                                     decode(right(batch, i[2], c), out.sort);
+                    return out.add(
+                        acc,
+                        out.multiply(decode(left(i[0], i[1], c), out.sort),
+                                     decode(right(batch, i[2], c), out.sort)));
                   });
-              return total +
-                     sum * (floatCast(leftScales(i[0], i[1], block[0]),
-                                      out.sort) *
-                            floatCast(rightScales(batch, i[2], block[0]),
-                                      out.sort));
+              Term scale = out.multiply(
+                  floatCast(leftScales(i[0], i[1], block[0]), out.sort),
+                  floatCast(rightScales(batch, i[2], block[0]), out.sort));
+              return out.add(total, scaled(out.multiply(sum, scale), scale,
+                                           elementsHoldNaN));
             });
       });
 }

@@ -13,10 +13,13 @@ template <typename OpType, typename Function>
 static void addElementwise(OpTable &ops, StringRef section, Function function) {
   ops.add(section, [function](Translator &b, OpType op) {
     Number number(b, op->getOperands().back());
-    return elementwise(b, op->getOperands(), [&](Args x) {
-      for (Term operand : x.take_back(2))
+    return elementwise(b, op->getOperands(), [&](Args operands) {
+      Terms x(operands);
+      for (Term &operand : MutableArrayRef(x).take_back(2)) {
         if (operand.sort() != number.sort)
           b.unsupported("a mix of operand types");
+        operand = number.flush(operand);
+      }
       if constexpr (std::is_invocable_v<Function, const Number &, Args>)
         return function(number, x);
       else
@@ -45,13 +48,13 @@ constexpr auto extreme =
 static auto onFloats(std::function<Term(Term)> function) {
   return [function = std::move(function)](const Number &number, Args x) {
     number.requireFloat();
-    return number.flush(function(number.flush(x[0])));
+    return number.flush(function(x[0]));
   };
 }
 
 template <llvm::RoundingMode Mode>
 constexpr auto rounding = [](const Number &number, Args x) {
-  return number.isFloat() ? round(number.flush(x[0]), Mode) : x[0];
+  return number.isFloat() ? round(x[0], Mode) : x[0];
 };
 
 static auto transcendental(MathFunction function) {
@@ -80,6 +83,8 @@ static Term clamp(Translator &b, ClampOp op, const Number &number, Args x) {
     b.unsupported("a bound of another type");
   b.require(number.isFloat() ? low <= high : ~number.less(high, low),
             "the minimum must not be above the maximum");
+  low = number.flush(low);
+  high = number.flush(high);
   auto propagate = NanPropagationMode::PROPAGATE;
   Term result = number.extreme(
       Op::Min, number.extreme(Op::Max, x[0], low, propagate), high, propagate);
@@ -121,7 +126,7 @@ static Term power(Translator &b, PowOp, const Number &number, Args x) {
     b.require(x[0] >= 0, "a base must not be negative");
     b.require((x[0] > 0) | (x[1] > 0), "a base of 0 needs a positive exponent");
   }
-  return math(MathFunction::Pow, x);
+  return number.flush(math(MathFunction::Pow, x));
 }
 
 static Tensor table(Translator &b, TableOp op) {
@@ -154,8 +159,11 @@ static Tensor negate(Translator &b, NegateOp op) {
   Term inputZero = number.zeroPoint(op.getInput1Zp()),
        outputZero = number.zeroPoint(op.getOutputZp());
   return elementwise(b, op.getInput1(), [&](Args x) {
-    if (number.isFloat())
-      return b.reads(Knob::NegateBySubtracting) ? like(x[0], 0) - x[0] : -x[0];
+    if (number.isFloat()) {
+      Term value = number.flush(x[0]);
+      return b.reads(Knob::NegateBySubtracting) ? like(value, 0) - value
+                                                : withAnyNaN(-value);
+    }
     if (number.sort.width >= 32)
       return number.subtract(like(x[0], 0), x[0]);
     auto widen = [&](Term value) {
@@ -171,7 +179,7 @@ static Term absolute(Translator &b, AbsOp, const Number &number, Args x) {
   if (!number.isFloat() && !b.reads(Knob::WrapOnOverflow))
     b.require(ne(x[0], number.lowest()),
               "integer arithmetic must not overflow");
-  return abs(x[0]);
+  return withAnyNaN(abs(x[0]));
 }
 
 void addTosaElementwiseOps(OpTable &ops) {
@@ -235,7 +243,7 @@ void addTosaElementwiseOps(OpTable &ops) {
   addElementwise<SinOp>(ops, "2.6.13", transcendental(Sin));
 
   addElementwise<SelectOp>(ops, "2.7.1", [](const Number &, Args x) {
-    return select(x[0], x[1], x[2]);
+    return withAnyNaN(select(x[0], x[1], x[2]));
   });
 
   addElementwise<EqualOp>(

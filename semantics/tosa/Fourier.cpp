@@ -51,24 +51,36 @@ static Objects complexTransform(Translator &b, FFT2dOp op) {
          imaginary = signalOf(b, op.getInputImag());
   b.requireSameShape(real.shape, imaginary.shape,
                      "the real and imaginary parts must have one shape");
+  if (real.element() != imaginary.element())
+    b.unsupported("a mix of operand types");
+  Number number(b, real.element());
   return transform(
       b, real, real.shape, [&](ArrayRef<Term> sums, Indices i, Indices k) {
         Term angle =
             op.getInverse() ? -angleOf(real, i, k) : angleOf(real, i, k);
         Term cosine = math(MathFunction::Cos, angle),
              sine = math(MathFunction::Sin, angle);
-        Term x = real(i[0], k[0], k[1]), y = imaginary(i[0], k[0], k[1]);
-        return Terms{sums[0] + (x * cosine + y * sine),
-                     sums[1] + (y * cosine - x * sine)};
+        Term x = number.flush(real(i[0], k[0], k[1])),
+             y = number.flush(imaginary(i[0], k[0], k[1]));
+        Term along =
+            number.add(number.multiply(x, cosine), number.multiply(y, sine));
+        Term across = number.subtract(number.multiply(y, cosine),
+                                      number.multiply(x, sine));
+        return Terms{number.add(sums[0], along), number.add(sums[1], across)};
       });
 }
 
 static Objects realTransform(Translator &b, RFFT2dOp op) {
   Tensor real = signalOf(b, op.getInputReal());
+  Number number(b, real.element());
   Shape shape{real.shape[0], real.shape[1], real.shape[2] / 2 + 1};
   return transform(
       b, real, shape, [&](ArrayRef<Term> sums, Indices i, Indices k) {
-        Term angle = angleOf(real, i, k), x = real(i[0], k[0], k[1]);
+        Term angle = angleOf(real, i, k),
+             x = number.flush(real(i[0], k[0], k[1]));
+        auto times = [&](MathFunction function) {
+          return number.multiply(x, math(function, angle));
+        };
         // At whole half turns the sine is exactly 0, and its product may be
         // left out.
         auto isHalfTurn = [&](size_t d) {
@@ -76,9 +88,10 @@ static Objects realTransform(Translator &b, RFFT2dOp op) {
         };
         Term withoutSine =
             select(b.chooses(Knob::MultiplyPadding), sums[1] - x * 0, sums[1]);
-        return Terms{sums[0] + x * math(MathFunction::Cos, angle),
-                     select(isHalfTurn(0) & isHalfTurn(1), withoutSine,
-                            sums[1] - x * math(MathFunction::Sin, angle))};
+        return Terms{
+            number.add(sums[0], times(MathFunction::Cos)),
+            select(isHalfTurn(0) & isHalfTurn(1), withoutSine,
+                   number.subtract(sums[1], times(MathFunction::Sin)))};
       });
 }
 

@@ -74,7 +74,7 @@ static Tensor resizeImage(Translator &b, ResizeOp op) {
       b.require(inBounds(row, height.inputSize) &
                     inBounds(column, width.inputSize),
                 "a sample must lie in the image");
-      return in.to(out.sort, input(i[0], row, column, i[3]));
+      return input(i[0], row, column, i[3]);
     };
     if (op.getMode() == ResizeMode::NEAREST_NEIGHBOR) {
       auto nearest = [&](const Sample &sample) {
@@ -83,13 +83,22 @@ static Tensor resizeImage(Translator &b, ResizeOp op) {
                                     : sample.distance * 2 >= sample.unit;
         return select(isHigh, sample.high, sample.low);
       };
-      return pixel(nearest(y), nearest(x));
+      // A float is only moved, and so is not flushed.
+      Term value = pixel(nearest(y), nearest(x));
+      return in.sort == out.sort ? value : in.to(out.sort, value);
     }
     auto [down, up] = weightsOf(y, out.sort);
     auto [right, left] = weightsOf(x, out.sort);
-    return pixel(y.low, x.low) * up * left + pixel(y.low, x.high) * up * right +
-           pixel(y.high, x.low) * down * left +
-           pixel(y.high, x.high) * down * right;
+    Term sum;
+    for (auto [row, rowWeight] : {std::pair(y.low, up), {y.high, down}})
+      for (auto [column, columnWeight] :
+           {std::pair(x.low, left), {x.high, right}}) {
+        Term share = out.multiply(
+            out.multiply(in.to(out.sort, pixel(row, column)), rowWeight),
+            columnWeight);
+        sum = sum ? out.flush(sum + share) : share;
+      }
+    return sum;
   });
 }
 

@@ -16,8 +16,16 @@ static Shape shapeOperand(Translator &b, Value value, size_t length) {
   return b[value].shape;
 }
 
+/// MLIR accepts -1 for an amount that is not known, but has no way to supply
+/// it.
+static void rejectPlaceholders(Translator &b, Value amounts) {
+  if (llvm::any_of(b[amounts].shape, [](Term x) { return x.isValue(-1); }))
+    b.unsupported("an amount of -1");
+}
+
 static Tensor padTensor(Translator &b, PadOp op) {
   Tensor input = b[op.getInput1()];
+  rejectPlaceholders(b, op.getPadding());
   Terms low, high;
   for (auto [n, amount] :
        llvm::enumerate(shapeOperand(b, op.getPadding(), 2 * input.rank())))
@@ -76,6 +84,7 @@ static Tensor slice(Translator &b, SliceOp op) {
 
 static Tensor tile(Translator &b, TileOp op) {
   Tensor input = b[op.getInput1()];
+  rejectPlaceholders(b, op.getMultiples());
   Shape shape = shapeOperand(b, op.getMultiples(), input.rank());
   for (auto [size, original] : llvm::zip_equal(shape, input.shape))
     size = size * original;

@@ -39,7 +39,7 @@ static Tensor reduceExtreme(Translator &b, OpType op) {
   Number number(b, op.getInput());
   Tensor extreme = reduce(
       b, op, number.extremeInit(Kind, op.getNanMode()), [&](Term acc, Term x) {
-        return number.extreme(Kind, acc, x, op.getNanMode());
+        return number.extreme(Kind, acc, number.flush(x), op.getNanMode());
       });
   if (!number.isFloat() || op.getNanMode() != NanPropagationMode::IGNORE ||
       !b.reads(Knob::FiniteMinMaxInit))
@@ -48,8 +48,21 @@ static Tensor reduceExtreme(Translator &b, OpType op) {
   Tensor allNaN = reduce(b, op, b.boolean(true),
                          [](Term all, Term x) { return all & isNaN(x); });
   return b.tensor(extreme.shape, [&](Indices i) {
-    return select(allNaN(i), b.real(number.sort, NAN), extreme(i));
+    return select(allNaN(i), withAnyNaN(b.real(number.sort, NAN)), extreme(i));
   });
+}
+
+static Tensor reduceSum(Translator &b, ReduceSumOp op) {
+  Number number(b, op.getInput());
+  bool widens = number.sort == Sort::floating(APFloat::BFloat());
+  Number acc(b, widens ? Sort::f32() : number.sort, number.isUnsigned);
+  Tensor sums = reduce(b, op, acc.sumInit(), [&](Term sum, Term x) {
+    return acc.add(sum, number.to(acc.sort, x));
+  });
+  if (!widens)
+    return sums;
+  return b.tensor(sums.shape,
+                  [&](Indices i) { return acc.to(number.sort, sums(i)); });
 }
 
 static Tensor argmax(Translator &b, ArgMaxOp op) {
@@ -76,7 +89,7 @@ static Tensor argmax(Translator &b, ArgMaxOp op) {
         input.shape[axis], start, [&](ArrayRef<Term> best, Indices k) {
           Terms index(i);
           index.insert(index.begin() + axis, k[0]);
-          Term x = input(index), wins = beats(x, best[1]);
+          Term x = number.flush(input(index)), wins = beats(x, best[1]);
           if (!allFit.isTrue())
             b.require(allFit | implies(wins, k[0] <= highest),
                       "the index of a maximum must fit in the result");
@@ -149,10 +162,10 @@ static Tensor maxPool(Translator &b, MaxPool2dOp op) {
   Pool pool(b, op);
   Number number(b, op.getInput());
   return b.tensor(pool.shape, [&](Indices i) {
-    return pool.fold(i, number.extremeInit(Op::Max, op.getNanMode()),
-                     [&](Term acc, Term x) {
-                       return number.extreme(Op::Max, acc, x, op.getNanMode());
-                     });
+    return pool.fold(
+        i, number.extremeInit(Op::Max, op.getNanMode()), [&](Term acc, Term x) {
+          return number.extreme(Op::Max, acc, number.flush(x), op.getNanMode());
+        });
   });
 }
 
@@ -184,7 +197,7 @@ static Tensor averagePool(Translator &b, AvgPool2dOp op) {
       });
       Term divisor = convert(Op::SIToFP, count, acc.sort);
       return acc.to(out.sort, b.reads(Knob::AverageByReciprocal)
-                                  ? sum * (like(sum, 1) / divisor)
+                                  ? sum * acc.flush(like(sum, 1) / divisor)
                                   : sum / divisor);
     }
     // The checks are those of the centred sum. Its value is taken with the
@@ -216,14 +229,11 @@ void addTosaReductionOps(OpTable &ops) {
   ops.add("2.9.4", reduceExtreme<ReduceMinOp, Op::Min>);
   ops.add("2.9.5", [](Translator &b, ReduceProductOp op) {
     Number number(b, op.getInput());
-    return reduce(b, op, b.constant(number.sort, 1),
-                  [&](Term acc, Term x) { return number.multiply(acc, x); });
+    return reduce(b, op, b.constant(number.sort, 1), [&](Term acc, Term x) {
+      return number.multiply(acc, number.flush(x));
+    });
   });
-  ops.add("2.9.6", [](Translator &b, ReduceSumOp op) {
-    Number number(b, op.getInput());
-    return reduce(b, op, number.sumInit(),
-                  [&](Term acc, Term x) { return number.add(acc, x); });
-  });
+  ops.add("2.9.6", reduceSum);
 }
 
 } // namespace tosatv

@@ -68,8 +68,10 @@ void addTosaShapeOps(OpTable &ops) {
                           [](Translator &, Term x, Term y) { return x + y; });
   addSizewise<SubShapeOp>(ops,
                           [](Translator &, Term x, Term y) { return x - y; });
-  addSizewise<MulShapeOp>(ops,
-                          [](Translator &, Term x, Term y) { return x * y; });
+  // A product wraps, though a sum must not.
+  addSizewise<MulShapeOp>(ops, [](Translator &, Term x, Term y) {
+    return toIndex(fromIndex(x) * fromIndex(y));
+  });
   addSizewise<MinShapeOp>(
       ops, [](Translator &, Term x, Term y) { return min(x, y); });
   addSizewise<MaxShapeOp>(

@@ -99,16 +99,29 @@ Term Number::flush(Term x) const {
 
 Term Number::checked(Op op, Term x, Term y) const {
   if (isFloat())
-    return flush(apply(op, flush(x), flush(y)));
+    return flush(apply(op, x, y));
   if (!y.isValue(0) && !b.reads(Knob::WrapOnOverflow))
     b.require(~overflows(op, x, y, isUnsigned),
               "integer arithmetic must not overflow");
   return apply(op, x, y);
 }
 
+static Zeros zerosOf(Translator &b) {
+  b.workspace.consulted.set(static_cast<size_t>(Knob::OrderedZeros));
+  switch (b.workspace.reading[Knob::OrderedZeros]) {
+  case Permitted::First:
+    return Zeros::ByPosition;
+  case Permitted::Second:
+    return Zeros::Ordered;
+  case Permitted::Either:
+    return Zeros::Free;
+  }
+  llvm_unreachable("unknown permission");
+}
+
 Term Number::extreme(Op op, Term x, Term y, NanPropagationMode nanMode) const {
   if (isFloat())
-    return floatExtreme(op, x, y, b.chooses(Knob::OrderedZeros),
+    return floatExtreme(b, op, x, y, zerosOf(b),
                         nanMode == NanPropagationMode::IGNORE);
   if (isUnsigned)
     return op == Op::Min ? umin(x, y) : umax(x, y);
@@ -144,7 +157,10 @@ Term Number::highest() const {
 Term Number::to(Sort other, Term x) const {
   if (other.isFloat() != isFloat())
     b.unsupported("a mix of integer and float types");
-  return isFloat() ? floatCast(x, other) : resize(x, other, isUnsigned);
+  if (!isFloat())
+    return resize(x, other, isUnsigned);
+  Term result = floatCast(flush(x), other);
+  return other.width < sort.width ? Number(b, other).flush(result) : result;
 }
 
 Term Number::clip(Term wide) const {

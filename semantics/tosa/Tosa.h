@@ -2,6 +2,7 @@
 // are those of the TOSA specification 1.0.2.
 #pragma once
 
+#include "semantics/Freedom.h"
 #include "semantics/OpTable.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -31,6 +32,8 @@ Tensor elementwise(Translator &b, mlir::ValueRange operands,
                    function_ref<Term(Args)> function);
 
 /// The arithmetic of one element type, as the specification's helpers have it.
+/// Its results are flushed. An op flushes its operands as it reads them, by
+/// `flush` or `to`, since only their own type says whether they are subnormal.
 class Number {
 public:
   Number(Translator &b, mlir::Type type);
@@ -45,7 +48,7 @@ public:
   /// Integer sums and differences must not overflow. Products wrap.
   Term add(Term x, Term y) const { return checked(Op::Add, x, y); }
   Term subtract(Term x, Term y) const { return checked(Op::Sub, x, y); }
-  Term multiply(Term x, Term y) const { return flush(flush(x) * flush(y)); }
+  Term multiply(Term x, Term y) const { return flush(x * y); }
   /// `x`, or a zero where the reading flushes it.
   Term flush(Term x) const;
 
@@ -59,7 +62,7 @@ public:
   Term lowest() const;
   Term highest() const;
 
-  /// `x` in another sort of the same kind.
+  /// `x`, flushed, in another sort of the same kind.
   Term to(Sort other, Term x) const;
   /// A signed integer, at least as wide as this type, saturated to it.
   Term clip(Term wide) const;

@@ -87,6 +87,8 @@ Normal Normalizer::translate(Term plain) {
              read((*this)(plain[0]).poison, ArrayRef(operands).drop_front());
   if (plain.is(Op::Loose) && !options.keepsLoose)
     return {operands[0], poison};
+  if (plain.is(Op::Quiet) && !options.tracksNaNs)
+    return {operands[0], poison};
   Term value = context.build(plain.op(), sort, operands, plain.payload());
   if (options.tracksNaNs && sort.isFloat() && scramblesNaN(plain.op()))
     value = apply(Op::Quiet, value);

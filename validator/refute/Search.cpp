@@ -65,6 +65,15 @@ const std::vector<uint64_t> &Search::specialValues(Sort sort) {
   return values;
 }
 
+/// A float of either sign, from the least normal magnitude up to twice that.
+static uint64_t nearLeastNormal(Sort sort, uint64_t noise) {
+  constexpr uint64_t steps = 8;
+  double least =
+      llvm::APFloat::getSmallestNormalized(sort.semantics()).convertToDouble();
+  double magnitude = least * (1 + static_cast<double>(noise % steps) / steps);
+  return fromDouble(sort, noise & steps ? -magnitude : magnitude);
+}
+
 /// Early inputs treat all symbols alike.
 Inputs Search::generate(uint64_t number) {
   enum Style : uint8_t {
@@ -127,8 +136,13 @@ Inputs Search::generate(uint64_t number) {
     for (Term size : ArrayRef(symbol.value.shape).take_back(2))
       spacing *=
           size.isConst() ? std::clamp<int64_t>(size.value(), 1, 1 << 12) : 3;
+    // Flushing shows where normal numbers cancel to a subnormal one.
+    bool isTiny = style == Natural && round % 2 == 1 && sort.isFloat() &&
+                  pair.workspace.reading.has(Knob::FlushSubnormals);
     input.generator = [=, &special](uint64_t position) {
       uint64_t noise = scramble(seed + position);
+      if (isTiny)
+        return nearLeastNormal(sort, noise);
       if (style == Corners || (style == Sprinkled && noise % 16 == 0))
         return special[scramble(noise) % special.size()];
       if (style == TwoCorners)
@@ -286,12 +300,14 @@ bool Search::defeats(ArrayRef<Chosen> choices) const {
     return llvm::none_of(campaign.undefeated, [&](const Choices &standing) {
       return llvm::all_of_zip(
           standing, choices, [&](Datum value, const Chosen &chosen) {
+            if (value.flags)
+              return true;
             Datum wanted =
                 chosen.follows
                     ? campaign.after[llvm::find(theirs, *chosen.follows) -
                                      theirs.begin()]
                     : Datum{chosen.value};
-            return value.flags || value.bits == wanted.bits;
+            return value.bits == wanted.bits;
           });
     });
   });

@@ -149,6 +149,37 @@ func.func @case(%x: $A, %exponent: i8 {tv.range = [1, 255]}) -> $B {
   return %r : $B
 }
 
+// A scale is rounded like any other float.
+func.func @case() -> tensor<4xi8> {
+  %x = arith.constant dense<[1.25, 1.75, 0.0, 0x7FC00000]> : tensor<4xf32>
+  %scale = arith.truncf %x : tensor<4xf32> to tensor<4xf8E8M0FNU>
+  %r = arith.bitcast %scale : tensor<4xf8E8M0FNU> to tensor<4xi8>
+  return %r : tensor<4xi8>
+}
+func.func @reference() -> tensor<4xi8> {
+  %r = arith.constant dense<[127, 128, 0, 255]> : tensor<4xi8>
+  return %r : tensor<4xi8>
+}
+
+//! passes: arith-expand{include-f8e8m0}
+//! bug: the expansion takes the exponent, and does not round
+func.func @case(%x: f32) -> f32 {
+  %scale = arith.truncf %x : f32 to f8E8M0FNU
+  %r = arith.extf %scale : f8E8M0FNU to f32
+  return %r : f32
+}
+
+func.func @case() -> i8 {
+  %x = arith.constant -128 : i8
+  %y = arith.constant -1 : i8
+  %r = arith.remsi %x, %y : i8
+  return %r : i8
+}
+func.func @reference() -> i8 {
+  %r = arith.constant 0 : i8
+  return %r : i8
+}
+
 //! for op: maximumf minimumf
 //! passes: arith-expand
 //! bug: the expansion does not put -0.0 below +0.0

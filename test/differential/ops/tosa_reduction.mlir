@@ -1,4 +1,4 @@
-//! for op; E: all; i1 | any; i1 | max; i8 | min; i32 | product; f32 | sum; f32 | sum; f16
+//! for op; E: all; i1 | any; i1 | max; i8 | min; i32 | product; f32 | sum; f32 | sum; f16 | sum; bf16
 //! for D; S: 0; 1x4 | 1; 3x1
 func.func @case(%x: tensor<3x4x$E>) -> tensor<$Sx$E> {
   %r = tosa.reduce_$op %x {axis = $D : i32} : (tensor<3x4x$E>) -> tensor<$Sx$E>

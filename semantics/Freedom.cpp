@@ -1,0 +1,80 @@
+#include "semantics/Freedom.h"
+
+#include "semantics/term/Arithmetic.h"
+
+#include <cmath>
+
+namespace tosatv {
+
+Term withAnyNaN(Term x) {
+  Sort sort = x.sort();
+  bool hasSeveral =
+      sort.isFloat() && isNaN(sort, fromDouble(sort, NAN) ^ sort.signBit());
+  return hasSeveral ? apply(Op::Quiet, x) : x;
+}
+
+Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
+              ArrayRef<Term> operands) {
+  b.program.isLoose = true;
+  Terms parts{usual};
+  llvm::append_range(parts, operands);
+  return b.context.build(Op::Loose, usual.sort(), parts,
+                         b.workspace.opaqueFunction(description.str()));
+}
+
+/// The ops that share their choices with the current one. Ops of one kind do,
+/// so that one op of `before` can follow the copies that tiling or unrolling
+/// makes of it. With nothing to follow them, the ops of `after` share none.
+static std::string groupOf(Translator &b) {
+  std::string kind = b.op()->getName().getStringRef().str();
+  auto isFreeZeroOfBefore = [](const Symbol &symbol) {
+    return symbol.kind == Symbol::Choice && symbol.side == Side::Before &&
+           symbol.knob == Knob::OrderedZeros;
+  };
+  if (b.side == Side::Before ||
+      llvm::any_of(b.workspace.symbols, isFreeZeroOfBefore))
+    return kind;
+  return kind + " #" + std::to_string(b.workspace.symbols.size());
+}
+
+/// What `op` gives for operands that compare equal, in each of the four ways.
+static Term freeTie(Translator &b, Op op, Term x, Term y) {
+  std::string group = groupOf(b);
+  // Canonicalization commutes just these ops, so they must choose apart.
+  if (x.isConst() && !y.isConst() &&
+      b.op()->hasTrait<mlir::OpTrait::IsCommutative>()) {
+    std::swap(x, y);
+    group += " with its constant moved last";
+  }
+  auto orders = [&](const std::string &name) {
+    return b.workspace.choice(b.side, Knob::OrderedZeros, name,
+                              /*likely=*/true);
+  };
+  Term ordersRising = orders(group);
+  Term ordersFalling = orders(group + " with swapped operands");
+  bool isMax = op == Op::Max;
+  return select(ordersRising,
+                select(ordersFalling, apply(op, x, y), isMax ? y : x),
+                select(ordersFalling, isMax ? x : y,
+                       apply(isMax ? Op::Min : Op::Max, x, y)));
+}
+
+Term floatExtreme(Translator &b, Op op, Term x, Term y, Zeros zeros,
+                  bool ignoresNaN) {
+  auto mayBeZero = [](Term operand) {
+    return !operand.isConst() ||
+           toDouble(operand.sort(), operand.payload()) == 0;
+  };
+  Term result = apply(op, x, y);
+  if (zeros != Zeros::Ordered && mayBeZero(x) && mayBeZero(y)) {
+    Term byPosition = op == Op::Max ? x : y;
+    result = select(eq(x, y),
+                    zeros == Zeros::Free ? freeTie(b, op, x, y) : byPosition,
+                    result);
+  }
+  return ignoresNaN
+             ? withAnyNaN(select(isNaN(y), x, select(isNaN(x), y, result)))
+             : result;
+}
+
+} // namespace tosatv
