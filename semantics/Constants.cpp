@@ -1,5 +1,7 @@
 // Turns MLIR's constant attributes into terms.
 
+#include "semantics/Constants.h"
+
 #include "semantics/Translator.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -7,6 +9,24 @@
 using namespace mlir;
 
 namespace tosatv {
+
+static std::string nameOf(DenseResourceElementsAttr resource) {
+  return "dense_resource<" + resource.getRawHandle().getKey().str() + ">";
+}
+
+std::string elidedKeyOf(Attribute attribute) {
+  std::string key;
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute);
+      resource && !resource.getRawHandle().getBlob())
+    llvm::raw_string_ostream(key) << nameOf(resource) << resource.getType();
+  return key;
+}
+
+static bool isUnshared(Operation *function, StringRef key) {
+  auto keys = function->getAttrOfType<ArrayAttr>(unsharedConstantsName);
+  return keys &&
+         llvm::is_contained(keys, StringAttr::get(function->getContext(), key));
+}
 
 Term Translator::constantScalar(TypedAttr attribute) {
   std::optional<Sort> sort = sortOf(attribute.getType());
@@ -57,14 +77,20 @@ Tensor Translator::constantTensor(ElementsAttr attribute) {
       return fromTable(
           workspace.tables.borrow(element, type.getShape(), blob->getData()));
     }
-    std::string name = "dense_resource<" +
-                       resource.getRawHandle().getKey().str() + ">",
-                key;
-    llvm::raw_string_ostream(key) << name << type;
+    std::string key = elidedKeyOf(resource);
     Tensor &input = workspace.elidedConstants[key];
+    // What one side has alone may be a fold of what the other has.
+    if (!input.data &&
+        (side == Side::After || isUnshared(program.function, key))) {
+      input = {context.build(Op::Opaque, element.tensor(shape.size()), Terms(),
+                             workspace.opaqueFunction(key)),
+               shape};
+      workspace.warnings.insert("an elided constant that the two sides may not "
+                                "share cannot refute");
+    }
     if (!input.data)
-      input = workspace.addInput(name, type.getElementType(), element,
-                                 type.getShape());
+      input = workspace.addInput(nameOf(resource), type.getElementType(),
+                                 element, type.getShape());
     workspace.assumptions.insert(
         "elided constants are equal where their attributes are");
     if (elidedUsers.try_emplace(attribute, current).first->second != current)

@@ -2,6 +2,7 @@
 
 #include "tools/Files.h"
 #include "tools/upgrade/Upgrade.h"
+#include "validator/Elided.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,23 +10,34 @@
 
 namespace tosatv {
 
-/// The innermost module that holds all that `module` does.
-static mlir::ModuleOp unwrap(mlir::ModuleOp module) {
-  while (llvm::hasSingleElement(*module.getBody()) &&
-         llvm::isa<mlir::ModuleOp>(module.getBody()->front()))
-    module = llvm::cast<mlir::ModuleOp>(module.getBody()->front());
-  return module;
+/// `module`, and then each module that holds all that the last one does.
+static llvm::SmallVector<mlir::ModuleOp> layersOf(mlir::ModuleOp module) {
+  llvm::SmallVector<mlir::ModuleOp> layers{module};
+  while (llvm::hasSingleElement(*layers.back().getBody()) &&
+         llvm::isa<mlir::ModuleOp>(layers.back().getBody()->front()))
+    layers.push_back(
+        llvm::cast<mlir::ModuleOp>(layers.back().getBody()->front()));
+  return layers;
+}
+
+/// A tool may have wrapped only one of the files in a module.
+static std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before,
+                                               mlir::ModuleOp after) {
+  std::vector<FunctionPair> functions = pairFunctions(before, after);
+  // With as many layers on each side, a module was renamed, and not added.
+  auto first = layersOf(before), second = layersOf(after);
+  if (first.size() != second.size() &&
+      llvm::none_of(functions,
+                    [](const FunctionPair &pair) { return bool(pair.after); }))
+    return pairFunctions(first.back(), second.back());
+  return functions;
 }
 
 std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
                                           mlir::ModuleOp after,
                                           llvm::StringRef name) {
   name.consume_front("@");
-  std::vector<FunctionPair> functions = pairFunctions(before, after);
-  // A tool may have wrapped only one of the files in a module.
-  if (llvm::none_of(functions,
-                    [](const FunctionPair &pair) { return bool(pair.after); }))
-    functions = pairFunctions(unwrap(before), unwrap(after));
+  std::vector<FunctionPair> functions = pairUnwrapped(before, after);
   llvm::erase_if(functions, [&](const FunctionPair &pair) {
     return name.empty() ? pair.isInternal : pair.name != name;
   });
@@ -83,6 +95,7 @@ std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
     ValidationOptions own = options;
     if (!own.dumpPrefix.empty())
       own.dumpPrefix += fmt::format("{}-{}-", pending[i], fileStem(pair.name));
+    markUnsharedConstants(pair);
     return serialize(validate(pair, own));
   };
   runInWorkers(

@@ -29,11 +29,14 @@ target_precompile_headers(prover REUSE_FROM terms)
 
 add_library(validator STATIC
   Choices.cpp
+  Elided.cpp
   Explain.cpp
+  Identity.cpp
   Obligations.cpp
   Pair.cpp
   Pairing.cpp
   Result.cpp
+  Signature.cpp
   Suspect.cpp
   Triage.cpp
   Validate.cpp

@@ -1,231 +1,290 @@
+// Functions are paired through the tree of modules, and never by the names that
+// reports give them: `module0::f` may spell a function of the first unnamed
+// module, one of a module called `module0`, or one whose own name that is.
+
 #include "validator/Pairing.h"
 
-#include "semantics/Program.h"
+#include "validator/Identity.h"
+#include "validator/Signature.h"
 
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
-#include "mlir/IR/IRMapping.h"
-#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 
 namespace tosatv {
 
-static void
-collectFunctions(Operation *scope, const std::string &prefix,
-                 llvm::MapVector<std::string, FunctionOpInterface,
-                                 std::map<std::string, unsigned>> &found) {
-  unsigned unnamed = 0;
+//===----------------------------------------------------------------------===//
+// Namesakes
+//===----------------------------------------------------------------------===//
+
+using Namesakes = llvm::DenseMap<Operation *, Operation *>;
+
+static StringAttr symbolOf(Operation *op) {
+  return op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+}
+
+/// The functions that are directly in `scope`, and the ops that may hold more.
+static SmallVector<Operation *> membersOf(Operation *scope) {
+  SmallVector<Operation *> members;
   for (Region &region : scope->getRegions())
-    for (Operation &op : region.getOps()) {
-      auto name =
-          op.getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
-      if (auto function = dyn_cast<FunctionOpInterface>(op))
-        found[prefix + function.getName().str()] = function;
-      else if (op.hasTrait<OpTrait::SymbolTable>())
-        collectFunctions(
-            &op,
-            prefix +
-                (name ? name.str() : "module" + std::to_string(unnamed++)) +
-                "::",
-            found);
+    for (Operation &op : region.getOps())
+      if (op.getNumRegions() != 0)
+        members.push_back(&op);
+  return members;
+}
+
+static void matchMembers(Operation *before, Operation *after,
+                         Namesakes &namesakes);
+
+/// Nothing but their contents and their order tells unnamed modules apart, so
+/// those that have most in common go together, and then those in one place.
+static void matchUnnamed(ArrayRef<Operation *> before,
+                         ArrayRef<Operation *> after, Namesakes &namesakes) {
+  struct Candidate {
+    size_t first, second;
+    Namesakes inside;
+    /// How many functions are compatible, paired at all, and identical.
+    std::array<size_t, 3> likeness{};
+    bool hasSameAttributes = false;
+  };
+  std::vector<Candidate> candidates;
+  for (auto [i, x] : llvm::enumerate(before))
+    for (auto [j, y] : llvm::enumerate(after)) {
+      Candidate candidate{i, j, Namesakes()};
+      matchMembers(x, y, candidate.inside);
+      if (candidate.inside.empty())
+        continue;
+      candidate.hasSameAttributes =
+          x->getAttrDictionary() == y->getAttrDictionary();
+      for (auto [a, b] : candidate.inside) {
+        candidate.likeness[0] += !findMismatch(cast<FunctionOpInterface>(a),
+                                               cast<FunctionOpInterface>(b));
+        candidate.likeness[1] += 1;
+        candidate.likeness[2] += areIdentical(a, b);
+      }
+      candidates.push_back(std::move(candidate));
     }
-}
 
-/// Types may gain or lose sizes, change signedness, or go from tensor to
-/// memref.
-static bool isCompatible(Type before, Type after) {
-  if (before == after)
-    return true;
-  if (isa<ShapedType>(before) != isa<ShapedType>(after) ||
-      isa<VectorType>(before) != isa<VectorType>(after) ||
-      (isa<BaseMemRefType>(before) && !isa<BaseMemRefType>(after)) ||
-      failed(verifyCompatibleShape(before, after)))
-    return false;
-  Type x = getElementTypeOrSelf(before), y = getElementTypeOrSelf(after);
-  return x == y ||
-         (sortOf(x) && sortOf(x) == sortOf(y) && !x.isIndex() && !y.isIndex());
-}
-
-static std::optional<std::string>
-findMismatch(StringRef what, ArrayRef<Type> before, ArrayRef<Type> after) {
-  std::string reason;
-  llvm::raw_string_ostream text(reason);
-  if (before.size() != after.size())
-    text << "the number of " << what << "s is " << before.size()
-         << " before and " << after.size() << " after";
-  for (auto [number, x, y] : llvm::zip(llvm::seq(before.size()), before, after))
-    if (reason.empty() && !isCompatible(x, y))
-      text << what << " " << number << " is " << x << " before and " << y
-           << " after";
-  return reason.empty() ? std::nullopt : std::optional(reason);
-}
-
-static std::optional<std::string> findMismatch(FunctionOpInterface before,
-                                               FunctionOpInterface after) {
-  std::optional<std::string> reason = findMismatch(
-      "argument", before.getArgumentTypes(), after.getArgumentTypes());
-  return reason ? reason
-                : findMismatch("result", before.getResultTypes(),
-                               after.getResultTypes());
-}
-
-/// Whether code outside of `top` can name `symbol`.
-static bool isExported(Operation *symbol, Operation *top) {
-  return symbol == top || (SymbolTable::getSymbolVisibility(symbol) ==
-                               SymbolTable::Visibility::Public &&
-                           isExported(symbol->getParentOp(), top));
-}
-
-std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
-  llvm::MapVector<std::string, FunctionOpInterface,
-                  std::map<std::string, unsigned>>
-      first, second;
-  collectFunctions(before, "", first);
-  collectFunctions(after, "", second);
-  llvm::DenseSet<Operation *> called;
-  SymbolTableCollection tables;
-  before.walk([&](func::CallOp call) {
-    if (Operation *callee =
-            tables.lookupNearestSymbolFrom(call, call.getCalleeAttr());
-        callee && !callee->isAncestor(call))
-      called.insert(callee);
+  // Equal places mean nothing once a module has come or gone.
+  auto rankOf = [&](const Candidate &candidate) {
+    return std::tuple(candidate.hasSameAttributes, candidate.likeness,
+                      before.size() == after.size() &&
+                          candidate.first == candidate.second);
+  };
+  llvm::sort(candidates, [&](const Candidate &a, const Candidate &b) {
+    return std::tuple(rankOf(b), a.first, a.second) <
+           std::tuple(rankOf(a), b.first, b.second);
   });
+  llvm::DenseSet<Operation *> taken;
+  for (const Candidate &candidate : candidates) {
+    Operation *x = before[candidate.first], *y = after[candidate.second];
+    if (taken.contains(x) || taken.contains(y))
+      continue;
+    taken.insert(x);
+    taken.insert(y);
+    namesakes.insert_range(candidate.inside);
+  }
+}
+
+static void matchMembers(Operation *before, Operation *after,
+                         Namesakes &namesakes) {
+  // Only a symbol table keeps a name from being used twice.
+  llvm::DenseMap<StringAttr, SmallVector<Operation *, 1>> named;
+  SmallVector<Operation *> unnamedBefore, unnamedAfter;
+  for (Operation *op : membersOf(after))
+    if (StringAttr name = symbolOf(op))
+      named[name].push_back(op);
+    else
+      unnamedAfter.push_back(op);
+
+  for (Operation *op : membersOf(before)) {
+    if (!symbolOf(op)) {
+      unnamedBefore.push_back(op);
+      continue;
+    }
+    auto &others = named[symbolOf(op)];
+    if (others.empty())
+      continue;
+    Operation *other = others.front();
+    others.erase(others.begin());
+    if (isa<FunctionOpInterface>(op) != isa<FunctionOpInterface>(other))
+      continue;
+    if (isa<FunctionOpInterface>(op))
+      namesakes[op] = other;
+    else
+      matchMembers(op, other, namesakes);
+  }
+  matchUnnamed(unnamedBefore, unnamedAfter, namesakes);
+}
+
+//===----------------------------------------------------------------------===//
+// Names for reports
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+struct Names {
+  std::string plain;
+  /// With quotes around each part that could be read in another way.
+  std::string quoted;
+};
+
+using NamedFunctions = std::vector<std::pair<FunctionOpInterface, Names>>;
+
+} // namespace
+
+static bool needsQuotes(StringRef name) {
+  return name.contains(':') || (name.consume_front("module") && !name.empty() &&
+                                llvm::all_of(name, llvm::isDigit));
+}
+
+static void collectFunctions(Operation *scope, const Names &prefix,
+                             NamedFunctions &found) {
+  llvm::StringMap<unsigned> numUnnamed;
+  for (Operation *op : membersOf(scope)) {
+    StringAttr symbol = symbolOf(op);
+    StringRef kind = op->hasTrait<OpTrait::SymbolTable>()
+                         ? "module"
+                         : op->getName().getStringRef();
+    std::string own =
+        symbol ? symbol.str() : kind.str() + std::to_string(numUnnamed[kind]++);
+    Names names{prefix.plain + own,
+                prefix.quoted +
+                    (symbol && needsQuotes(own) ? '"' + own + '"' : own)};
+    if (auto function = dyn_cast<FunctionOpInterface>(op); !function)
+      collectFunctions(op, {names.plain + "::", names.quoted + "::"}, found);
+    else if (!function.isExternal())
+      found.emplace_back(function, names);
+  }
+}
+
+/// Each function with a body, under a name that no other has.
+static std::vector<FunctionPair> nameFunctions(ModuleOp module) {
+  NamedFunctions found;
+  collectFunctions(module, {}, found);
+  llvm::StringMap<unsigned> counts;
+  for (const auto &[function, names] : found)
+    ++counts[names.plain];
 
   std::vector<FunctionPair> pairs;
-  for (auto [name, function] : first) {
-    FunctionOpInterface other = second.lookup(name);
-    if (!function.isExternal())
-      pairs.push_back({name, function, other,
-                       !isExported(function, before) &&
-                           (called.contains(function) || !other ||
-                            findMismatch(function, other))});
+  llvm::StringSet<> taken;
+  for (const auto &[function, names] : found) {
+    std::string name = names.plain;
+    if (counts[name] > 1) {
+      name = names.quoted;
+      for (unsigned n = 2;
+           counts.lookup(name) == 1 || !taken.insert(name).second; ++n)
+        name = names.quoted + "#" + std::to_string(n);
+    }
+    pairs.push_back({name, function, nullptr});
   }
   return pairs;
 }
 
-namespace {
+//===----------------------------------------------------------------------===//
+// Internal functions
+//===----------------------------------------------------------------------===//
 
-/// Compares ops exactly, apart from locations, and follows their symbols.
-class Identity {
-public:
-  bool ofOps(Operation *a, Operation *b);
+/// Whether the op names a function only to call it.
+static bool onlyCalls(Operation *op) {
+  return isa<func::CallOp>(op) ||
+         (isa<func::ConstantOp>(op) &&
+          llvm::all_of(op->getUses(), [](OpOperand &use) {
+            return isa<func::CallIndirectOp>(use.getOwner()) &&
+                   use.getOperandNumber() == 0;
+          }));
+}
 
-private:
-  bool ofAttributes(Attribute x, Attribute y);
-  Operation *lookUp(Operation *from, SymbolRefAttr name);
-  bool ofSymbols(Operation *a, Operation *b);
-  bool ofRegions(Region &x, Region &y);
-
-  IRMapping mapping;
-  llvm::DenseSet<Operation *> visited;
+/// A hidden function is left out only if a function that is validated calls it
+/// and its address is not taken, or if `after` has nothing to compare it with.
+static void markInternal(ModuleOp module, MutableArrayRef<FunctionPair> pairs) {
+  llvm::DenseMap<Operation *, SmallVector<Operation *>> callees;
+  llvm::DenseSet<Operation *> escaping;
   SymbolTableCollection tables;
-};
+  module.walk([&](Operation *op) {
+    op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr name) {
+      Operation *from = op == module ? op : op->getParentOp();
+      Operation *target = tables.lookupNearestSymbolFrom(from, name);
+      if (onlyCalls(op))
+        callees[op->getParentOfType<FunctionOpInterface>()].push_back(target);
+      else
+        escaping.insert(target);
+      return WalkResult::skip();
+    });
+  });
 
-} // namespace
-
-bool Identity::ofAttributes(Attribute x, Attribute y) {
-  if (x == y || !x || !y)
-    return x == y;
-  if (isa<DictionaryAttr>(x) && isa<DictionaryAttr>(y))
-    return llvm::all_of_zip(cast<DictionaryAttr>(x), cast<DictionaryAttr>(y),
-                            [&](NamedAttribute a, NamedAttribute b) {
-                              return a.getName() == b.getName() &&
-                                     ofAttributes(a.getValue(), b.getValue());
-                            });
-  auto first = dyn_cast<DenseResourceElementsAttr>(x),
-       second = dyn_cast<DenseResourceElementsAttr>(y);
-  if (!first || !second)
-    return false;
-  const AsmResourceBlob *a = first.getRawHandle().getBlob(),
-                        *b = second.getRawHandle().getBlob();
-  return first.getType() == second.getType() &&
-         (a && b ? a->getData() == b->getData()
-                 : a == b && first.getRawHandle().getKey() ==
-                                 second.getRawHandle().getKey());
-}
-
-/// Some dialects look beyond the nearest symbol table.
-Operation *Identity::lookUp(Operation *from, SymbolRefAttr name) {
-  Operation *found = nullptr;
-  for (; from && !found; from = from->getParentOp())
-    found = tables.lookupNearestSymbolFrom(from, name);
-  return found;
-}
-
-bool Identity::ofSymbols(Operation *a, Operation *b) {
-  bool same = true;
-  auto follow = [&](SymbolRefAttr name) {
-    Operation *x = lookUp(a, name), *y = lookUp(b, name);
-    same = same && (x && y ? !visited.insert(x).second || ofOps(x, y) : x == y);
+  llvm::DenseSet<Operation *> covered;
+  auto coverCalleesOf = [&](Operation *root) {
+    for (SmallVector<Operation *> pending{root}; !pending.empty();)
+      for (Operation *callee : callees.lookup(pending.pop_back_val()))
+        if (callee && callee != root && covered.insert(callee).second)
+          pending.push_back(callee);
   };
-  for (NamedAttribute attribute : a->getAttrDictionary())
-    if (!isa<ElementsAttr>(attribute.getValue()))
-      attribute.getValue().walk(follow);
-  // These name their variable with a plain string.
-  if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(a))
-    follow(FlatSymbolRefAttr::get(a->getAttrOfType<StringAttr>("name")));
-  return same;
-}
-
-bool Identity::ofRegions(Region &x, Region &y) {
-  // Everything is paired up first, since a use may come before its definition.
-  auto pairUp = [&](Block &a, Block &b) {
-    mapping.map(&a, &b);
-    mapping.map(a.getArguments(), b.getArguments());
-    return a.getArgumentTypes() == b.getArgumentTypes() &&
-           llvm::all_of_zip(a, b, [&](Operation &p, Operation &q) {
-             mapping.map(p.getResults(), q.getResults());
-             return true;
-           });
+  auto isComparable = [](const FunctionPair &pair) {
+    return pair.after && !findMismatch(pair.before, pair.after);
   };
-  return llvm::all_of_zip(x, y, pairUp) &&
-         llvm::all_of_zip(
-             x.getOps(), y.getOps(),
-             [&](Operation &a, Operation &b) { return ofOps(&a, &b); });
+  auto isOpen = [&](const FunctionPair &pair) {
+    return isExported(pair.before) ||
+           (escaping.contains(pair.before) && isComparable(pair));
+  };
+  for (const FunctionPair &pair : pairs)
+    if (isOpen(pair))
+      coverCalleesOf(pair.before);
+  for (const FunctionPair &pair : pairs)
+    if (!covered.contains(pair.before) && isComparable(pair))
+      coverCalleesOf(pair.before);
+  for (FunctionPair &pair : pairs)
+    pair.isInternal =
+        !isOpen(pair) && (covered.contains(pair.before) || !isComparable(pair));
 }
 
-bool Identity::ofOps(Operation *a, Operation *b) {
-  auto mapsTo = [&](auto x, auto y) { return mapping.lookupOrNull(x) == y; };
-  return a->getName() == b->getName() &&
-         a->getResultTypes() == b->getResultTypes() &&
-         llvm::all_of_zip(a->getOperands(), b->getOperands(), mapsTo) &&
-         llvm::all_of_zip(a->getSuccessors(), b->getSuccessors(), mapsTo) &&
-         ofAttributes(a->getAttrDictionary(), b->getAttrDictionary()) &&
-         ofAttributes(a->getPropertiesAsAttribute(),
-                      b->getPropertiesAsAttribute()) &&
-         ofSymbols(a, b) &&
-         llvm::all_of_zip(
-             a->getRegions(), b->getRegions(),
-             [&](Region &x, Region &y) { return ofRegions(x, y); });
+std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
+  Namesakes namesakes;
+  matchMembers(before, after, namesakes);
+  std::vector<FunctionPair> pairs = nameFunctions(before);
+  for (FunctionPair &pair : pairs)
+    pair.after =
+        cast_if_present<FunctionOpInterface>(namesakes.lookup(pair.before));
+  markInternal(before, pairs);
+  return pairs;
 }
 
 std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
   FunctionOpInterface before = pair.before, after = pair.after;
   FunctionResult result;
   result.name = pair.name;
-  if (after && Identity().ofOps(before, after)) {
-    result.verdict = Verdict::Unchanged;
+  auto unsupported = [&](const Note &note) {
+    result.verdict = Verdict::Unsupported;
+    result.reason = note.message;
+    result.notes.push_back(note);
     return result;
-  }
+  };
 
   std::optional<std::string> reason;
-  if (!after || after.isExternal())
+  if (!after || after.isExternal()) {
     reason = "`after` does not define this function";
-  else if (before.isPublic() && !after.isPublic())
-    reason = "this function is no longer public";
-  else if (!isa<func::FuncOp>(before) || !isa<func::FuncOp>(after)) {
-    Operation *other = isa<func::FuncOp>(before) ? after : before;
-    result.verdict = Verdict::Unsupported;
-    result.reason =
-        ("the op '" + other->getName().getStringRef() + "' has no semantics")
-            .str();
-    result.notes.emplace_back(other->getLoc(), result.reason);
+  } else if (isExported(before) && !isExported(after)) {
+    reason = after.isPublic()
+                 ? "a module around this function is no longer public"
+                 : "this function is no longer public";
+  } else if (areIdentical(before, after)) {
+    result.verdict = Verdict::Unchanged;
     return result;
-  } else
+  } else if (!isa<func::FuncOp>(before) || !isa<func::FuncOp>(after)) {
+    Operation *other = isa<func::FuncOp>(before) ? after : before;
+    return unsupported(
+        {other->getLoc(),
+         ("the op '" + other->getName().getStringRef() + "' has no semantics")
+             .str()});
+  } else {
     reason = findMismatch(before, after);
-  if (!reason)
-    return std::nullopt;
+  }
+  if (!reason) {
+    std::optional<Note> claim = findNewClaim(before, after);
+    return claim ? std::optional(unsupported(*claim)) : std::nullopt;
+  }
 
   result.verdict = Verdict::Refuted;
   result.reason = *reason;

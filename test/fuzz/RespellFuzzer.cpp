@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   llvm::StringRef text(reinterpret_cast<const char *>(data), size);
   findDeepNesting(text, 8);
   endsInsideBrackets(text);
-  mayBeMisread(text);
+  Lexer(text).takeDictionary();
 
   EditedText edited = respell(text).edited;
   size_t lines = llvm::StringRef(edited.text()).count('\n') + 1;

@@ -34,6 +34,10 @@ static std::vector<FunctionReport> validateOrThrow(mlir::ModuleOp before,
     throw UserError("`before` does not verify");
   if (failed(mlir::verify(after)))
     throw UserError("`after` does not verify");
+  // What is around a module must not hide its functions on one side alone.
+  mlir::OwningOpRef<mlir::ModuleOp> detached;
+  if (after->getParentOp() && !before->getParentOp())
+    after = *(detached = after.clone());
   std::vector<FunctionPair> functions = selectFunctions(before, after, "");
   if (functions.empty())
     throw UserError(

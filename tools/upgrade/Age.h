@@ -11,6 +11,7 @@ public:
   /// Records a form that no MLIR release after `last` writes.
   void saw(unsigned last) { release = std::min(release, last); }
   bool isOld() const { return release < current; }
+  bool isAtMost(unsigned last) const { return release <= last; }
   /// As in "MLIR 19 or older".
   std::string describe() const {
     return "MLIR " + std::to_string(release) + " or older";

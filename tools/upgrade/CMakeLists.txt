@@ -2,7 +2,7 @@
 add_library(respell STATIC EditedText.cpp Lexer.cpp Respell.cpp)
 target_link_libraries(respell PUBLIC dependencies)
 
-add_library(upgrade STATIC OldOp.cpp Parse.cpp TosaOps.cpp Upgrade.cpp)
+add_library(upgrade STATIC Losses.cpp LooseTypes.cpp OldOp.cpp Parse.cpp TosaOps.cpp Upgrade.cpp)
 target_link_libraries(upgrade PUBLIC respell validator)
 target_precompile_headers(upgrade REUSE_FROM semantics)
 

@@ -101,6 +101,33 @@ StringRef Lexer::takeValue() {
   return rest.starts_with("#") ? spanOf(name, next()) : name;
 }
 
+std::optional<std::vector<Lexer::Entry>> Lexer::takeDictionary() {
+  Lexer ahead = *this;
+  if (!ahead.take("{"))
+    return std::nullopt;
+  std::vector<Entry> entries;
+  for (bool goesOn = !ahead.take("}"); goesOn;) {
+    StringRef key = ahead.next(), value, token = ahead.next();
+    if (key.empty() || (key[0] != '"' && !isWordPart(key[0])))
+      return std::nullopt;
+    if (token == "=") {
+      std::string open;
+      for (token = ahead.next();
+           !token.empty() && (!open.empty() || (token != "," && token != "}"));
+           token = ahead.next()) {
+        value = spanOf(value.empty() ? token : value, token);
+        track(token, open);
+      }
+    }
+    if (token != "," && token != "}")
+      return std::nullopt;
+    entries.push_back({key.trim('"'), value});
+    goesOn = token == ",";
+  }
+  *this = ahead;
+  return entries;
+}
+
 std::optional<size_t> findDeepNesting(StringRef text, size_t limit) {
   llvm::StringMap<size_t> depthOfAlias;
   size_t *defined = nullptr, signs = 0;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <optional>
+#include <vector>
 
 namespace tosatv {
 
@@ -24,6 +25,13 @@ public:
   llvm::StringRef takeType();
   /// Likewise for a use of a value, such as `%x` or `%x#1`.
   llvm::StringRef takeValue();
+
+  struct Entry {
+    /// The key has no quotes. A unit attribute has no value.
+    llvm::StringRef key, value;
+  };
+  /// Likewise for a dictionary of attributes, which it tells from a region.
+  std::optional<std::vector<Entry>> takeDictionary();
 
   /// Just past the last token that was taken.
   const char *position() const { return rest.begin(); }

@@ -75,6 +75,18 @@ Operation *OldOp::create(TypeRange resultTypes) {
   if (!state.name.isRegistered())
     throw NoUpgrade("MLIR 22 has no such op");
 
+  // What is left of the properties would pass for attributes of no meaning.
+  if (Attribute written = op->getPropertiesAsAttribute()) {
+    auto properties = dyn_cast<DictionaryAttr>(written);
+    if (!properties)
+      throw NoUpgrade("its properties must be a dictionary");
+    for (NamedAttribute property : properties)
+      if (StringAttr key = property.getName();
+          has(key) && key != "operand_segment_sizes" &&
+          !llvm::is_contained(state.name.getAttributeNames(), key))
+        throw NoUpgrade("the attribute '" + key.getValue() + "' is not known");
+  }
+
   // Creating the op would drop an attribute of the wrong kind in silence.
   std::string problem;
   ScopedDiagnosticHandler collect(

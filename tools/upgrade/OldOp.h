@@ -7,6 +7,9 @@
 
 namespace tosatv {
 
+/// The last release before TOSA 1.0 turned attributes into operands.
+constexpr unsigned beforeTosa1 = 20;
+
 /// Thrown at an op that has no upgrade.
 struct NoUpgrade : std::exception {
   explicit NoUpgrade(const llvm::Twine &reason) : reason(reason.str()) {}
@@ -42,9 +45,17 @@ struct OldOp {
 llvm::SmallVector<int64_t> integersOf(mlir::Attribute attribute,
                                       llvm::StringRef what);
 
+/// Inserts `count` axes of size 1 before `axis`.
+mlir::Value addUnitAxes(mlir::ImplicitLocOpBuilder &builder, mlir::Value value,
+                        size_t axis, size_t count);
+
 /// Each returns the results that replace the op's. `predatesTosa1` allows the
 /// upgrades that would hide an error in a newer file.
 mlir::ValueRange upgradeTosaOp(OldOp &old, bool predatesTosa1);
 mlir::ValueRange upgradeCoreOp(OldOp &old);
+
+/// Gives the upgraded ops of a file from before TOSA 1.0 the looser rules of
+/// that time, where their types do not show whether they need them.
+mlir::LogicalResult keepLooseRules(mlir::Operation *root, const Age &age);
 
 } // namespace tosatv

@@ -1,6 +1,7 @@
 #include "tools/upgrade/Parse.h"
 
 #include "tools/upgrade/Lexer.h"
+#include "tools/upgrade/Losses.h"
 #include "tools/upgrade/Respell.h"
 #include "tools/upgrade/Upgrade.h"
 
@@ -61,6 +62,8 @@ struct Attempt {
   OwningOpRef<ModuleOp> module;
   bool parsed = false;
   std::vector<Note> diagnostics;
+  /// Whether all that is wrong is an attribute that the parser dropped.
+  bool isLossy = false;
 
   Place placeOfError() const {
     return {size_t(diagnostics[0].line), size_t(diagnostics[0].column)};
@@ -74,10 +77,10 @@ public:
       : context(context), file(StringAttr::get(&context, file)), text(text),
         isText(!isBytecode({text, file})), startAttempt(startAttempt) {}
   Attempt read();
-
-private:
   /// Reads the text as it is or, given `old`, with an upgrade.
   Attempt attempt(Respelled *old);
+
+private:
   OwningOpRef<ModuleOp> parse(StringRef source);
   Attempt upgrade(Attempt plain);
   void addHints(std::vector<Note> &diagnostics) const;
@@ -91,6 +94,8 @@ private:
   StringRef text;
   bool isText;
   function_ref<void()> startAttempt;
+  /// What the last parse dropped.
+  std::optional<std::pair<Location, std::string>> dropped;
 };
 
 } // namespace
@@ -119,11 +124,12 @@ OwningOpRef<ModuleOp> Reader::parse(StringRef source) {
   ParserConfig config(&context, /*verifyAfterParse=*/false);
   Block block;
   AsmParserState state;
-  if (failed(isText && source.contains("loc(")
-                 ? parseAsmSourceFile(manager, &block, config, &state)
-                 : parseSourceFile(manager, &block, config)))
+  if (failed(isText ? parseAsmSourceFile(manager, &block, config, &state)
+                    : parseSourceFile(manager, &block, config)))
     return nullptr;
-  relocate(state, manager, file);
+  if (source.contains("loc("))
+    relocate(state, manager, file);
+  dropped = isText ? findDroppedAttribute(source, state) : std::nullopt;
   return detail::constructContainerOpForParserIfNecessary<ModuleOp>(
       &block, &context, FileLineColLoc::get(file, 0, 0));
 }
@@ -171,8 +177,15 @@ Attempt Reader::attempt(Respelled *old) {
     result.parsed = true;
     if (old)
       restorePlaces(*module, old->edited);
-    if ((!old || succeeded(upgradeOps(*module, old->age))) &&
-        succeeded(verify(*module)))
+    if ((old && failed(upgradeOps(*module, old->age))) ||
+        failed(verify(*module)))
+      return;
+    result.isLossy = dropped.has_value();
+    if (dropped)
+      result.diagnostics.emplace_back(
+          old ? originOf(dropped->first, old->edited) : dropped->first,
+          dropped->second);
+    else
       result.module = std::move(module);
   });
   llvm::CrashRecoveryContext::Disable();
@@ -202,8 +215,8 @@ Attempt Reader::upgrade(Attempt plain) {
 
   // An error in a current file is best told by MLIR itself.
   bool gotFurther =
-      plain.diagnostics.empty() || old.age.isOld() ||
-      (!upgraded.parsed &&
+      old.age.isOld() ||
+      (!upgraded.parsed && !plain.isLossy &&
        (plain.parsed || plain.placeOfError() < upgraded.placeOfError()));
   if (!gotFurther)
     return plain;
@@ -234,13 +247,20 @@ Attempt Reader::read() {
     result.diagnostics.push_back(*refusal);
     return result;
   }
-  if (!isText || !mayBeMisread(text))
-    result = attempt(nullptr);
+  result = attempt(nullptr);
   if (!result.module && isText)
     result = upgrade(std::move(result));
   if (!result.module)
     addHints(result.diagnostics);
   return result;
+}
+
+std::optional<Note> findLoss(MLIRContext &context, StringRef file,
+                             StringRef text) {
+  auto nothing = [] {};
+  Attempt plain = Reader(context, file, text, nothing).attempt(nullptr);
+  return plain.isLossy ? std::optional(plain.diagnostics.front())
+                       : std::nullopt;
 }
 
 OwningOpRef<ModuleOp> parseAnyRelease(MLIRContext &context, StringRef file,

@@ -13,6 +13,10 @@ constexpr size_t maxNesting = 2000;
 /// Why `text` should not go to MLIR's parser at all.
 std::optional<Note> findRefusal(llvm::StringRef file, llvm::StringRef text);
 
+/// What MLIR 22 would drop from `text` in silence, if it can parse that.
+std::optional<Note> findLoss(mlir::MLIRContext &context, llvm::StringRef file,
+                             llvm::StringRef text);
+
 /// Parses, upgrades and verifies text or bytecode, which a null character must
 /// follow. Ops get their places in `text`, whatever locations it gives them. On
 /// failure, returns null and sets `diagnostics` to an error and its notes.

@@ -163,6 +163,17 @@ static StringRef valueOf(StringRef key, StringRef text) {
   return {};
 }
 
+/// The entries of a dictionary apart from the `known` ones, each after a comma.
+static std::string otherEntries(StringRef dictionary,
+                                llvm::ArrayRef<StringRef> known) {
+  std::string text;
+  if (auto entries = Lexer(dictionary).takeDictionary())
+    for (auto [key, value] : *entries)
+      if (!llvm::is_contained(known, key))
+        text += (", \"" + key + (value.empty() ? "\"" : "\" = ") + value).str();
+  return text;
+}
+
 bool Respeller::rewrite(StringRef name, unsigned lastRelease,
                         const llvm::Twine &text) {
   result.edited.replace(spanOf(name, {lexer.position(), 0}), text);
@@ -242,14 +253,14 @@ bool Respeller::fillOrCopy(StringRef name) {
 
 bool Respeller::expandShape(StringRef name, StringRef current) {
   StringRef source = lexer.takeValue(), groups = lexer.takeGroup("[");
-  lexer.takeGroup("{");
+  std::string others = otherEntries(lexer.takeGroup("{"), {});
   StringRef from = typeAfter(":"), to = typeAfter("into");
   if (source.empty() || groups.empty() || from.empty() || to.empty())
     return false;
   return rewrite(name, 18,
                  "\"" + oldOpPrefix + current + "\"(" + source +
-                     ") {reassociation = " + groups + "} : (" + from + ") -> " +
-                     to);
+                     ") {reassociation = " + groups + others + "} : (" + from +
+                     ") -> " + to);
 }
 
 bool Respeller::bufferCast(StringRef name, StringRef current) {
@@ -315,7 +326,10 @@ bool Respeller::elementwise(StringRef name) {
       argumentOf("cast", "cast_signed") != "cast_signed" || ahead.peek() == "{")
     return false;
   function.consume_back("_signed");
-  return rewrite(name, 20, "linalg." + function);
+  std::string others = otherEntries(attributes, {"cast", "fun"});
+  return rewrite(name, 20,
+                 "linalg." + function +
+                     (others.empty() ? "" : " {" + others.substr(2) + "}"));
 }
 
 bool Respeller::reduce(StringRef name) {
@@ -421,17 +435,5 @@ Respelled Respeller::run() && {
 }
 
 Respelled respell(StringRef text) { return Respeller(text).run(); }
-
-bool mayBeMisread(StringRef text) {
-  // MLIR 22 drops a quoted `nan_mode`, and takes the default in its place.
-  if (!text.contains("nan_mode"))
-    return false;
-  Lexer lexer(text);
-  for (StringRef token = lexer.next(); !token.empty(); token = lexer.next())
-    if (token.trim('"') == "nan_mode" && lexer.take("=") &&
-        lexer.peek().starts_with("\""))
-      return true;
-  return false;
-}
 
 } // namespace tosatv

@@ -20,7 +20,4 @@ struct Respelled {
 
 Respelled respell(llvm::StringRef text);
 
-/// Whether MLIR 22 might accept `text` and yet lose some of what it says.
-bool mayBeMisread(llvm::StringRef text);
-
 } // namespace tosatv

@@ -11,9 +11,6 @@ using namespace mlir;
 
 namespace tosatv {
 
-/// The last release before TOSA 1.0 turned attributes into operands.
-constexpr unsigned beforeTosa1 = 20;
-
 //===----------------------------------------------------------------------===//
 // New operands
 //===----------------------------------------------------------------------===//
@@ -62,17 +59,18 @@ static void addConstant(OldOp &old, StringRef what, Type element,
       old.builder, type, DenseElementsAttr::get(type, elements)));
 }
 
-static Value shapeOf(OldOp &old, ArrayRef<int64_t> sizes) {
+static Value shapeOf(ImplicitLocOpBuilder &builder, ArrayRef<int64_t> sizes) {
   return tosa::ConstShapeOp::create(
-      old.builder, tosa::shapeType::get(old.builder.getContext(), sizes.size()),
-      old.builder.getIndexTensorAttr(sizes));
+      builder, tosa::shapeType::get(builder.getContext(), sizes.size()),
+      builder.getIndexTensorAttr(sizes));
 }
 
 /// TOSA writes an unknown size as -1.
-static Value shapeOfSizes(OldOp &old, ArrayRef<int64_t> sizes) {
+static Value shapeOfSizes(ImplicitLocOpBuilder &builder,
+                          ArrayRef<int64_t> sizes) {
   SmallVector<int64_t> written(sizes);
   llvm::replace(written, ShapedType::kDynamic, int64_t(-1));
-  return shapeOf(old, written);
+  return shapeOf(builder, written);
 }
 
 static int64_t takeInteger(OldOp &old, StringRef key) {
@@ -101,20 +99,20 @@ static ArrayRef<int64_t> sizesOf(Value value) {
   return type.getShape();
 }
 
-/// Inserts `count` axes of size 1 before `axis`.
-static Value addUnitAxes(OldOp &old, Value value, size_t axis, size_t count) {
+Value addUnitAxes(ImplicitLocOpBuilder &builder, Value value, size_t axis,
+                  size_t count) {
   SmallVector<int64_t> sizes(sizesOf(value));
   size_t rank = sizes.size();
   sizes.insert(sizes.begin() + axis, count, 1);
   auto type = cast<RankedTensorType>(value.getType()).clone(sizes);
   if (type.getNumDynamicDims() <= 1)
-    return tosa::ReshapeOp::create(old.builder, type, value,
-                                   shapeOfSizes(old, sizes));
+    return tosa::ReshapeOp::create(builder, type, value,
+                                   shapeOfSizes(builder, sizes));
   // A reshape can infer only one size.
   SmallVector<ReassociationIndices> groups(rank);
   for (size_t i = 0; i < sizes.size(); ++i)
     groups[i < axis + count ? std::min(i, axis) : i - count].push_back(i);
-  return tensor::ExpandShapeOp::create(old.builder, type, value, groups);
+  return tensor::ExpandShapeOp::create(builder, type, value, groups);
 }
 
 //===----------------------------------------------------------------------===//
@@ -249,9 +247,8 @@ static void padToOutputShape(OldOp &old) {
                      llvm::isUInt<31>) &&
         llvm::isInt<32>(pad[2 * d]))
       pad[2 * d + 1] = size - (input - 1) * stride[d] - pad[2 * d] - kernel;
-    else if (size >= 0 && declared < 0)
-      throw NoUpgrade(
-          "'out_shape' needs static sizes in the operands or the result");
+    else if (size >= 0)
+      throw NoUpgrade("'out_shape' needs static sizes in the operands");
   }
   old.attributes.set("out_pad", old.builder.getDenseI64ArrayAttr(pad));
 }
@@ -359,13 +356,13 @@ static void pad(OldOp &old) {
     return;
   } else if (sizesOf(old.operands[2]).empty()) {
     old.age.saw(beforeTosa1);
-    old.operands[2] = addUnitAxes(old, old.operands[2], 0, 1);
+    old.operands[2] = addUnitAxes(old.builder, old.operands[2], 0, 1);
   }
   // An explicit value wins over the zero point.
   old.attributes.erase("quantization_info");
   if (isa<TensorType>(old.operands[1].getType())) {
     old.age.saw(19);
-    old.operands[1] = shapeOf(old, constantOperand(old, 1, "padding"));
+    old.operands[1] = shapeOf(old.builder, constantOperand(old, 1, "padding"));
   }
 }
 
@@ -384,7 +381,7 @@ static void transpose(OldOp &old) {
 static void addShapes(OldOp &old, ArrayRef<StringRef> keys) {
   if (hasOldOperands(old, 1))
     for (StringRef key : keys)
-      old.operands.push_back(shapeOfSizes(old, old.takeIntegers(key)));
+      old.operands.push_back(shapeOfSizes(old.builder, old.takeIntegers(key)));
 }
 
 static void resize(OldOp &old) {
@@ -422,7 +419,7 @@ static ValueRange fullyConnected(OldOp &old) {
   auto &b = old.builder;
   old.name = "tosa.conv2d";
   for (Value &matrix : MutableArrayRef(old.operands).take_front(2))
-    matrix = addUnitAxes(old, matrix, 1, 2);
+    matrix = addUnitAxes(old.builder, matrix, 1, 2);
   old.attributes.set("pad", b.getDenseI64ArrayAttr({0, 0, 0, 0}));
   old.attributes.set("stride", b.getDenseI64ArrayAttr({1, 1}));
   old.attributes.set("dilation", b.getDenseI64ArrayAttr({1, 1}));
@@ -431,7 +428,7 @@ static ValueRange fullyConnected(OldOp &old) {
   Type wide = type.clone({type.getDimSize(0), 1, 1, type.getDimSize(1)});
   Value sums = old.create(wide)->getResult(0);
   return tosa::ReshapeOp::create(b, type, sums,
-                                 shapeOfSizes(old, type.getShape()))
+                                 shapeOfSizes(old.builder, type.getShape()))
       ->getResults();
 }
 
@@ -456,7 +453,7 @@ static void equalizeRanks(OldOp &old) {
   for (Value &input : inputs)
     if (size_t missing = rank - sizesOf(input).size()) {
       old.age.saw(19);
-      input = addUnitAxes(old, input, 0, missing);
+      input = addUnitAxes(old.builder, input, 0, missing);
     }
 }
 
@@ -509,8 +506,8 @@ static void trimUnreached(OldOp &old) {
   if (ArrayRef(sizes) != input.getShape())
     old.operands[0] = tosa::SliceOp::create(
         old.builder, input.clone(sizes), old.operands[0],
-        shapeOf(old, SmallVector<int64_t>(sizes.size(), 0)),
-        shapeOfSizes(old, sizes));
+        shapeOf(old.builder, SmallVector<int64_t>(sizes.size(), 0)),
+        shapeOfSizes(old.builder, sizes));
 }
 
 ValueRange upgradeTosaOp(OldOp &old, bool predatesTosa1) {

@@ -83,7 +83,9 @@ static void generalize(OldOp &old) {
     maps.push_back(b.getMultiDimIdentityMap(rank).getSliceMap(
         0, rankOf(operand) ? rank : 0));
   old.name = "linalg.generic";
-  old.attributes.clear();
+  for (StringRef key : {"cast", "fun", "linalg.memoized_indexing_maps",
+                        "operand_segment_sizes"})
+    old.attributes.erase(key);
   old.attributes.set("indexing_maps", b.getAffineMapArrayAttr(maps));
   old.attributes.set("iterator_types",
                      b.getArrayAttr(SmallVector<Attribute>(
@@ -114,8 +116,9 @@ static void convertFillValue(Operation *op, Age &age) {
   ImplicitLocOpBuilder b(op->getLoc(), op);
   value = convertScalarToDtype(b, b.getLoc(), value, to,
                                /*isUnsignedCast=*/false);
-  op->replaceAllUsesWith(
-      linalg::FillOp::create(b, op->getResultTypes(), value, output));
+  auto fill = linalg::FillOp::create(b, op->getResultTypes(), value, output);
+  fill->setDiscardableAttrs(op->getDiscardableAttrDictionary());
+  op->replaceAllUsesWith(fill);
   op->erase();
 }
 
@@ -150,6 +153,8 @@ static void mergeReductions(Block &body, Age &age) {
   OperationState merged(parts[0]->getLoc(), scf::ReduceOp::getOperationName());
   for (Operation *part : parts) {
     merged.addOperands(part->getOperands());
+    for (NamedAttribute attribute : part->getAttrs())
+      merged.attributes.set(attribute.getName(), attribute.getValue());
     for (Region &region : part->getRegions())
       merged.addRegion()->takeBody(region);
     part->erase();
@@ -164,7 +169,7 @@ static void upgradeInPlace(Operation *op, Age &age) {
     OpBuilder builder(op);
     builder.create(OperationState(op->getLoc(),
                                   tensor::YieldOp::getOperationName(),
-                                  op->getOperands(), {}));
+                                  op->getOperands(), {}, op->getAttrs()));
     op->erase();
   } else if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
     renameBounds(loop, age);
@@ -223,7 +228,9 @@ LogicalResult upgradeOps(ModuleOp module, Age &age) {
     }
     op->erase();
   }
-  return success();
+  return predatesTosa1 && age.isAtMost(beforeTosa1)
+             ? keepLooseRules(module, age)
+             : success();
 }
 
 /// Tells our mark from any other location's metadata.

@@ -136,6 +136,32 @@ TEST(Outline, HashesTheSymbolsThatAFunctionUses) {
   EXPECT_NE(digest(head + " ({\n one\n})"), digest(head + " ({\n two\n})"));
 }
 
+TEST(Outline, AgreesOnlyOnAllThatAFunctionDependsOn) {
+  std::string text = R"("builtin.module"() <{sym_name = "open"}> ({
+"symbol"() <{sym_name = "table", fill = @filler}> : () -> ()
+"func.func"() <{sym_name = "filler"}> ({
+  %0 = "one"() : () -> i32
+}) : () -> ()
+"func.func"() <{sym_name = "f"}> ({
+  %1 = "use"() <{name = @table}> : () -> i32
+}) : () -> ()
+}) : () -> ()
+"func.func"() <{sym_name = "f"}> ({
+  %2 = "other"() : () -> i32
+}) : () -> ()
+)";
+  auto survives = [&](const std::string &from, const std::string &to) {
+    std::string edited = text;
+    edited.replace(edited.find(from), from.size(), to);
+    return Outline(text).agreesWith(Outline(edited), "f", 0);
+  };
+  EXPECT_TRUE(survives("%1", "%7"));
+  EXPECT_TRUE(survives("other", "another"));
+  EXPECT_FALSE(survives("use", "abuse"));
+  EXPECT_FALSE(survives("one", "two"));
+  EXPECT_FALSE(survives("\"open\"", R"("open", sym_visibility = "private")"));
+}
+
 static std::string mutate(std::string text, std::mt19937 &random) {
   constexpr llvm::StringLiteral special = "\\\"'|&;<>%#@{}()\t\n\r -=/\xFF";
   for (unsigned edits = 1 + random() % 4; edits > 0; --edits) {

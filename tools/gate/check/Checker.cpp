@@ -3,11 +3,9 @@
 #include "tools/gate/check/Comparison.h"
 #include "tools/gate/check/Outline.h"
 #include "tools/upgrade/Parse.h"
-#include "tools/upgrade/Respell.h"
 #include "tools/upgrade/Upgrade.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
@@ -31,47 +29,8 @@ Checker::Checker(const SharedOptions &options,
     sources.context.getOrLoadDialect(dialect);
 }
 
-/// The first property in `text` that did not make it into `module`.
-static std::optional<Note> findDroppedProperty(Chunk text, ModuleOp module) {
-  std::set<std::pair<StringRef, StringRef>> known;
-  auto forEachProperty = [](Operation *root, auto visit) {
-    root->walk([&](Operation *op) {
-      if (auto all = dyn_cast_if_present<DictionaryAttr>(
-              op->getPropertiesAsAttribute()))
-        for (NamedAttribute property : all)
-          visit(op, std::pair(op->getName().getStringRef(),
-                              property.getName().getValue()));
-    });
-  };
-  forEachProperty(module, [&](Operation *, auto key) { known.insert(key); });
-
-  // A context that knows no dialect keeps every property.
-  MLIRContext bare(MLIRContext::Threading::DISABLED);
-  bare.allowUnregisteredDialects();
-  std::optional<Note> dropped;
-  ScopedDiagnosticHandler collect(&bare, [&](Diagnostic &diagnostic) {
-    dropped.emplace(diagnostic.getLocation(),
-                    "not the generic form: " + diagnostic.str());
-  });
-  if (auto all = parseSourceString<ModuleOp>(
-          text.text, ParserConfig(&bare, /*verifyAfterParse=*/false),
-          text.file))
-    forEachProperty(*all, [&](Operation *op, auto key) {
-      if (!dropped && !known.contains(key))
-        dropped.emplace(op->getLoc(),
-                        fmt::format("the attribute '{}' of '{}' is not known",
-                                    key.second.str(), key.first.str()));
-    });
-  return dropped;
-}
-
 Parsed Checker::read(StringRef name, StringRef text) {
-  Chunk chunk = sources.add(name, text);
-  Parsed parsed = sources.tryParse(chunk);
-  if (parsed.module && !optimizer.isBuiltIn() && !optimizer.isOlder())
-    if (std::optional<Note> note = findDroppedProperty(chunk, parsed.module))
-      return {nullptr, {*note}};
-  return parsed;
+  return sources.tryParse(sources.add(name, text));
 }
 
 static PassOutput failureFor(const Checker &checker,
@@ -122,6 +81,44 @@ static void upgrade(Checker &checker, Unit &unit) {
   });
 }
 
+/// For each unit, the error if `mlir-opt` has dropped some of its source, or
+/// else nothing. One worker reads them all.
+static std::vector<std::string> findLosses(Checker &checker,
+                                           ArrayRef<Unit *> units) {
+  auto job = [&](size_t) {
+    llvm::json::Array errors;
+    for (const Unit *unit : units) {
+      std::optional<Note> loss;
+      if (unit->before.isOk())
+        loss = findLoss(checker.sources.context, unit->source.file,
+                        unit->source.text.str());
+      // Another `mlir-opt` may know the attribute, and then it prints it.
+      if (loss && !checker.optimizer.isBuiltIn() &&
+          !checker.read("<printed>", unit->before.text).module)
+        loss.reset();
+      if (loss)
+        loss->line += static_cast<int64_t>(unit->source.linesBefore);
+      errors.push_back(loss ? validText(failureFor(checker, *loss).text) : "");
+    }
+    std::string text;
+    llvm::raw_string_ostream(text) << llvm::json::Value(std::move(errors));
+    return text;
+  };
+  std::vector<std::string> errors(units.size());
+  if (units.empty() || checker.optimizer.isOlder())
+    return errors;
+  runInWorkers(
+      1, supervising(checker.limits), job,
+      [&](size_t, const WorkerOutcome &done) {
+        if (auto parsed = llvm::expectedToOptional(
+                llvm::json::parse<std::vector<std::string>>(done.text)))
+          errors = std::move(*parsed);
+        else
+          errors.assign(units.size(), "cannot read it: " + done.text);
+      });
+  return errors;
+}
+
 static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
                       const Passes &passes) {
   std::vector<Unit *> ready;
@@ -137,10 +134,13 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
       unit->*field = std::move(output);
   };
   fill(checker.optimizer, {}, &Unit::before);
-  for (Unit *unit : ready)
-    if (checker.optimizer.isBuiltIn() &&
-        (!unit->before.isOk() || mayBeMisread(unit->source.text)))
+  std::vector<std::string> losses = findLosses(checker, ready);
+  for (auto [unit, loss] : llvm::zip_equal(ready, losses)) {
+    if (!loss.empty())
+      unit->before = {PassOutput::Failed, loss};
+    if (checker.optimizer.isBuiltIn() && !unit->before.isOk())
       upgrade(checker, *unit);
+  }
   llvm::erase_if(ready, [](Unit *unit) { return !unit->before.isOk(); });
   fill(checker.optimizer, passes, &Unit::after);
   if (checker.base)

@@ -23,6 +23,12 @@ Finding findingAt(const Unit &unit, const Passes &passes) {
 
 namespace {
 
+/// Where a function is in the outlines, which know no modules.
+struct Position {
+  std::string symbol;
+  Outline::Ordinal before, after;
+};
+
 class Comparison {
 public:
   Comparison(Checker &checker, const Unit &unit, const Passes &passes)
@@ -33,11 +39,14 @@ public:
   std::vector<Finding> run();
 
 private:
-  Finding &add(StringRef name);
+  Finding &add(StringRef name, const Position &position);
+  /// For all the functions of that name at once.
+  Finding &add(StringRef name) { return add(name, {name.str(), {}, {}}); }
   void addFailure();
-  bool isSameAsBase(StringRef name) const {
-    return unit.base.isOk() && after.find(name) &&
-           base.digest(name) == after.digest(name);
+  Position positionOf(FunctionPair pair) const;
+  bool isSameAsBase(const Position &position) const {
+    return unit.base.isOk() &&
+           after.agreesWith(base, position.symbol, position.after);
   }
   /// Returns why not, if either text cannot be read.
   std::optional<Note> validate(StringRef first, StringRef second,
@@ -55,14 +64,30 @@ private:
 
 } // namespace
 
-Finding &Comparison::add(StringRef name) {
+Finding &Comparison::add(StringRef name, const Position &position) {
   Finding &finding = findings.emplace_back(findingAt(unit, passes));
   finding.result.name = name.str();
-  if (const Outline::Function *function = source.find(name))
+  if (const Outline::Function *function =
+          source.find(position.symbol, position.before))
     finding.line += static_cast<int64_t>(function->linesBefore);
-  finding.inputDigest = before.digest(name);
-  finding.outputDigest = after.digest(name);
+  finding.inputDigest = before.digest(position.symbol, position.before);
+  finding.outputDigest = after.digest(position.symbol, position.after);
   return finding;
+}
+
+Position Comparison::positionOf(FunctionPair pair) const {
+  StringRef symbol = pair.before.getName();
+  auto ordinalIn = [&](const Outline &outline, Operation *function) {
+    return outline.ordinalOf(symbol,
+                             function ? Note(function->getLoc(), "").line : 0);
+  };
+  return {symbol.str(), ordinalIn(before, pair.before),
+          ordinalIn(after, pair.after)};
+}
+
+/// Whether `name` is `last`, in any modules.
+static bool endsIn(StringRef name, StringRef last) {
+  return name.consume_back(last) && (name.empty() || name.ends_with("::"));
 }
 
 void Comparison::describe(Finding &finding) {
@@ -126,15 +151,19 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
       return parsed->diagnostics.empty() ? Note() : parsed->diagnostics.front();
 
   std::vector<FunctionPair> pairs;
-  for (const FunctionPair &pair : pairFunctions(input.module, output.module)) {
-    if (only.empty() ? pair.isInternal
-                     : pair.name != only &&
-                           !StringRef(pair.name).ends_with("::" + only.str()))
+  std::vector<Position> positions;
+  for (FunctionPair pair : pairFunctions(input.module, output.module)) {
+    if ((pair.isInternal && checker.function.empty()) ||
+        (!only.empty() && !endsIn(pair.name, only) &&
+         pair.before.getName() != only))
       continue;
-    if (isSameAsBase(pair.name))
-      add(pair.name).status = Finding::SameAsBase;
-    else
+    Position position = positionOf(pair);
+    if (isSameAsBase(position)) {
+      add(pair.name, position).status = Finding::SameAsBase;
+    } else {
       pairs.push_back(pair);
+      positions.push_back(position);
+    }
   }
   if (first != second)
     preferSourceLocations(pairs, input.module);
@@ -144,8 +173,9 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
   if (checker.executes)
     executeInconclusive(pairs, results, checker.validation, checker.limits,
                         Folders());
-  for (auto [pair, result] : llvm::zip_equal(pairs, results)) {
-    Finding &finding = add(pair.name);
+  for (auto [pair, position, result] :
+       llvm::zip_equal(pairs, positions, results)) {
+    Finding &finding = add(pair.name, position);
     finding.result = std::move(result);
     if (finding.result.verdict == Verdict::Refuted &&
         checker.wantsBlame(finding))
@@ -178,15 +208,20 @@ std::vector<Finding> Comparison::run() {
   if (names.empty() && unit.before.text != unit.after.text)
     addUnreadable(unit.function, *problem);
   for (const std::string &name : names) {
-    if (!unit.function.empty() && name != unit.function)
+    if (!unit.function.empty() && !endsIn(unit.function, name))
       continue;
-    if (isSameAsBase(name)) {
+    // The text alone decides only where there is nothing better to go by.
+    std::optional<Note> note =
+        validate(before.isolate(name), after.isolate(name),
+                 unit.function.empty() ? name : unit.function);
+    if (!note)
+      continue;
+    if (isSameAsBase({name, {}, {}})) {
       add(name).status = Finding::SameAsBase;
-    } else if (before.digest(name) == after.digest(name)) {
+    } else if (before.agreesWith(after, name)) {
       add(name).result.verdict = Verdict::Unchanged;
       describe(findings.back());
-    } else if (std::optional<Note> note =
-                   validate(before.isolate(name), after.isolate(name), name)) {
+    } else {
       addUnreadable(name, *note);
     }
   }

@@ -75,6 +75,7 @@ static Outline::Function takeFunction(StringRef &rest, bool &isPrivate) {
         isNamed = true;
       } else if (token[0] == '@') {
         function.symbolsUsed.insert(nameIn(token));
+        function.reachesOut |= last == ":" && beforeLast == ":";
       }
     }
     StringRef ahead = rest, next = takeToken(ahead);
@@ -90,12 +91,14 @@ static Outline::Function takeFunction(StringRef &rest, bool &isPrivate) {
 
 Outline::Outline(StringRef text) : text(text) {
   std::vector<size_t> privates;
+  std::vector<StringRef> scope;
   size_t lines = 0;
   for (StringRef rest = text; !rest.empty();) {
     if (startsFunction(rest)) {
       bool isPrivate = false;
       Function function = takeFunction(rest, isPrivate);
       function.linesBefore = lines;
+      function.scope = scope;
       lines += function.text.count('\n');
       if (isPrivate)
         privates.push_back(functions.size());
@@ -104,6 +107,11 @@ Outline::Outline(StringRef text) : text(text) {
     }
     StringRef line = takeLine(rest);
     ++lines;
+    for (StringRef tokens = line, token; !(token = takeToken(tokens)).empty();)
+      if (token == "{")
+        scope.push_back(line);
+      else if (token == "}" && !scope.empty())
+        scope.pop_back();
     if (line.starts_with("#") || line.starts_with("!"))
       aliases.insert(line.split(" = "));
     else
@@ -128,27 +136,52 @@ static bool hasName(const Outline::Function &function, StringRef name) {
          (name.empty() || name.ends_with("::"));
 }
 
-const Outline::Function *Outline::find(StringRef name) const {
-  std::vector<const Function *> closure = closureOf(name);
+const Outline::Function *Outline::find(StringRef name, Ordinal which) const {
+  std::vector<const Function *> closure = closureOf(name, which);
   return closure.empty() ? nullptr : closure.front();
 }
 
-std::vector<const Outline::Function *>
-Outline::closureOf(StringRef name) const {
-  std::vector<const Function *> closure;
+size_t Outline::ordinalOf(StringRef name, size_t line) const {
+  size_t ordinal = 0;
   for (const Function &function : functions)
-    if (hasName(function, name))
+    if (function.name == name) {
+      if (function.linesBefore + 1 == line)
+        return ordinal;
+      ++ordinal;
+    }
+  return StringRef::npos;
+}
+
+static const char *moduleOf(const Outline::Function &function) {
+  return function.scope.empty() ? nullptr : function.scope.back().data();
+}
+
+std::vector<const Outline::Function *> Outline::closureOf(StringRef name,
+                                                          Ordinal which) const {
+  std::vector<const Function *> closure;
+  size_t ordinal = 0;
+  for (const Function &function : functions)
+    if (which ? function.name == name && ordinal++ == *which
+              : hasName(function, name))
       closure.push_back(&function);
+  // A function in the user's own module hides its namesakes elsewhere.
+  auto mayUse = [&](const Function &user, const Function &used) {
+    return user.symbolsUsed.count(used.name) &&
+           (user.reachesOut || moduleOf(user) == moduleOf(used) ||
+            llvm::none_of(functions, [&](const Function &near) {
+              return near.name == used.name && moduleOf(near) == moduleOf(user);
+            }));
+  };
   for (size_t i = 0; i < closure.size(); ++i)
     for (const Function &function : functions)
-      if (closure[i]->symbolsUsed.count(function.name) &&
+      if (mayUse(*closure[i], function) &&
           !llvm::is_contained(closure, &function))
         closure.push_back(&function);
   return closure;
 }
 
 std::string Outline::isolate(StringRef name) const {
-  std::vector<const Function *> closure = closureOf(name);
+  std::vector<const Function *> closure = closureOf(name, {});
   std::string kept;
   const char *from = text.begin();
   for (const Function &function : functions)
@@ -160,12 +193,23 @@ std::string Outline::isolate(StringRef name) const {
   return kept.append(from, text.end());
 }
 
-std::string Outline::digest(StringRef name) const {
+/// The tokens of a function and what it uses, with numbers for local names.
+std::string Outline::spell(StringRef name, Ordinal which) const {
+  std::vector<const Function *> closure = closureOf(name, which);
   std::vector<StringRef> parts;
-  for (const Function *function : closureOf(name))
+  parts.reserve(closure.size());
+  for (const Function *function : closure)
     parts.push_back(function->text);
+  size_t numDirect = parts.size();
+  auto addFunctions = [&](const std::string &used) {
+    for (const Function &function : functions)
+      if (function.name == used && !llvm::is_contained(closure, &function)) {
+        closure.push_back(&function);
+        parts.push_back(function.text);
+      }
+  };
 
-  llvm::MD5 hash;
+  std::string spelled;
   llvm::StringMap<size_t> numbers;
   std::set<std::string> seen;
   auto addLinesWith = [&](const std::string &needle) {
@@ -191,11 +235,13 @@ std::string Outline::digest(StringRef name) const {
         auto [entry, isNew] = numbers.try_emplace(token, numbers.size());
         if (isNew && alias != aliases.end())
           parts.push_back(alias->second);
-        hash.update("%" + std::to_string(entry->second));
+        spelled += "%" + std::to_string(entry->second);
       } else {
-        hash.update(token);
+        spelled += token;
       }
-      hash.update(" ");
+      spelled += " ";
+      if (token[0] == '@' && i >= numDirect)
+        addFunctions(nameIn(token));
       if (token[0] == '@' || (token[0] == '"' && beforeLast.ends_with("name")))
         addLinesWith(
             ("sym_name = \"" + token.ltrim('@').trim('"') + "\"").str());
@@ -203,7 +249,24 @@ std::string Outline::digest(StringRef name) const {
         addLinesWith(" " + token.str() + ": \"");
     }
   }
-  return hash.final().digest().substr(0, 16).str();
+  return spelled;
+}
+
+std::string Outline::digest(StringRef name, Ordinal which) const {
+  return llvm::MD5::hash(llvm::arrayRefFromStringRef(spell(name, which)))
+      .digest()
+      .substr(0, 16)
+      .str();
+}
+
+bool Outline::agreesWith(const Outline &other, StringRef name,
+                         Ordinal which) const {
+  return find(name, which) &&
+         llvm::all_of_zip(closureOf(name, which), other.closureOf(name, which),
+                          [](const Function *a, const Function *b) {
+                            return a->scope == b->scope;
+                          }) &&
+         spell(name, which) == other.spell(name, which);
 }
 
 } // namespace tosatv

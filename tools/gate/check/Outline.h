@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,23 +23,39 @@ public:
     /// Whether it has a body, and is not just a private callee.
     bool isEntry = false;
     std::set<std::string> symbolsUsed;
+    /// Whether it names a symbol of another module.
+    bool reachesOut = false;
+    /// The lines that open the modules around it, from the outermost.
+    std::vector<llvm::StringRef> scope;
   };
+
+  /// One of the functions that share a name, counted from 0, or else all.
+  using Ordinal = std::optional<size_t>;
 
   /// `text` must outlive the outline.
   explicit Outline(llvm::StringRef text);
 
   std::vector<std::string> entries() const;
   /// Here and below, any modules in `name`, as in "inner::f", are ignored.
-  const Function *find(llvm::StringRef name) const;
+  const Function *find(llvm::StringRef name, Ordinal which = {}) const;
+  /// Of the function called `name` that starts on `line`, counted from 1. If
+  /// there is none, the ordinal selects nothing.
+  size_t ordinalOf(llvm::StringRef name, size_t line) const;
   /// The text without the functions that `name` does not need. Each line that
   /// is kept keeps its number.
   std::string isolate(llvm::StringRef name) const;
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
-  std::string digest(llvm::StringRef name) const;
+  std::string digest(llvm::StringRef name, Ordinal which = {}) const;
+  /// Whether `other` has all that `digest` covers, token for token, and in
+  /// modules that are declared alike.
+  bool agreesWith(const Outline &other, llvm::StringRef name,
+                  Ordinal which = {}) const;
 
 private:
-  std::vector<const Function *> closureOf(llvm::StringRef name) const;
+  std::vector<const Function *> closureOf(llvm::StringRef name,
+                                          Ordinal which) const;
+  std::string spell(llvm::StringRef name, Ordinal which) const;
 
   llvm::StringRef text;
   std::vector<Function> functions;

@@ -1,0 +1,16 @@
+// How elided constants are told apart.
+#pragma once
+
+#include "mlir/IR/BuiltinAttributes.h"
+
+namespace tosatv {
+
+/// The name and type of an elided constant, which is all that two files can
+/// agree on. Empty for any other attribute.
+std::string elidedKeyOf(mlir::Attribute attribute);
+
+/// An attribute of `before`: the keys of its elided constants that `after` may
+/// not share. Those are opaque, so that no refutation chooses their contents.
+constexpr llvm::StringLiteral unsharedConstantsName = "tosa_tv.unshared";
+
+} // namespace tosatv

@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize
+
+module @a {
+  func.func @f(%x: tensor<1xf32>) -> tensor<1xf32> {
+    %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+    %0 = tosa.add %x, %zero : (tensor<1xf32>, tensor<1xf32>) -> tensor<1xf32>
+    return %0 : tensor<1xf32>
+  }
+}
+module @b {
+  func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+    %zero = "tosa.const"() <{values = dense<0.0> : tensor<2xf32>}> : () -> tensor<2xf32>
+    %0 = tosa.add %x, %zero : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+    return %0 : tensor<2xf32>
+  }
+}

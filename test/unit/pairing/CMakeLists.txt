@@ -1,0 +1,1 @@
+add_unit_tests(pairing-tests driver semantics IdentityTest.cpp)
