@@ -45,8 +45,7 @@ static void matchUnnamed(ArrayRef<Operation *> before,
   struct Candidate {
     size_t first, second;
     Namesakes inside;
-    /// How many functions are compatible, paired at all, and identical.
-    std::array<size_t, 3> likeness{};
+    size_t numCompatible = 0, numIdentical = 0;
     bool hasSameAttributes = false;
   };
   std::vector<Candidate> candidates;
@@ -59,17 +58,17 @@ static void matchUnnamed(ArrayRef<Operation *> before,
       candidate.hasSameAttributes =
           x->getAttrDictionary() == y->getAttrDictionary();
       for (auto [a, b] : candidate.inside) {
-        candidate.likeness[0] += !findMismatch(cast<FunctionOpInterface>(a),
-                                               cast<FunctionOpInterface>(b));
-        candidate.likeness[1] += 1;
-        candidate.likeness[2] += areIdentical(a, b);
+        candidate.numCompatible += !findMismatch(cast<FunctionOpInterface>(a),
+                                                 cast<FunctionOpInterface>(b));
+        candidate.numIdentical += areIdentical(a, b);
       }
       candidates.push_back(std::move(candidate));
     }
 
   // Equal places mean nothing once a module has come or gone.
   auto rankOf = [&](const Candidate &candidate) {
-    return std::tuple(candidate.hasSameAttributes, candidate.likeness,
+    return std::tuple(candidate.numCompatible, candidate.inside.size(),
+                      candidate.hasSameAttributes, candidate.numIdentical,
                       before.size() == after.size() &&
                           candidate.first == candidate.second);
   };

@@ -55,10 +55,9 @@ static std::optional<Quantization> quantizationOf(quant::QuantizedType type) {
         result.blocks[d] = size;
     for (const APFloat &scale : blocked.getScales().getValues<APFloat>())
       result.scales.push_back(FloatAttr::getValueAsDouble(scale));
+    // MLIR prints and normalizes these as signed, whatever the storage is.
     for (const APInt &point : blocked.getZeroPoints().getValues<APInt>())
-      result.zeroPoints.push_back(type.isSigned()
-                                      ? point.getSExtValue()
-                                      : int64_t(point.getZExtValue()));
+      result.zeroPoints.push_back(point.getSExtValue());
   } else {
     return std::nullopt;
   }
