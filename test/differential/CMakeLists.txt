@@ -12,6 +12,7 @@ add_unit_tests(differential-tests driver semantics
   Model.cpp
   MutationTest.cpp
   OpsTest.cpp
+  Pinned.cpp
   Stock.cpp)
 target_include_directories(differential-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(differential-tests differential-harness)

@@ -2,16 +2,16 @@
 
 #include "DifferentialPaths.inc"
 #include "semantics/OpTable.h"
+#include "semantics/term/Arithmetic.h"
 #include "test/differential/Cases.h"
 #include "test/differential/Model.h"
+#include "test/differential/Pinned.h"
 #include "test/differential/Stock.h"
 #include "tools/Workers.h"
 #include "validator/Validate.h"
 #include "validator/refute/Replay.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-
+#include <cmath>
 #include <filesystem>
 #include <gtest/gtest.h>
 
@@ -26,6 +26,9 @@ struct Subject : Case {
   /// What stands in for the function where MLIR cannot run it, if anything.
   func::FuncOp reference;
   Reading reading;
+  /// Where MLIR has a bug: what it computes, and under which reading.
+  func::FuncOp instead;
+  Reading excuse;
 
   double tolerance() const {
     return has("tolerance") ? std::stod(get("tolerance")) : 0;
@@ -61,12 +64,13 @@ void Ops::SetUp() {
       ADD_FAILURE() << test.label << ": " << error.what();
       continue;
     }
-    Subject &subject = subjects.emplace_back(
-        Subject{test, module.lookupSymbol<func::FuncOp>(test.nameOf("case")),
-                module.lookupSymbol<func::FuncOp>(test.nameOf("reference")),
-                Reading()});
+    Subject &subject = subjects.emplace_back(Subject{
+        test, module.lookupSymbol<func::FuncOp>(test.nameOf("case")),
+        module.lookupSymbol<func::FuncOp>(test.nameOf("reference")), Reading(),
+        module.lookupSymbol<func::FuncOp>(test.nameOf("instead")), Reading()});
+    Reading &pinned = test.has("bug") ? subject.excuse : subject.reading;
     if (test.has("reading"))
-      ASSERT_EQ(llvm::toString(subject.reading.pin(test.get("reading"))), "");
+      ASSERT_EQ(llvm::toString(pinned.pin(test.get("reading"))), "");
   }
 }
 
@@ -125,25 +129,141 @@ static Comparison compare(const Model &model, unsigned choice, const Job &job,
   return found;
 }
 
+/// One way to settle the choices must explain every run.
+static Comparison compare(const Model &model, const Job &job,
+                          double tolerance) {
+  Comparison found;
+  for (unsigned choice = model.numChoices(); choice-- > 0;) {
+    found = compare(model, choice, job, tolerance);
+    if (found.difference.empty())
+      break;
+  }
+  return found;
+}
+
+static FunctionResult decide(func::FuncOp before, func::FuncOp after,
+                             Reading reading) {
+  ValidationOptions options;
+  options.reading = reading;
+  options.triages = false;
+  FunctionResult result;
+  runOnDeepStack([&] { result = validate({"", before, after}, options); });
+  return result;
+}
+
+static void expectVerdict(const FunctionResult &result, Verdict verdict) {
+  EXPECT_EQ(nameOf(result.verdict).str(), nameOf(verdict).str())
+      << result.reason;
+  EXPECT_FALSE(result.vacuous);
+}
+
+namespace {
+
+/// How much of one run's results leaves no room for another value.
+struct Firmness {
+  /// Whether each element is exact, or else poison.
+  bool isExact = true;
+  /// An element that has a value, which is neither zero nor NaN if any is.
+  std::optional<Spot> spot;
+  bool isSpotExact = false, isSpotTelling = false;
+
+  auto rank() const { return std::tuple(isSpotTelling, isExact, bool(spot)); }
+};
+
+} // namespace
+
+static Firmness firmnessOf(const Model &model, const Arrays &arguments,
+                           const Arrays &results) {
+  std::deque<Inputs> inputs;
+  std::deque<Evaluator> evaluators;
+  for (unsigned choice = 0; choice < model.numChoices(); ++choice)
+    evaluators.emplace_back(
+        inputs.emplace_back(model.inputsFor(arguments, choice)), Model::budget);
+  Firmness found;
+  for (auto [number, array] : llvm::enumerate(results))
+    for (auto [i, bits] : llvm::enumerate(array.elements)) {
+      const Tensor &output = model.program.outputs[number].value;
+      Sort sort = output.element();
+      bool hasValue = true, isPoison = true, isExact = true;
+      for (Evaluator &evaluator : evaluators) {
+        Datum ours =
+            evaluateElement(evaluator, output, indexAt(i, array.shape));
+        hasValue &= !ours.has(Datum::Poison | Datum::Unspecified);
+        isPoison &= ours.has(Datum::Poison);
+        isExact &= !ours.flags && isSame(sort, ours.bits, bits);
+      }
+      found.isExact &= isExact || isPoison;
+      bool isTelling =
+          sort.isFloat() ? std::isnormal(toDouble(sort, bits)) : bits != 0;
+      if (hasValue && !found.isSpotTelling && (isTelling || isExact)) {
+        found.spot = {number, i};
+        found.isSpotExact = isExact;
+        found.isSpotTelling = isTelling;
+      }
+    }
+  return found;
+}
+
+/// On the inputs of one run, the validator must prove that the case gives what
+/// compiled code gave, and refute a result that is as near to that as can be.
+static void checkVerdicts(const Subject &subject, const Model &model,
+                          const Job &job) {
+  Firmness best;
+  size_t run = 0;
+  // The last runs are the random ones.
+  constexpr size_t maxTried = 24;
+  for (size_t n = 0; n < std::min(job.runs.size(), maxTried) &&
+                     !(best.isSpotTelling && best.isExact);
+       ++n) {
+    size_t i = job.runs.size() - 1 - n;
+    Firmness next = firmnessOf(model, job.runs[i], job.results[i]);
+    if (next.spot && (!best.spot || next.rank() > best.rank()))
+      std::tie(best, run) = std::pair(next, i);
+  }
+  ASSERT_TRUE(best.spot) << "no result has a value";
+  SCOPED_TRACE(describe(model, job.runs[run]));
+  Arrays results = job.results[run];
+  // Execution does not show what is left in variables.
+  if (best.isExact && model.program.outputs.size() == results.size()) {
+    Pinned right(subject.function, job.runs[run], results);
+    expectVerdict(decide(right.computes, right.recalls, subject.reading),
+                  Verdict::Proved);
+  }
+
+  // An inexact float changes its sign, and anything else its lowest bit.
+  Sort sort = model.program.outputs[best.spot->result].value.element();
+  uint64_t &bits = results[best.spot->result].elements[best.spot->position];
+  if (sort.isFloat() && std::isnan(toDouble(sort, bits)))
+    bits = fromDouble(sort, 1);
+  else
+    bits ^= best.isSpotExact ? 1 : uint64_t(1) << (sort.width - 1);
+  Pinned wrong(subject.function, job.runs[run], results, best.spot);
+  FunctionResult result =
+      decide(wrong.computes, wrong.recalls, subject.reading);
+  expectVerdict(result, Verdict::Refuted);
+  EXPECT_TRUE(result.counterexample && result.counterexample->kind == "value")
+      << result.reason;
+}
+
 static void checkResults(const Subject &subject, const Model &model,
                          const Job &job) {
   ASSERT_EQ(job.results.size(), job.runs.size())
       << "compiled code crashed on"
       << describe(model, job.runs[job.results.size()]);
-  // One way to settle the choices must explain every run.
-  Comparison found;
-  for (unsigned choice = model.numChoices(); choice-- > 0;) {
-    found = compare(model, choice, job, subject.tolerance());
-    if (found.difference.empty())
-      break;
-  }
   if (subject.has("bug")) {
-    EXPECT_NE(found.difference, "") << "no longer seen: " << subject.get("bug");
+    SCOPED_TRACE(subject.get("bug"));
+    EXPECT_NE(compare(model, job, 0).difference, "") << "no longer seen";
+    Model described(subject.instead ? subject.instead : subject.function,
+                    subject.excuse);
+    EXPECT_EQ(compare(described, job, subject.tolerance()).difference, "")
+        << "no @instead, reading or tolerance describes this difference";
     return;
   }
+  Comparison found = compare(model, job, subject.tolerance());
   ASSERT_TRUE(found.difference.empty()) << found.difference;
   EXPECT_GT(found.numExact, 0U);
   EXPECT_TRUE(subject.has("partial") || found.numPoison == 0) << "poison";
+  checkVerdicts(subject, model, job);
 }
 
 TEST_P(Ops, AgreeWithExecution) {
@@ -183,93 +303,29 @@ TEST_P(Ops, AgreeWithExecution) {
   }
 }
 
-/// Negates a float, or flips the lowest bit of an integer.
-static Value flip(OpBuilder &builder, Value value) {
-  Location at = value.getLoc();
-  Type type = value.getType(), element = getElementTypeOrSelf(type);
-  if (isa<FloatType>(element))
-    return arith::NegFOp::create(builder, at, value);
-  if (element.isUnsignedInteger()) {
-    auto as = [&](Type to, Value from) {
-      return UnrealizedConversionCastOp::create(builder, at, to, from)
-          .getResult(0);
-    };
-    Type signless = builder.getIntegerType(element.getIntOrFloatBitWidth());
-    return as(type,
-              flip(builder, as(cast<ShapedType>(type).clone(signless), value)));
-  }
-  Value one = arith::ConstantOp::create(builder, at,
-                                        builder.getIntegerAttr(element, 1));
-  if (isa<TensorType>(type)) {
-    SmallVector<Value> sizes;
-    for (auto [d, size] : llvm::enumerate(cast<TensorType>(type).getShape()))
-      if (ShapedType::isDynamic(size))
-        sizes.push_back(tensor::DimOp::create(builder, at, value, d));
-    one = tensor::SplatOp::create(builder, at, one, type, sizes);
-  }
-  return arith::XOrIOp::create(builder, at, value, one);
-}
-
 static FunctionResult validateAgainst(const Subject &subject, ModuleOp after) {
-  FunctionPair pair{subject.label, subject.function,
-                    after.lookupSymbol<func::FuncOp>(subject.nameOf("case"))};
-  ValidationOptions options;
-  options.reading = subject.reading;
-  std::optional<FunctionResult> result = compareStructure(pair);
-  if (!result)
-    runOnDeepStack([&] { result = validate(pair, options); });
-  return *result;
+  return decide(subject.function,
+                after.lookupSymbol<func::FuncOp>(subject.nameOf("case")),
+                subject.reading);
 }
 
-/// Against a copy whose first result is flipped so many times.
-static FunctionResult validateFlipped(const Subject &subject, int times) {
-  OwningOpRef copy(subject.function->getParentOfType<ModuleOp>().clone());
-  Operation *exit = copy->lookupSymbol<func::FuncOp>(subject.nameOf("case"))
-                        .back()
-                        .getTerminator();
-  OpBuilder builder(exit);
-  for (int i = 0; i < times; ++i)
-    exit->setOperand(0, flip(builder, exit->getOperand(0)));
-  return validateAgainst(subject, *copy);
-}
-
-static void expectVerdict(const FunctionResult &result, Verdict verdict) {
-  EXPECT_EQ(nameOf(result.verdict).str(), nameOf(verdict).str())
-      << result.reason;
-  EXPECT_FALSE(result.vacuous);
-}
-
-TEST_P(Ops, AreProved) {
-  sources.context.loadDialect<arith::ArithDialect, tensor::TensorDialect>();
+TEST_P(Ops, AgreeWithTheirLowering) {
   std::string linalg = lowerAll();
   ModuleOp stages[] = {parseModule(sources, linalg),
                        parseModule(sources, lowerToLoops(bufferize(linalg)))};
   for (Subject &subject : subjects) {
     SCOPED_TRACE(subject.label);
-    if (subject.has("undefined"))
+    if (subject.has("undefined") || subject.reference || subject.has("weak") ||
+        (subject.has("tolerance") && !subject.has("bug")))
       continue;
-    // The first stage of the lowering that changes the function, if that is
-    // meant to be exact.
-    FunctionResult result;
-    result.verdict = Verdict::Unchanged;
-    if (!subject.reference && !subject.has("tolerance") && !subject.has("weak"))
-      for (ModuleOp stage : stages)
-        if (result.verdict == Verdict::Unchanged)
-          result = validateAgainst(subject, stage);
-    if (result.verdict == Verdict::Unchanged)
-      expectVerdict(validateFlipped(subject, 2), Verdict::Proved);
-    else
-      expectVerdict(result,
-                    subject.has("bug") ? Verdict::Refuted : Verdict::Proved);
-  }
-}
-
-TEST_P(Ops, AreRefuted) {
-  sources.context.loadDialect<arith::ArithDialect, tensor::TensorDialect>();
-  for (Subject &subject : subjects) {
-    SCOPED_TRACE(subject.label);
-    if (!subject.has("undefined"))
-      expectVerdict(validateFlipped(subject, 1), Verdict::Refuted);
+    // The first stage that changes the function, if any does.
+    for (ModuleOp stage : stages)
+      if (FunctionResult result = validateAgainst(subject, stage);
+          result.verdict != Verdict::Unchanged) {
+        expectVerdict(result,
+                      subject.has("bug") ? Verdict::Refuted : Verdict::Proved);
+        break;
+      }
   }
 }
 
@@ -316,20 +372,27 @@ TEST(OpCoverage, EachRegisteredOpHasSemanticsAndACase) {
 
 TEST(OpCoverage, CustomOpsAreOpaque) {
   Sources sources;
-  sources.context.loadDialect<arith::ArithDialect>();
-  auto calling = [&](const std::string &name, const std::string &result) {
-    return parseModule(sources, R"(
+  auto calling = [&](const std::string &name, const std::string &operand,
+                     const std::string &result) {
+    std::string text = R"(
       func.func @case(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
-        %r = tosa.custom %x {domain_name = "test", implementation_attrs = "",
-          operator_name = ")" + name +
-                                    R"("} : (tensor<2xf32>) -> tensor<2xf32>
-        return %r, )" + result + " : tensor<2xf32>, tensor<2xf32> }");
+        %copy = tosa.identity %x : (tensor<2xf32>) -> tensor<2xf32>
+        %r = tosa.custom )" +
+                       operand + R"( {domain_name = "test",
+          implementation_attrs = "", operator_name = ")" +
+                       name +
+                       R"("} : (tensor<2xf32>) -> tensor<2xf32>
+        return %r, )" + result +
+                       " : tensor<2xf32>, tensor<2xf32> }";
+    return parseModule(sources, text).lookupSymbol<func::FuncOp>("case");
   };
-  Subject subject{
-      {}, calling("f", "%x").lookupSymbol<func::FuncOp>("case"), {}, Reading()};
-  expectVerdict(validateFlipped(subject, 2), Verdict::Proved);
-  expectVerdict(validateAgainst(subject, calling("g", "%x")), Verdict::Unknown);
-  expectVerdict(validateAgainst(subject, calling("f", "%r")), Verdict::Unknown);
+  func::FuncOp before = calling("f", "%x", "%x");
+  expectVerdict(decide(before, calling("f", "%copy", "%x"), Reading()),
+                Verdict::Proved);
+  expectVerdict(decide(before, calling("g", "%x", "%x"), Reading()),
+                Verdict::Unknown);
+  expectVerdict(decide(before, calling("f", "%x", "%r"), Reading()),
+                Verdict::Unknown);
 }
 
 } // namespace tosatv::differential

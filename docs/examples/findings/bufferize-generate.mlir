@@ -1,4 +1,5 @@
 // pipeline: builtin.module(one-shot-bufferize)
+// shows: undefined at 'linalg.map': parallel iterations must not race
 func.func @f(%x: i32, %y: i32) -> tensor<2xi32> {
   %c0 = arith.constant 0 : index
   %zero = arith.constant 0 : i32

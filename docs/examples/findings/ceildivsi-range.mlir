@@ -1,4 +1,5 @@
 // pipeline: builtin.module(int-range-optimizations)
+// shows: is true before and false after
 func.func @f(%d: i8) -> i1 {
   %min = arith.constant -128 : i8
   %c0 = arith.constant 0 : i8

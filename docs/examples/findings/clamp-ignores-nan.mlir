@@ -1,4 +1,5 @@
 // pipeline: builtin.module(canonicalize)
+// shows: is -inf before and NaN after
 func.func @f(%x: tensor<f32>) -> tensor<f32> {
   %y = tosa.clamp %x {min_val = 0xFF800000 : f32, max_val = 0x7F800000 : f32, nan_mode = IGNORE}
       : (tensor<f32>) -> tensor<f32>

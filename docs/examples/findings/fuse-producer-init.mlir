@@ -1,4 +1,5 @@
 // pipeline: builtin.module(linalg-fuse-elementwise-ops)
+// shows: undefined at 'linalg.generic': a parallel loop must not carry a dependence
 func.func @f(%a: tensor<2xi32>, %b: tensor<2xi32>, %m: tensor<2x2xi32>, %c: tensor<2xi32>) -> tensor<2xi32> {
   %p = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%a : tensor<2xi32>) outs(%b : tensor<2xi32>) {
   ^bb0(%x: i32, %o: i32):

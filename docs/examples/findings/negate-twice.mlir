@@ -1,4 +1,5 @@
 // pipeline: builtin.module(canonicalize)
+// shows: is -127 before and -128 after
 func.func @f(%x: tensor<2xi8>) -> tensor<2xi8> {
   %z = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %0 = tosa.negate %x, %z, %z : (tensor<2xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<2xi8>

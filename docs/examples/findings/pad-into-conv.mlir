@@ -1,4 +1,6 @@
 // pipeline: builtin.module(canonicalize)
+// shows: is NaN before and \+0\.0 after
+// shows: holds under.* conv-padding=multiply
 func.func @conv(%x: tensor<1x1x2x1xf32>, %w: tensor<1x1x3x1xf32>) -> tensor<1x1x2x1xf32> {
   %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
   %bias = "tosa.const"() <{values = dense<-0.0> : tensor<1xf32>}> : () -> tensor<1xf32>

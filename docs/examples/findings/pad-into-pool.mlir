@@ -1,4 +1,6 @@
 // pipeline: builtin.module(canonicalize)
+// shows: is -3\.4028235e\+38 before and -inf after
+// shows: holds under.* minmax-init=finite
 func.func @f(%x: tensor<1x1x2x1xf32>) -> tensor<1x1x2x1xf32> {
   %p = tosa.const_shape {values = dense<[0, 0, 0, 0, 1, 0, 0, 0]> : tensor<8xindex>} : () -> !tosa.shape<8>
   %zv = "tosa.const"() <{values = dense<0xFF7FFFFF> : tensor<1xf32>}> : () -> tensor<1xf32>

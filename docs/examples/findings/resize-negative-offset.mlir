@@ -1,4 +1,5 @@
 // pipeline: builtin.module(func.func(tosa-to-linalg))
+// shows: at \[0, 0, 0, 0\] is 0 before and -[0-9]+ after
 func.func @f(%x: tensor<1x1x2x1xi8>) -> tensor<1x1x4x1xi32> {
   %s = tosa.const_shape {values = dense<[1, 1, 4, 2]> : tensor<4xindex>} : () -> !tosa.shape<4>
   %o = tosa.const_shape {values = dense<[0, -1]> : tensor<2xindex>} : () -> !tosa.shape<2>

@@ -1,4 +1,5 @@
 // pipeline: builtin.module(func.func(tosa-convert-integer-type-to-signless))
+// shows: is [12][0-9]{2}\.0 before and -[0-9]{1,3}\.0 after
 func.func @f(%x: tensor<2xi8>) -> tensor<2xf32> {
   %zm = "tosa.const"() <{values = dense<1073741824> : tensor<1xi32>}> : () -> tensor<1xi32>
   %zs = "tosa.const"() <{values = dense<30> : tensor<1xi8>}> : () -> tensor<1xi8>

@@ -1,4 +1,5 @@
 // pipeline: builtin.module(canonicalize)
+// shows: has shape \[3\] before and \[2\] after
 func.func @f(%x: tensor<2xi32>) -> tensor<?xi32> {
   %p = tosa.const_shape {values = dense<[1, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
   %zv = "tosa.const"() <{values = dense<9> : tensor<1xi32>}> : () -> tensor<1xi32>

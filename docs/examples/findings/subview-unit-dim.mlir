@@ -1,4 +1,6 @@
 // pipeline: builtin.module(fold-memref-alias-ops)
+// shows: is 1\.0 before and \+0\.0 after
+// shows: except \[0, 1, 0, 0\] = 1\.0$
 func.func @f(%arg0: memref<?x?x?x?xf32, strided<[?, ?, ?, ?], offset: ?>>) -> f32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

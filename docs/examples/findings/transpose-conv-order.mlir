@@ -1,4 +1,5 @@
 // pipeline: builtin.module(func.func(tosa-optional-decompositions))
+// shows: holds under.* accumulation-order=any
 func.func @f(%x: tensor<1x1x3x1xf32>, %w: tensor<1x1x3x1xf32>) -> tensor<1x1x1x1xf32> {
   %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
   %y = tosa.transpose_conv2d %x, %w, %zero, %zero, %zero

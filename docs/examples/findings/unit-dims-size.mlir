@@ -1,4 +1,5 @@
 // pipeline: builtin.module(linalg-fold-unit-extent-dims)
+// shows: undefined at 'linalg.generic': the operands' sizes must agree
 func.func @f(%x: tensor<1x?xf32>, %n: index) -> tensor<?x4xf32> {
   %one = arith.constant dense<1.0> : tensor<1xf32>
   %init = tensor.empty(%n) : tensor<?x4xf32>

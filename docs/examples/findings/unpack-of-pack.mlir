@@ -1,4 +1,5 @@
 // pipeline: builtin.module(canonicalize)
+// shows: has shape \[1\] before and \[2\] after
 func.func @f(%a: tensor<?xi32>, %dst: tensor<?xi32>) -> tensor<?xi32> {
   %c0 = arith.constant 0 : index
   %c2 = arith.constant 2 : index

@@ -168,6 +168,12 @@ func.func @case(%x: f32) -> f32 {
   %r = arith.extf %scale : f8E8M0FNU to f32
   return %r : f32
 }
+func.func @instead(%x: f32) -> f32 {
+  %size = math.absf %x : f32
+  %scale = arith.truncf %size toward_zero : f32 to f8E8M0FNU
+  %r = arith.extf %scale : f8E8M0FNU to f32
+  return %r : f32
+}
 
 func.func @case() -> i8 {
   %x = arith.constant -128 : i8
@@ -180,11 +186,18 @@ func.func @reference() -> i8 {
   return %r : i8
 }
 
-//! for op: maximumf minimumf
+//! for op; wins: maximumf; ugt | minimumf; ult
 //! passes: arith-expand
 //! bug: the expansion does not put -0.0 below +0.0
 func.func @case(%x: f32, %y: f32) -> f32 {
   %r = arith.$op %x, %y : f32
+  return %r : f32
+}
+func.func @instead(%x: f32, %y: f32) -> f32 {
+  %wins = arith.cmpf $wins, %x, %y : f32
+  %picked = arith.select %wins, %x, %y : f32
+  %nan = arith.cmpf uno, %y, %y : f32
+  %r = arith.select %nan, %y, %picked : f32
   return %r : f32
 }
 

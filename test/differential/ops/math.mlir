@@ -49,6 +49,11 @@ func.func @case(%x: f32, %low: f32, %high: f32) -> f32 {
   %r = math.clampf %x to [%low, %high] : f32
   return %r : f32
 }
+func.func @instead(%x: f32, %low: f32, %high: f32) -> f32 {
+  %below = arith.minimumf %x, %low : f32
+  %r = arith.maximumf %below, %high : f32
+  return %r : f32
+}
 
 //! for op: isnan isfinite
 //! for T: f16 f32
@@ -90,8 +95,9 @@ func.func @case(%x: f32, %y: i32 {tv.range = [-5, 5]}) -> f32 {
 }
 
 //! for op: expm1 log1p
-//! for K: passes: convert-math-to-libm | bug: small arguments are lost by adding or subtracting 1
+//! for K; L: passes: convert-math-to-libm | bug: small arguments are lost by adding or subtracting 1; ! tolerance: 1e-6
 //! $K
+//$L
 //! weak: the library is opaque
 func.func @case(%x: f32) -> f32 {
   %r = math.$op %x : f32

@@ -13,11 +13,17 @@ func.func @case(%x: tensor<4x$A>) -> tensor<4x$B> {
   return %r : tensor<4x$B>
 }
 
-//! for A; B: ui8; i32 | f32; ui8
+//! for A; B; C; D: ui8; i32; i8; i32 | f32; ui8; f32; i8
 //! bug: ui8 is treated as signed
 //! partial
 func.func @case(%x: tensor<4x$A>) -> tensor<4x$B> {
   %r = tosa.cast %x : (tensor<4x$A>) -> tensor<4x$B>
+  return %r : tensor<4x$B>
+}
+func.func @instead(%x: tensor<4x$A>) -> tensor<4x$B> {
+  %signed = builtin.unrealized_conversion_cast %x : tensor<4x$A> to tensor<4x$C>
+  %y = tosa.cast %signed : (tensor<4x$C>) -> tensor<4x$D>
+  %r = builtin.unrealized_conversion_cast %y : tensor<4x$D> to tensor<4x$B>
   return %r : tensor<4x$B>
 }
 

@@ -14,7 +14,7 @@ func.func @case(%x: tensor<$Xx$I>, %w: tensor<$Wx$I>, %b: tensor<$Bx$O>) -> tens
 
 //! for R; P; S; I; O; Y; Z; K; L: 1x3x5x2; 0, 0, 0, 0; 1, 1; i8; i32; -3; 9; partial
 //!   | 1x3x5x2; 0, 0, 0, 0; 1, 1; f32; f32; 0.0; 0.0; tolerance: 1e-5
-//!   | 1x3x5x2; 0, 0, 0, 0; 1, 1; f32; f32; 0.0; 0.0; bug: the decomposition reverses the sum
+//!   | 1x3x5x2; 0, 0, 0, 0; 1, 1; f32; f32; 0.0; 0.0; bug: the decomposition reverses the sum; ! tolerance: 1e-5
 //!   | 1x5x9x2; 1, 0, -1, 1; 2, 3; i8; i32; -3; 9; partial; ! weak: the strided decomposition is not proved in time
 //!   | 1x5x9x2; 1, 0, -1, 1; 2, 3; f32; f32; 0.0; 0.0; tolerance: 1e-5
 //! passes: func.func(tosa-optional-decompositions)
@@ -47,6 +47,23 @@ func.func @case(%x: tensor<1x4x4xf32>) -> ($T, $T) {
 //! bug: sines that are exactly 0 are computed, with an error
 func.func @case(%x: $T) -> ($T, $T) {
   %real, %imaginary = tosa.rfft2d %x : ($T) -> ($T, $T)
+  return %imaginary, %real : $T, $T
+}
+func.func @instead(%x: $T) -> ($T, $T) {
+  %real, %unused = tosa.rfft2d %x : ($T) -> ($T, $T)
+  %i = arith.constant 0 : index
+  %j = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %sine = arith.constant -8.74227766E-8 : f32
+  %a = tensor.extract %x[%i, %i, %i] : $T
+  %b = tensor.extract %x[%i, %i, %j] : $T
+  %a0 = arith.mulf %a, %zero : f32
+  %b0 = arith.mulf %b, %zero : f32
+  %b1 = arith.mulf %b, %sine : f32
+  %start = arith.subf %zero, %a0 : f32
+  %first = arith.subf %start, %b0 : f32
+  %second = arith.subf %start, %b1 : f32
+  %imaginary = tensor.from_elements %first, %second : $T
   return %imaginary, %real : $T, $T
 }
 

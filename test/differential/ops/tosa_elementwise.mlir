@@ -86,6 +86,11 @@ func.func @case(%x: $T, %y: $T, %shift: tensor<1xi8> {tv.range = [0, 0]}) -> $T 
   %r = tosa.mul %x, %y, %shift : ($T, $T, tensor<1xi8>) -> $T
   return %r : $T
 }
+func.func @instead(%x: $T, %y: $T, %shift: tensor<1xi8>) -> $T {
+  %width = arith.constant dense<32> : $T
+  %r = arith.shli %x, %width : $T
+  return %r : $T
+}
 
 //! for E; I; O: f32; 0.0; 0.0 | i8; 0; 0 | i8; -128; 100 | i16; 0; 0
 func.func @case(%x: tensor<4x$E>) -> tensor<4x$E> {
@@ -109,6 +114,9 @@ func.func @case(%x: tensor<4xi8>) -> tensor<4xi8> {
   %r = tosa.negate %y, %z, %z : (tensor<4xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<4xi8>
   return %r : tensor<4xi8>
 }
+func.func @instead(%x: tensor<4xi8>) -> tensor<4xi8> {
+  return %x : tensor<4xi8>
+}
 
 //! for T: tensor<4xf32>
 //! passes: canonicalize
@@ -119,6 +127,10 @@ func.func @case(%x: $T) -> $T {
   %r = tosa.mul %x, %zero, %shift : ($T, $T, tensor<1xi8>) -> $T
   return %r : $T
 }
+func.func @instead(%x: $T) -> $T {
+  %zero = arith.constant dense<0.0> : $T
+  return %zero : $T
+}
 
 //! for T: tensor<4xf32>
 //! passes: canonicalize
@@ -127,6 +139,9 @@ func.func @case(%x: $T) -> $T {
   %zero = "tosa.const"() {values = dense<0.0> : $T} : () -> $T
   %r = tosa.add %x, %zero : ($T, $T) -> $T
   return %r : $T
+}
+func.func @instead(%x: $T) -> $T {
+  return %x : $T
 }
 
 //! for E; L; H; F: i8; -5; 100; | i16; -32768; 0; | f32; -1.0; 0.5; | f32; 0.0; 6.0; , nan_mode = IGNORE | f16; -2.0; -0.0;

@@ -45,15 +45,33 @@ func.func @case(%x: tensor<2x4x2xi8>, %at: tensor<2x2xi32> {tv.range = [$R]}, %v
   return %r : tensor<2x4x2xi8>
 }
 
-//! for M; I; O; F; B; K: NEAREST_NEIGHBOR; i8; i8; 0, 0; 0, 0; | NEAREST_NEIGHBOR; f32; f32; -1, 1; -1, 1;
+//! for M; I; O; F; B; K; L: NEAREST_NEIGHBOR; i8; i8; 0, 0; 0, 0; | NEAREST_NEIGHBOR; f32; f32; -1, 1; -1, 1;
 //!   | BILINEAR; i8; i32; 0, 0; 0, 0; | BILINEAR; i16; i48; 1, 1; 1, 1; | BILINEAR; f32; f32; -1, 1; -1, 1; ! tolerance: 1e-5
-//!   | BILINEAR; i8; i32; -1, -1; -1, -1; ! bug: a negative position is divided toward zero
-//!   | BILINEAR; f32; f32; 0, 0; 0, 0; ! bug: the products are regrouped
+//!   | BILINEAR; f32; f32; 0, 0; 0, 0; ! bug: the products are regrouped; ! tolerance: 1e-5
 //$K
+//$L
 func.func @case(%x: tensor<1x2x3x1x$I>) -> tensor<1x3x4x1x$O> {
   %scale = tosa.const_shape {values = dense<[4, 2, 3, 2]> : tensor<4xindex>} : () -> !tosa.shape<4>
   %offset = tosa.const_shape {values = dense<[$F]> : tensor<2xindex>} : () -> !tosa.shape<2>
   %border = tosa.const_shape {values = dense<[$B]> : tensor<2xindex>} : () -> !tosa.shape<2>
   %r = tosa.resize %x, %scale, %offset, %border {mode = $M} : (tensor<1x2x3x1x$I>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x3x4x1x$O>
   return %r : tensor<1x3x4x1x$O>
+}
+
+// Only the first row and column have negative positions, and only they may differ.
+//! for T: tensor<1x2x3x1xi8>
+//! for R: tensor<1x3x4x1xi32>
+//! bug: a negative position is divided toward zero
+func.func @case(%x: $T) -> $R {
+  %scale = tosa.const_shape {values = dense<[4, 2, 3, 2]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %shift = tosa.const_shape {values = dense<-1> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %r = tosa.resize %x, %scale, %shift, %shift {mode = BILINEAR} : ($T, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> $R
+  return %r : $R
+}
+func.func @instead(%x: $T) -> $R {
+  %right = call @case(%x) : ($T) -> $R
+  %inner = tensor.extract_slice %right[0, 1, 1, 0] [1, 2, 3, 1] [1, 1, 1, 1] : $R to tensor<2x3xi32>
+  %any = tensor.empty() : $R
+  %r = tensor.insert_slice %inner into %any[0, 1, 1, 0] [1, 2, 3, 1] [1, 1, 1, 1] : tensor<2x3xi32> into $R
+  return %r : $R
 }

@@ -14,16 +14,18 @@ func.func @case(%x: tensor<2x?xi32>) -> tensor<2x1xi32> {
 // Each bug is the only difference: it goes away under the reading that excuses it.
 //! for op: max min
 //! for M: PROPAGATE IGNORE
-//! for K: bug: the search starts from a finite value | reading: minmax-init=finite
-//! $K
+//! for K: ! bug: the search starts from a finite value |
+//! reading: minmax-init=finite
+//$K
 func.func @case(%x: tensor<16x2xf32>) -> tensor<16x1xf32> {
   %r = tosa.reduce_$op %x {axis = 1 : i32, nan_mode = $M} : (tensor<16x2xf32>) -> tensor<16x1xf32>
   return %r : tensor<16x1xf32>
 }
 
 //! for M: PROPAGATE IGNORE
-//! for K: bug: the search starts from a finite value | reading: minmax-init=finite
-//! $K
+//! for K: ! bug: the search starts from a finite value |
+//! reading: minmax-init=finite
+//$K
 func.func @case(%x: tensor<2x32xf32>) -> tensor<32xi32> {
   %r = tosa.argmax %x {axis = 0 : i32, nan_mode = $M} : (tensor<2x32xf32>) -> tensor<32xi32>
   return %r : tensor<32xi32>
@@ -36,7 +38,8 @@ func.func @case(%x: tensor<2x5x2xi8>) -> tensor<2x2xi32> {
 
 //! for E; M; K; L: i8; PROPAGATE; | f32; PROPAGATE; ! reading: minmax-init=finite
 //!   | f32; IGNORE; ! reading: minmax-init=finite; ! weak: the solver gives up on the padded lowering
-//!   | f32; PROPAGATE; ! bug: the search starts from a finite value | f32; IGNORE; ! bug: a window of NaNs gives a finite value
+//!   | f32; PROPAGATE; ! bug: the search starts from a finite value; ! reading: minmax-init=finite
+//!   | f32; IGNORE; ! bug: a window of NaNs gives a finite value; ! reading: minmax-init=finite
 //$K
 //$L
 func.func @case(%x: tensor<1x3x4x2x$E>) -> tensor<1x2x3x2x$E> {

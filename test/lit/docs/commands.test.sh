@@ -1,22 +1,57 @@
 #!/usr/bin/env bash
+# Sets the exit code of a command, and a pattern for its output or a file that it writes.
+expect() {
+  code=0 pattern='' file=''
+  case $1 in
+  *add-zero/*--reproducer*) code=1 pattern='^@add_zero: refuted' file=build/report/add_zero/run.sh ;;
+  tosa-tv\ docs/examples/add-zero/*) code=1 pattern='^@add_zero: refuted: .* \+0\.0 before and -0\.0 after' ;;
+  sh\ build/report/*) pattern='value: -0$' ;;
+  *explore*padding-zero/*) pattern='^The rewrite is right as it is read' ;;
+  *explore*padding/*) pattern='^The rewrite is right under conv-padding=multiply' ;;
+  *check*mul-by-zero*) code=1 pattern="^at fault: the folder of 'tosa.mul'" ;;
+  *check*add-zero-broadcast*) code=1 pattern="^at fault: the folder of 'tosa.add'" ;;
+  *tosa-tv-check*) pattern='^@model: proved' ;;
+  *gate*--write-baseline*) pattern='^gate passed' file=build/baseline ;;
+  *gate*--baseline*) pattern='^Known from the baseline \(1\)' ;;
+  *hunt*add,mul*) code=1 pattern="at fault: the folder of 'tosa.mul'" ;;
+  *hunt*clamp,pad*) pattern='^cases kept in .*: 0$' ;;
+  tosa-tv\ upgrade*) pattern='tosa.conv2d .*acc_type = f32' ;;
+  tosa-tv\ lower*) pattern='^@model: proved' file=build/linalg.mlir ;;
+  tosa-tv\ run*) file=build/edges.npy ;;
+  *vectorized/*) code=3 pattern='no difference when executed' ;;
+  *benchmark.sh*) pattern='stock: .*[0-9]' ;;
+  *make-network*) file=build/network ;;
+  tosa-tv-bench*) pattern='pairs: .* CPU seconds' ;;
+  *) return 1 ;;
+  esac
+}
+
 status=0 count=0
+fail() {
+  echo "$1: $line"
+  cat output
+  status=1
+}
 # `read` joins the lines that end in a backslash.
 # shellcheck disable=SC2162
 while read line; do
   line=${line#'$ '}
   line=${line#'./dev '}
   case $line in
-  tosa-tv\ *) allowed='[013]' ;;
-  mlir-opt\ * | sh\ * | tools/* | test/bench/* | tosa-tv-bench\ *) allowed=0 ;;
+  tosa-tv\ * | mlir-opt\ * | sh\ * | tools/* | test/bench/* | tosa-tv-bench\ *) ;;
   *) continue ;;
   esac
   count=$((count + 1))
   bash -c "$line" >output 2>&1 </dev/null
-  # shellcheck disable=SC2053
-  if [[ $? != $allowed ]]; then
-    echo "failed: $line"
-    cat output
-    status=1
+  actual=$?
+  if ! expect "$line"; then
+    fail "nothing is expected of this command; add it to $0"
+  elif ((actual != code)); then
+    fail "exit code $actual, not $code"
+  elif [[ $pattern ]] && ! grep -Eq -e "$pattern" output; then
+    fail "no line matches '$pattern'"
+  elif [[ $file && ! -s $file ]]; then
+    fail "$file was not written"
   fi
 done < <(sed -n '/^```\(sh\|console\)$/,/^```$/p' "$@")
 ((count > 0)) && exit $status
