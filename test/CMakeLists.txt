@@ -6,6 +6,7 @@ add_subdirectory(bench)
 add_subdirectory(planted)
 add_subdirectory(unit)
 add_subdirectory(differential)
+add_subdirectory(fuzz/prover)
 # Only Clang has libFuzzer.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_subdirectory(fuzz)

@@ -1,0 +1,27 @@
+add_library(oracle STATIC
+  Judge.cpp
+  Oracle.cpp
+  OracleArrays.cpp
+  OracleLoops.cpp
+  OracleScalars.cpp)
+# Only for its flags and headers: the oracle calls none of the product.
+target_link_libraries(oracle PUBLIC semantics)
+target_precompile_headers(oracle REUSE_FROM semantics)
+
+add_executable(prover-fuzzer
+  NearMiss.cpp
+  Pairs.cpp
+  WriteArrays.cpp
+  WriteLoops.cpp
+  WriteScalars.cpp
+  Writer.cpp
+  main.cpp)
+target_link_libraries(prover-fuzzer PRIVATE driver oracle)
+target_precompile_headers(prover-fuzzer REUSE_FROM semantics)
+
+add_unit_tests(oracle-tests oracle semantics JudgeTest.cpp)
+add_test(NAME fuzz.prover COMMAND prover-fuzzer --pairs 150 -j 1 --at-least 15)
+add_test(NAME fuzz.prover.catches-false-proofs
+         COMMAND prover-fuzzer --pairs 20 -j 1 --claim-proofs --out claimed)
+set_tests_properties(fuzz.prover.catches-false-proofs PROPERTIES
+  PASS_REGULAR_EXPRESSION "FAILED\nverdict: proved[^\n]*\nfault: output")
