@@ -20,7 +20,7 @@ target_link_libraries(prover-fuzzer PRIVATE driver oracle)
 target_precompile_headers(prover-fuzzer REUSE_FROM semantics)
 
 add_unit_tests(oracle-tests oracle semantics JudgeTest.cpp)
-add_test(NAME fuzz.prover COMMAND prover-fuzzer --pairs 150 -j 1 --at-least 15)
+add_test(NAME fuzz.prover COMMAND prover-fuzzer --pairs 150 -j 1 --timeout 0.5 --at-least 15)
 add_test(NAME fuzz.prover.catches-false-proofs
          COMMAND prover-fuzzer --pairs 20 -j 1 --claim-proofs --out claimed)
 set_tests_properties(fuzz.prover.catches-false-proofs PROPERTIES

@@ -19,7 +19,7 @@ static std::string faultOf(const std::string &before, const std::string &after,
   registerAllDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   auto parse = [&](const std::string &body) {
-    return parseSourceString<func::FuncOp>(R"(
+    return parseSourceString<ModuleOp>(R"(
       func.func @f(%x: i8, %t: tensor<?xi8>) -> i8 {
         %c0 = arith.constant 0 : index
         %c1 = arith.constant 1 : index
@@ -29,11 +29,13 @@ static std::string faultOf(const std::string &before, const std::string &after,
         %n = tensor.dim %t, %c0 : tensor<?xi8>
         %m = memref.alloc() : memref<5xi8>
       )" + body + "\nreturn %r : i8 }",
-                                           &context);
+                                       &context);
   };
   Random random(1);
-  Judgement judgement =
-      judge(*parse(before), *parse(after), result, /*bound=*/4, random);
+  OwningOpRef<ModuleOp> first = parse(before), second = parse(after);
+  Judgement judgement = judge(first->lookupSymbol<func::FuncOp>("f"),
+                              second->lookupSymbol<func::FuncOp>("f"), result,
+                              /*bound=*/4, random);
   EXPECT_TRUE(judgement.isChecked) << judgement.obstacle;
   return StringRef(judgement.fault).split('\n').first.str();
 }

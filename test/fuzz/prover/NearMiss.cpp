@@ -93,6 +93,24 @@ static bool clamp(Site &s) {
   }
 }
 
+/// Keeps a loop's index below a size that may be another one than its bound.
+static bool clampIndex(Site &s) {
+  if (!s.value.getType().isIndex() ||
+      !(isa<BlockArgument>(s.value) ||
+        s.value.getDefiningOp<linalg::IndexOp>()))
+    return false;
+  llvm::SetVector<int64_t> sizes;
+  s.op->getParentOfType<ModuleOp>().walk([&](Operation *op) {
+    for (Type type : op->getOperandTypes())
+      if (auto shaped = dyn_cast<ShapedType>(type))
+        sizes.insert_range(shaped.getShape());
+  });
+  sizes.remove(ShapedType::kDynamic);
+  return !sizes.empty() &&
+         s.replace(
+             s.binary("minsi", s.value, s.number(s.random.pick(sizes) - 1)));
+}
+
 static bool wrongWhenEqual(Site &s, Value x, Value y) {
   Value isEqual = CmpIOp::create(s.b, CmpIPredicate::eq, x, y);
   return s.replace(SelectOp::create(s.b, isEqual, s.offByOne(), s.value));
@@ -193,8 +211,9 @@ static bool swapOperands(Site &s) {
   return true;
 }
 
-constexpr std::array<Edit, 14> edits{{
-    {"clamp a value", 7, clamp},
+constexpr std::array<Edit, 15> edits{{
+    {"clamp a value", 6, clamp},
+    {"clamp an index", 5, clampIndex},
     {"off by one", 3,
      [](Site &s) {
        return s.value.getType().isIntOrIndexOrFloat() &&

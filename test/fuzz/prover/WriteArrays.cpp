@@ -34,6 +34,18 @@ Item Writer::anyArray(bool isTensor) {
   return buffer;
 }
 
+/// Gives names to the dynamic sizes.
+Item Writer::measure(Item array) {
+  for (size_t d = 0; d < array.shape.size(); ++d)
+    if (!array.shape[d].known)
+      array.shape[d].name =
+          define({}, "{}.dim {}, {} : {}",
+                 array.kind == Item::Tensor ? "tensor" : "memref", array,
+                 index(d), array.type())
+              .name;
+  return array;
+}
+
 Item Writer::allocate(Item like) {
   return define(like, "{}({}) : {}",
                 like.kind == Item::Tensor ? "tensor.empty" : "memref.alloc",
@@ -221,21 +233,66 @@ Item Writer::updateArray(const Item &old, int depth) {
 }
 
 Item Writer::ofTwoSizes() {
-  Item either{"", mainType, Item::Tensor, {Size()}}, condition = guard();
+  Item either{"", mainType, Item::Tensor, {Size()}},
+      condition = random.percent(50) ? leaf("i1") : guard();
   Items arms;
-  Shape sizes{fixed(random.between(1, 4)), fixed(random.between(1, 5))};
+  Shape sizes{fixed(random.between(1, 3)), fixed(random.between(2, 5))};
+  if (random.percent(30))
+    std::swap(sizes[0], sizes[1]);
   for (const Size &size : sizes) {
-    Item sized = anyTable({size}, mainType);
+    Item sized{"", mainType, Item::Tensor, {size}};
+    sized = random.percent(30) ? anyTable({size}, mainType)
+                               : define(sized, "tensor.splat {} : {}",
+                                        leaf(mainType), sized.type());
     arms.push_back(define(either, "tensor.cast {} : {} to {}", sized,
                           sized.type(), either.type()));
   }
   either = select(condition, arms[0], arms[1]);
-  either.shape[0].name =
-      define({}, "tensor.dim {}, {} : {}", either, index(0), either.type())
-          .name;
+  either = measure(either);
   either.branch = condition.name;
   either.branchSizes = sizes;
   return either;
+}
+
+/// A loop whose tensor may grow or shrink in each iteration.
+Item Writer::resizeInLoop() {
+  auto table = [&](const Item &size) {
+    return anyTable({{arith("maxsi", size, index(0)).name}}, mainType);
+  };
+  Items inits{table(valueOf(anySize()))};
+  Body body = repeatable([&](const Items &at, const Items &state) {
+    // It replaces the entry that has the first iteration's size.
+    Item old = scope[scope.size() - 2] = measure(state[0]);
+    Item size = random.percent(70) ? valueOf(old.shape[0]) : at[0];
+    return Items{table(arith("addi", size, index(random.between(-1, 1))))};
+  });
+  return measure(loop(anySize(), inits, body)[0]);
+}
+
+/// A Linalg op that reads its input, or writes its output, through a window.
+Item Writer::convolve() {
+  int64_t stride = random.between(1, 2), width = random.between(1, 3);
+  Size count = anySize(),
+       span = count.known
+                  ? fixed(*count.known * stride + width)
+                  : Size{arith("addi",
+                               arith("muli", valueOf(count), index(stride)),
+                               index(width))
+                             .name};
+  Items tables{anyTable({fixed(width)}, mainType), anyTable({span}, mainType),
+               anyTable({count}, mainType)};
+  std::vector<std::string> maps{"d1", fmt::format("d0 * {} + d1", stride),
+                                "d0"};
+  bool scatters = random.percent(40);
+  if (scatters) {
+    std::swap(tables[1], tables[2]);
+    std::swap(maps[1], maps[2]);
+  }
+  return generic({tables[0], tables[1]}, {tables[2]}, maps,
+                 {count, fixed(width)}, scatters ? "rr" : "pr",
+                 repeatable([&](auto &, const Items &x) {
+                   return Items{combine(x[2], combine(x[0], x[1]))};
+                 }))[0];
 }
 
 Item Writer::pad(const Item &tensor) {
@@ -340,7 +397,7 @@ Items Writer::scan() {
 }
 
 Items Writer::statement() {
-  switch (random.below(24)) {
+  switch (random.below(28)) {
   case 0:
     return {scalar(anyType(), 3)};
   case 1:
@@ -364,15 +421,20 @@ Items Writer::statement() {
     return scan();
   case 11:
     return parallelLoop();
-  case 12: {
+  case 12:
+    return {resizeInLoop()};
+  case 13:
+    return {convolve()};
+  case 14:
+  case 15: {
     Items inits{ofTwoSizes()};
     return loop(anySize(), inits, repeatable([&](auto &, const Items &state) {
                   return Items{update(state[0], 0)};
                 }));
   }
-  case 13:
-  case 14:
-  case 15: {
+  case 16:
+  case 17:
+  case 18: {
     Item buffer = anyArray(/*isTensor=*/false);
     anyLoop({buffer}, 1);
     return {buffer};

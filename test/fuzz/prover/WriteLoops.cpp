@@ -160,7 +160,7 @@ Size Writer::anySize() {
 
 /// The next value of something that a loop carries.
 Item Writer::update(const Item &old, int depth) {
-  int64_t choice = random.below(14);
+  int64_t choice = random.below(15);
   if (choice < 2 && depth >= 0)
     return branch(
         guard(), {old}, [&] { return Items{update(old, depth - 1)}; },
@@ -187,6 +187,12 @@ Item Writer::update(const Item &old, int depth) {
   }
   case 9:
     return combine(combine(old, anyConstant(old.element)), element);
+  case 10: {
+    // Invariant if it starts at the constant.
+    Item start = anyConstant(old.element);
+    return select(compare(old.element == "f32" ? "oeq" : "eq", old, start),
+                  start, element);
+  }
   default:
     return combine(old, element);
   }
@@ -212,6 +218,10 @@ Items Writer::anyLoop(const Items &inits, int depth) {
         {leaf(type), leaf(type), constant(type, random.between(1, 3))}, carried,
         body);
   }
+  // A bound that may be negative.
+  if (random.percent(8))
+    return nest({{arith("remsi", leaf("index"), index(8)).name}}, carried,
+                body);
   if (random.percent(5))
     return whileLoop(valueOf(anySize()), carried, body);
   if (!inits.back().shape.empty() && random.percent(70))

@@ -102,15 +102,10 @@ std::string Writer::function(bool isAfter) {
     for (Size &size : array.shape)
       if (random.percent(45))
         size = fixed(random.pick({1, 2, 3, 4, 4, 5, 6}));
-    for (size_t d = 0; d < array.shape.size(); ++d)
-      if (!array.shape[d].known) {
-        array.shape[d].name =
-            define({}, "{}.dim {}, {} : {}",
-                   array.kind == Item::Tensor ? "tensor" : "memref", array,
-                   index(d), array.type())
-                .name;
-        dynamicSizes.push_back(array.shape[d]);
-      }
+    array = measure(array);
+    for (const Size &size : array.shape)
+      if (!size.known)
+        dynamicSizes.push_back(size);
     scope.push_back(array);
   }
   for (Text type : {mainType, std::string("index"), std::string("i1")})

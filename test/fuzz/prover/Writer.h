@@ -120,6 +120,7 @@ private:
 
   // WriteArrays.cpp
   Item anyArray(bool isTensor);
+  Item measure(Item array);
   Item allocate(Item like);
   Item write(const Item &value, const Item &array, const Items &at);
   Items generic(const Items &ins, const Items &outs,
@@ -131,6 +132,8 @@ private:
   Item slice(const Item &array);
   Item updateArray(const Item &old, int depth);
   Item ofTwoSizes();
+  Item resizeInLoop();
+  Item convolve();
   Item pad(const Item &tensor);
   Item reshape(const Item &tensor);
   Items reduce();

@@ -31,7 +31,7 @@ struct Options {
       "j", cl::desc("How many pairs to work on at once"), cl::Prefix,
       cl::init(llvm::hardware_concurrency().compute_thread_count()), own};
   cl::opt<double> timeout{"timeout", cl::desc("Seconds for each validation"),
-                          cl::init(0.3), own};
+                          cl::init(0.2), own};
   cl::opt<std::string> out{"out", cl::desc("The folder for failing pairs"),
                            cl::init("fuzz-failures"), own};
   cl::opt<bool> keep{"keep", cl::desc("Write every pair to that folder"), own};
