@@ -272,13 +272,16 @@ Item Writer::resizeInLoop() {
 /// A Linalg op that reads its input, or writes its output, through a window.
 Item Writer::convolve() {
   int64_t stride = random.between(1, 2), width = random.between(1, 3);
-  Size count = anySize(),
-       span = count.known
-                  ? fixed(*count.known * stride + width)
-                  : Size{arith("addi",
-                               arith("muli", valueOf(count), index(stride)),
-                               index(width))
-                             .name};
+  Size count = anySize();
+  // MLIR's verifier rejects a window over a static size of 0.
+  if (count.known == 0)
+    count = fixed(1);
+  Size span =
+      count.known
+          ? fixed(*count.known * stride + width)
+          : Size{arith("addi", arith("muli", valueOf(count), index(stride)),
+                       index(width))
+                     .name};
   Items tables{anyTable({fixed(width)}, mainType), anyTable({span}, mainType),
                anyTable({count}, mainType)};
   std::vector<std::string> maps{"d1", fmt::format("d0 * {} + d1", stride),
