@@ -35,6 +35,7 @@ add_library(semantics STATIC
   core/Math.cpp
   core/MemRef.cpp
   core/Tensor.cpp
+  core/Values.cpp
   core/Windows.cpp
   linalg/Pack.cpp
   linalg/Structured.cpp

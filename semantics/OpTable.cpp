@@ -30,7 +30,8 @@ OpTable::OpTable() {
                       addTosaImageOps,
                       addTosaLayoutOps,
                       addTosaReductionOps,
-                      addTosaShapeOps})
+                      addTosaShapeOps,
+                      addValueOps})
     addOps(*this);
 }
 

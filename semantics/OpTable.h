@@ -102,5 +102,6 @@ void addTosaImageOps(OpTable &ops);
 void addTosaLayoutOps(OpTable &ops);
 void addTosaReductionOps(OpTable &ops);
 void addTosaShapeOps(OpTable &ops);
+void addValueOps(OpTable &ops);
 
 } // namespace tosatv
