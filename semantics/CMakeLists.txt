@@ -22,6 +22,7 @@ add_library(semantics STATIC
   Constants.cpp
   Freedom.cpp
   Memory.cpp
+  NaNBits.cpp
   OpTable.cpp
   Program.cpp
   Readings.cpp
@@ -29,17 +30,25 @@ add_library(semantics STATIC
   Translator.cpp
   core/Affine.cpp
   core/Arith.cpp
+  core/Bufferization.cpp
   core/ControlFlow.cpp
   core/Index.cpp
   core/Loops.cpp
   core/Math.cpp
   core/MemRef.cpp
+  core/Reductions.cpp
   core/Tensor.cpp
   core/Values.cpp
   core/Windows.cpp
   linalg/Pack.cpp
   linalg/Structured.cpp
   linalg/Winograd.cpp
+  memory/Aliases.cpp
+  memory/ExternalCalls.cpp
+  memory/Globals.cpp
+  memory/Layouts.cpp
+  memory/Races.cpp
+  memory/Tenancy.cpp
   tosa/BlockScaled.cpp
   tosa/Conversion.cpp
   tosa/Convolution.cpp

@@ -1,4 +1,7 @@
 // Memory is functional: a buffer holds a tensor term, and a store replaces it.
+// A memref is a list of the buffers that it may look at, each through a window.
+// Contents are indexed like the buffer's own shape, so no layout may put two
+// elements at one address. The files under memory/ have one topic each.
 #pragma once
 
 #include "semantics/Object.h"
@@ -10,14 +13,30 @@ class Translator;
 
 struct Buffer {
   /// `Caller` is a memref argument of both functions. `Lent` stands for a
-  /// tensor argument, and may be overwritten but not freed.
-  enum Kind : uint8_t { Heap, Stack, Constant, Global, Caller, Lent };
+  /// tensor argument, and may be overwritten but not freed. `Borrowed` stands
+  /// for any other tensor.
+  enum Kind : uint8_t { Heap, Stack, Constant, Global, Caller, Lent, Borrowed };
 
-  Kind kind;
+  /// A tensor that lives in the buffer, and the op that says so. For a clone,
+  /// which may live there for good, both are null.
+  struct Tenant {
+    mlir::Value tensor;
+    mlir::Operation *link = nullptr;
+  };
+
+  Kind kind = Heap;
+  /// Of an argument or a global.
+  std::string name;
   Tensor contents;
   Term alive;
-  /// Whether its elements lie in row-major order, without gaps.
-  bool isDense = true;
+  /// In elements.
+  Terms strides;
+  Term offset;
+  /// Of its first element, in bytes.
+  uint64_t alignment = 1;
+  /// Whether it is modelled as a copy, but may really be some other buffer.
+  bool mayAlias = false;
+  SmallVector<Tenant, 0> tenants;
   /// Not 0 if a function without a body may know its address. Calls tell such
   /// buffers apart by the order of these numbers.
   unsigned escaped = 0;
@@ -30,37 +49,73 @@ class Memory {
 public:
   explicit Memory(Translator &b) : b(b) {}
 
+  /// The buffer has the layout of `type`, or else is in row-major order.
   Object allocate(const Tensor &contents, Buffer::Kind kind,
-                  bool isDense = true);
+                  mlir::Type type = {}, llvm::StringRef name = "");
+  /// The buffer of a memref that `allocate` gave.
+  Buffer &bufferOf(const Object &whole) {
+    return buffers[whole.view->front().buffer];
+  }
   void free(const Object &memref);
   /// Ends the life of the stack buffers from number `first` on.
   void leaveFrame(size_t first);
   /// A memref of `shape` that looks at `source` through `window`.
   static Object view(const Object &source, Shape shape, const IndexMap &window);
   static bool mayOverlap(const Object &a, const Object &b);
+  static bool mayOverlapItself(const Object &memref);
 
-  /// In elements, if the layout of its buffer is known.
-  std::optional<Terms> stridesOf(const Object &memref);
+  // An access to a whole memref takes place only where `happens` holds, if that
+  // is given. It bears on the checks and on races, but not on the contents.
 
-  Tensor load(const Object &memref);
+  Tensor load(const Object &memref, Term happens = {});
   Term load(const Object &memref, Indices index);
-  void store(const Object &memref, const Tensor &value);
+  void store(const Object &memref, const Tensor &value, Term happens = {});
   void store(const Object &memref, Indices index, Term value);
+  void copy(const Object &source, const Object &target);
   /// What `load` gives, but poison in place of undefined behaviour.
   Tensor contentsOf(const Object &memref);
   /// Counts as a read of `memref` when iterations are compared.
-  void noteRead(const Object &memref);
+  void noteRead(const Object &memref, Term happens = {});
+
+  // Layouts.cpp
+
+  /// The address of an element, in elements from its buffer's own address.
+  Term positionOf(const Object &memref, Indices index);
+  Terms stridesOf(const Object &memref);
+  /// Says that a buffer's own address is a multiple of `bytes`.
+  void align(const Object &whole, std::optional<uint64_t> bytes);
+  /// The address of an element must be a multiple of `bytes`.
+  void requireAligned(const Object &memref, Indices index, uint64_t bytes);
+
+  // Aliases.cpp
+
+  /// From here on, `memref` must not change while `tenant` may still be read.
+  void addTenant(const Object &memref, Buffer::Tenant tenant);
+  /// `memref` must be alive, and must still hold `tensor`.
+  void requireHolds(const Object &memref, const Tensor &tensor);
+  /// The contents of a result, as the caller finds them.
+  Tensor handOver(const Object &result);
+  /// Which argument buffers are freed, and which buffers `results` lie in.
+  std::vector<Output> describeAliases(ArrayRef<Object> results);
+
+  // Globals.cpp
 
   /// Makes a buffer for each variable and mutable global that `function` sees.
   void declareGlobals(mlir::func::FuncOp function);
   std::optional<Object> global(llvm::StringRef name) const;
   std::vector<Output> changedGlobals();
+  /// Each global that `roots` depend on must start as it does in `before`.
+  void requireSameInitializers(ArrayRef<Term> roots);
+
+  // ExternalCalls.cpp
+
   /// Calls a function without a body, and gives its results.
   Objects callExternal(llvm::StringRef name, ArrayRef<Object> arguments);
-
   /// The program is done with the buffers from number `first` on, but later
   /// calls may still read those that have escaped.
   void abandon(size_t first);
+
+  // Races.cpp
 
   bool isComparingIterations() const;
   /// Requires that no iteration of `body` touches what another one writes.
@@ -84,11 +139,17 @@ public:
   void forgetBuffersFrom(size_t count) { buffers.resize(count); }
 
 private:
+  /// The name of the global that orders calls to functions without a body.
+  static constexpr llvm::StringLiteral externalState =
+      "the sequence of external calls";
+
   struct Global {
     std::string name;
     Object memref;
     Term initial;
     mlir::Type elementType;
+    /// Its declaration, if that gives it another initial value than `before`.
+    mlir::Operation *reinitializer;
   };
   /// Which elements of a buffer an access covers, and their index in the
   /// memref.
@@ -97,13 +158,18 @@ private:
 
   void declareGlobal(const std::string &name, mlir::ShapedType type,
                      mlir::Attribute initializer, mlir::Operation *op);
-  void compareInitializers(const std::string &name,
-                           mlir::Attribute initializer);
+  bool keepsInitializer(const std::string &name, mlir::Attribute initializer);
+  void layOut(Buffer &buffer, mlir::Type type);
+  void requireNoTenant(const Buffer &buffer, Term when, bool isWrite);
+  void requireUsable(const Target &target, Term when);
+  std::pair<Term, Terms> fromBuffer(const Target &target, Indices element);
+  void accessWhole(const Object &memref, Term happens,
+                   function_ref<Term(Indices)> written);
   void escape(unsigned buffer);
   /// The escaped buffers from number `first` on, in the order of their escapes.
   SmallVector<unsigned> escapedFrom(size_t first) const;
   Term element(const Object &memref, Indices index);
-  void access(const Object &memref, Coverage covers,
+  void access(const Object &memref, Term isEmpty, Term happens, Coverage covers,
               function_ref<Term(Indices)> written);
   void forEachPart(ArrayRef<unsigned> which, bool withLifetimes,
                    function_ref<void(Term &)> visit);

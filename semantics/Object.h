@@ -11,8 +11,11 @@ namespace tosatv {
 /// How the indices of a slice, a reshape or a view relate to its source's.
 struct IndexMap {
   std::function<Terms(Indices)> toSource;
-  /// Whether a source index is covered, and by which index.
+  /// Whether a source index is covered, and by which index: the last, if there
+  /// are several. Empty for a view of a view that may repeat.
   std::function<std::pair<Term, Terms>(Indices)> fromSource;
+  /// Whether two indices may have one source, as with a stride of 0.
+  bool mayRepeat = false;
 };
 
 /// A buffer that a memref may refer to.
@@ -21,6 +24,12 @@ struct Target {
   unsigned buffer;
   /// Empty if the memref is the whole buffer.
   std::optional<IndexMap> window;
+  /// Whether it was selected by poison, and so must not be used.
+  Term isPoison;
+
+  Terms toBuffer(Indices index) const {
+    return window ? window->toSource(index) : Terms(index);
+  }
 };
 using View = SmallVector<Target, 1>;
 

@@ -1,7 +1,9 @@
 #include "semantics/Program.h"
 
+#include "semantics/NaNBits.h"
 #include "semantics/Translator.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -109,11 +111,11 @@ static void translateBody(Translator &b, Program &program,
        llvm::zip_equal(function.getArguments(), arguments, observed)) {
     Object object = b.conform(value, argument.getType(),
                               "the input must fit the argument's type");
-    auto ranked = dyn_cast<MemRefType>(argument.getType());
     if (isa<BaseMemRefType>(argument.getType()))
-      object =
-          b.memory.allocate(object, isObserved ? Buffer::Caller : Buffer::Lent,
-                            ranked && ranked.getLayout().isIdentity());
+      object = b.memory.allocate(
+          object, isObserved ? Buffer::Caller : Buffer::Lent,
+          argument.getType(),
+          "argument " + std::to_string(argument.getArgNumber()));
     objects.push_back(object);
   }
 
@@ -121,12 +123,16 @@ static void translateBody(Translator &b, Program &program,
   Operation *exit = function.getBody().back().getTerminator();
   bool returnsLast = isa<func::ReturnOp>(exit);
   b.at(exit);
-  b.memory.leaveFrame(0);
   b.memory.abandon(0);
+  if (b.workspace.isCompared && function.getBody().hasOneBlock())
+    for (auto [value, result] : llvm::zip_equal(exit->getOperands(), results))
+      if (auto origin = value.getDefiningOp<bufferization::ToTensorOp>();
+          origin && !origin.getWritable())
+        b.memory.requireHolds(b[origin.getBuffer()], result);
   for (auto [i, result] : llvm::enumerate(results))
     program.outputs.push_back(
         {"result " + std::to_string(i),
-         result.view ? b.memory.load(result) : Tensor(result),
+         result.view ? b.memory.handOver(result) : Tensor(result),
          returnsLast ? exit->getOperand(i) : Value(),
          getElementTypeOrSelf(function.getResultTypes()[i])});
   for (auto [i, object] : llvm::enumerate(objects))
@@ -136,12 +142,16 @@ static void translateBody(Translator &b, Program &program,
            b.memory.contentsOf(object), Value(),
            getElementTypeOrSelf(function.getArgumentTypes()[i])});
   llvm::append_range(program.outputs, b.memory.changedGlobals());
+  if (b.workspace.isCompared)
+    program.aliases = b.memory.describeAliases(results);
 }
 
 Program translate(Workspace &workspace, func::FuncOp function, Side side,
                   ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
   Program program;
   program.function = function;
+  if (side == Side::Before)
+    workspace.signature = function.getFunctionType();
   Translator b(workspace, program, side);
   program.checks = b.collectChecks([&] {
     try {
@@ -151,6 +161,17 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
       program.outputs.clear();
     }
   });
+  if (side == Side::Before)
+    return program;
+  // These depend on what the whole function is seen to use.
+  llvm::append_range(program.checks, b.collectChecks([&] {
+    b.at(function);
+    if (workspace.context.readsFloatBits() && maySeeTwinNaNs(program))
+      b.requireSufficient(
+          b.boolean(false),
+          "the bits of a NaN that is computed twice must not be read");
+    b.memory.requireSameInitializers(program.roots());
+  }));
   return program;
 }
 

@@ -67,6 +67,12 @@ public:
   /// Inputs that both functions find by name.
   llvm::StringMap<Tensor> globals, elidedConstants;
 
+  /// False where one function is run or explained alone.
+  bool isCompared = false;
+  /// As `before` declares it.
+  mlir::FunctionType signature;
+  /// In bytes: what `before` takes for granted of its argument buffers.
+  llvm::StringMap<uint64_t> alignments;
   /// Of the globals, as `before` declares them.
   llvm::StringMap<mlir::Attribute> initializers;
   std::bitset<numKnobs> consulted;
@@ -96,6 +102,11 @@ struct Program {
   /// Statuses that a defined run passes, in order.
   std::vector<Term> checks;
   std::vector<Output> outputs;
+  /// What the caller can tell about buffers, apart from their contents. A
+  /// scalar that is left out is false.
+  std::vector<Output> aliases;
+  /// The scalar floats that more than one op computes.
+  TermSet repeated;
   /// The values that each run computes once, in order.
   std::vector<std::pair<mlir::Value, Tensor>> trace;
   /// Whether some op has a fast-math flag that is not modelled.

@@ -35,11 +35,13 @@ Objects Translator::branch(Term condition, function_ref<Objects()> then,
       result.data = merge(condition, result.data, other.data);
     if (result.view == other.view)
       continue;
-    View view;
-    for (const Target &target : *result.view)
-      view.push_back({condition & target.when, target.buffer, target.window});
-    for (const Target &target : *other.view)
-      view.push_back({~condition & target.when, target.buffer, target.window});
+    View view = *result.view;
+    for (Target &target : view)
+      target.when = condition & target.when;
+    for (Target target : *other.view) {
+      target.when = ~condition & target.when;
+      view.push_back(target);
+    }
     result.view = std::make_shared<View>(std::move(view));
   }
   return results;

@@ -88,6 +88,31 @@ void Translator::require(Term condition, const Twine &rule) {
                       workspace.rules.size()));
 }
 
+void Translator::requireSufficient(Term condition, const Twine &rule) {
+  if (!condition.isTrue())
+    require(select(select(isPoison(condition), boolean(false), condition),
+                   boolean(true), ~doubt()),
+            rule);
+}
+
+Term Translator::doubt() {
+  return unknown(side == Side::Before ? "doubt before" : "doubt after",
+                 boolean(false));
+}
+
+Term Translator::unknown(const Twine &name, Term usual,
+                         ArrayRef<Term> operands) {
+  if (!workspace.isCompared)
+    return usual;
+  return context.build(Op::Opaque, usual.sort(), operands,
+                       workspace.opaqueFunction(name.str()));
+}
+
+std::string Translator::freshName() {
+  return (side == Side::Before ? "before " : "after ") +
+         std::to_string(numFreshNames++);
+}
+
 void Translator::requireSameShape(Indices a, Indices b, const Twine &rule) {
   requireStatically(a.size() == b.size(), rule);
   require(allEqual(context, a, b), rule);
@@ -144,7 +169,13 @@ void Translator::bind(Value value, const Object &object) {
 
 Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
   llvm::SaveAndRestore caller(current);
-  return region.empty() ? Objects() : runBlock(region.front(), arguments);
+  if (region.empty())
+    return {};
+  size_t firstOwn = memory.allBuffers().size();
+  Objects results = runBlock(region.front(), arguments);
+  if (region.getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    memory.leaveFrame(firstOwn);
+  return results;
 }
 
 Objects Translator::runBlock(Block &block, ArrayRef<Object> arguments) {
@@ -203,6 +234,10 @@ void Translator::runOp(Operation *op) {
     result = conform(result, value.getType(), "the result must fit its type");
     if (isTosa && result.data)
       requireNotEmpty(*this, result);
+    bool computes = op->getNumRegions() == 0 && !isa<func::CallOp>(op);
+    if (computes && isa<FloatType>(value.getType()) &&
+        !computed.insert(result.data).second)
+      program.repeated.insert(result.data);
     bind(value, result);
   }
 }

@@ -42,6 +42,18 @@ public:
 
   /// A run is undefined unless `condition` holds. `rule` says what must hold.
   void require(Term condition, const llvm::Twine &rule);
+  /// For a `condition` that makes a run defined, but that a defined run may
+  /// fail too. `after` must be shown to pass it. It tells nothing about
+  /// `before`, and a replay that fails it refutes nothing.
+  void requireSufficient(Term condition, const llvm::Twine &rule);
+  /// An unknown condition of this side: whether what may be undefined is so.
+  Term doubt();
+  /// A value that both sides find by name, that a proof knows nothing of, and
+  /// that no replay relies on. A function that runs alone takes `usual`.
+  Term unknown(const llvm::Twine &name, Term usual,
+               ArrayRef<Term> operands = {});
+  /// A name for an unknown that nothing else has.
+  std::string freshName();
   void requireSameShape(Indices a, Indices b, const llvm::Twine &rule);
   /// For a rule about ranks or types, past which translation cannot go on.
   void requireStatically(bool condition, const llvm::Twine &rule);
@@ -97,6 +109,8 @@ private:
                                  function_ref<Terms(LoopState &)> build);
 
   mlir::Operation *current;
+  unsigned numFreshNames = 0;
+  TermSet computed;
   llvm::DenseMap<mlir::Value, Object> objects;
   llvm::SmallPtrSet<mlir::Block *, 8> activeBlocks;
   llvm::DenseMap<mlir::Attribute, mlir::Operation *> elidedUsers;

@@ -1,5 +1,7 @@
 #include "validator/Pair.h"
 
+#include <map>
+
 using namespace mlir;
 
 namespace tosatv {
@@ -16,7 +18,7 @@ static void addUnchangedGlobals(Workspace &workspace, Program &program,
                                  Value(), output.elementType});
 }
 
-/// Strides have no semantics, so `after` must not know more of them.
+/// The caller chooses strides, so `after` must not know more of them.
 static void requireSameLayouts(func::FuncOp before, func::FuncOp after) {
   auto stridesOf = [](Type type, size_t rank) {
     SmallVector<int64_t> strides;
@@ -60,25 +62,32 @@ static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
                       : isa<UnrankedMemRefType>(type);
       }))
     workspace.assumptions.insert("no memref argument overlaps itself");
-  if (llvm::any_of(before.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
-    workspace.assumptions.insert(
-        "a returned memref counts for its contents, not for what it aliases");
 }
 
-/// Whether `program` looks at the bits of what float arithmetic gives.
-static bool readsComputedBits(const Program &program) {
-  Terms inspected;
-  for (Term term : postOrder(program.roots()))
-    if (term.is(Op::Bitcast) && term[0].sort().isFloat())
-      inspected.push_back(term[0]);
-  return llvm::any_of(postOrder(inspected), [](Term term) {
-    return term.sort().isFloat() && scramblesNaN(term.op());
-  });
+/// Makes an output of each question about buffers that the two may answer
+/// differently.
+static void compareAliases(Context &context, Program &before, Program &after) {
+  std::map<StringRef, std::array<const Output *, 2>> questions;
+  for (const Output &answer : before.aliases)
+    questions[answer.name][0] = &answer;
+  for (const Output &answer : after.aliases)
+    questions[answer.name][1] = &answer;
+  for (auto [first, second] : llvm::make_second_range(questions)) {
+    Output no = first ? *first : *second;
+    // Elements are compared only where both share a buffer.
+    if (first && second ? first->value.data == second->value.data
+                        : no.value.data.sort().isTensor())
+      continue;
+    no.value.data = context.boolean(false);
+    before.outputs.push_back(first ? *first : no);
+    after.outputs.push_back(second ? *second : no);
+  }
 }
 
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : workspace(reading) {
+  workspace.isCompared = true;
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);
   SmallVector<bool> observed;
   for (Type type : first.getArgumentTypes())
@@ -93,10 +102,6 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
   after = translate(workspace, second, Side::After, arguments, observed);
   if (!after.isComplete)
     return;
-
-  if (workspace.context.readsFloatBits() && readsComputedBits(after))
-    workspace.assumptions.insert(
-        "an operation that is repeated gives a NaN the same bits each time");
 
   // These two knobs bear on the comparison, so no op consults them.
   Terms values;
@@ -129,6 +134,7 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
     std::sort(program->outputs.begin() + first.getNumResults(),
               program->outputs.end(),
               [](const Output &a, const Output &b) { return a.name < b.name; });
+  compareAliases(workspace.context, before, after);
 }
 
 SmallVector<size_t> Pair::choicesOf(Side side) const {

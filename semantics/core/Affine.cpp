@@ -10,6 +10,43 @@ namespace tosatv {
 
 static Term wrap(Term index) { return toIndex(fromIndex(index)); }
 
+/// Whether `index` may be anything that the caller likes, unlike a size.
+static bool isData(Translator &b, Term index) {
+  auto isScalar = [](Term term) { return isStrict(term.op()); };
+  return llvm::any_of(postOrder(index, isScalar), [&](Term term) {
+    return term.is(Op::Read) ||
+           (term.is(Op::Symbol) &&
+            b.workspace.symbols[term.payload()].kind == Symbol::Data);
+  });
+}
+
+/// A sum or a product, or poison where it does not fit in 64 bits. Ranges
+/// decide that best on indices, but a replay cannot compute an index that is
+/// too large.
+static Term noSignedWrap(Translator &b, Op op, Term x, Term y) {
+  if (x.isConst())
+    std::swap(x, y);
+  Term result = apply(op, x, y), wraps;
+  if (y.isValue(0) || (op == Op::Mul && y.isValue(1)))
+    return result;
+  if (op == Op::Mul && y.isValue(-1))
+    // Ranges can decide the first test, whose constant has room to spare.
+    wraps = select(x < INT64_MIN / 2, eq(x, INT64_MIN), b.boolean(false));
+  else if (isData(b, result))
+    wraps = overflows(op, fromIndex(x), fromIndex(y), /*isUnsigned=*/false);
+  else if (op == Op::Mul && y.isConst() && y.value() > 0)
+    wraps = ~between(x, INT64_MIN / y.value(), INT64_MAX / y.value());
+  else if (op == Op::Mul && y.isConst())
+    wraps = ~between(x, INT64_MAX / y.value(), INT64_MIN / y.value());
+  else
+    wraps = ne(wrap(result), result);
+  return toIndex(poisonIf(wraps, fromIndex(result)));
+}
+
+static Term times(Translator &b, Term x, Term y) {
+  return noSignedWrap(b, Op::Mul, x, y);
+}
+
 Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
                      bool wraps) {
   auto exact = [&](Term index) { return wraps ? wrap(index) : index; };
@@ -24,15 +61,18 @@ Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
     Term x = build(binary.getLHS()), y = build(binary.getRHS());
     if (expr.getKind() == AffineExprKind::Add)
       return x + y;
-    if (expr.getKind() == AffineExprKind::Mul)
-      return x * y;
     x = exact(x);
     y = exact(y);
+    if (expr.getKind() == AffineExprKind::Mul)
+      return wraps ? times(b, x, y) : x * y;
     b.require(b.definite(y, "a divisor") > 0,
               "an affine divisor must be positive");
     if (expr.getKind() == AffineExprKind::Mod)
       return x % y;
-    return expr.getKind() == AffineExprKind::FloorDiv ? x / y : ceilDiv(x, y);
+    if (expr.getKind() == AffineExprKind::FloorDiv)
+      return x / y;
+    // Lowered code negates a dividend that is not positive.
+    return wraps ? -(times(b, x, b.index(-1)) / y) : ceilDiv(x, y);
   };
   Terms results;
   for (AffineExpr expr : map.getResults())
@@ -59,7 +99,10 @@ static Term extremeOf(Translator &b, Op op, AffineMap map,
 }
 
 static Terms addressOf(Translator &b, AffineMap map, ValueRange operands) {
-  return applyAffineMap(b, map, b.indicesOf(operands), /*wraps=*/true);
+  Terms index = resultsOf(b, map, operands);
+  for (Term i : index)
+    b.definite(i, "an index or size");
+  return index;
 }
 
 static Objects affineFor(Translator &b, AffineForOp op) {
@@ -91,12 +134,18 @@ static Objects affineIf(Translator &b, AffineIfOp op) {
       [&] { return b.run(op.getElseRegion(), {}); });
 }
 
+static Term sizeOf(Translator &b, OpFoldResult size) {
+  auto value = dyn_cast<Value>(size);
+  return value ? toIndex(b[value].data) : b.indexOf(size);
+}
+
 /// The sizes of a mixed radix, without the outermost, which is only a promise.
 static Terms innerBasis(Translator &b, ArrayRef<OpFoldResult> padded) {
   if (padded.empty())
     b.unsupported("an empty basis");
-  Terms basis = b.indicesOf(padded.drop_front());
-  basis.insert(basis.begin(), b.index(1));
+  Terms basis{b.index(1)};
+  for (OpFoldResult size : padded.drop_front())
+    basis.push_back(sizeOf(b, size));
   return basis;
 }
 
@@ -104,14 +153,16 @@ static Objects delinearize(Translator &b, AffineDelinearizeIndexOp op) {
   SmallVector<OpFoldResult> padded = op.getPaddedBasis();
   Terms basis = innerBasis(b, padded);
   for (Term size : basis)
-    b.require(size > 0, "a basis must be positive");
+    b.require(b.definite(size, "a basis") > 0, "a basis must be positive");
   Terms index = unflatten(toIndex(b[op.getLinearIndex()].data), basis);
-  Term count = product(b.context, basis), outside = b.boolean(false);
+  Term count = b.index(1), outside = b.boolean(false);
+  for (Term size : basis)
+    count = times(b, count, size);
   if (padded[0]) {
-    outside = index[0] >= b.indexOf(padded[0]);
-    count = count * b.indexOf(padded[0]);
+    outside = index[0] >= sizeOf(b, padded[0]);
+    count = times(b, count, sizeOf(b, padded[0]));
   }
-  outside = outside | ne(wrap(count), count);
+  outside = outside | isPoison(count);
   Objects results;
   for (Term i : index)
     results.push_back(poisonIf(outside, fromIndex(i)));
@@ -123,14 +174,23 @@ static Term linearize(Translator &b, AffineLinearizeIndexOp op) {
   Terms index, basis = innerBasis(b, padded);
   for (Value operand : op.getMultiIndex())
     index.push_back(toIndex(b[operand].data));
-  Term position = flatten(b.context, index, basis),
-       inside = eq(wrap(position), position);
+  // Lowered code multiplies the dynamic sizes, and then scales by the others.
+  Terms strides(index.size(), b.index(1));
+  Term dynamic = b.index(1), fixed = dynamic;
+  for (size_t d = index.size() - 1; d > 0; --d) {
+    Term &part = basis[d].isConst() ? fixed : dynamic;
+    part = times(b, part, basis[d]);
+    strides[d - 1] = times(b, dynamic, fixed);
+  }
+  Term position = b.index(0), inside = b.boolean(true);
+  for (auto [i, stride] : llvm::zip_equal(index, strides))
+    position = noSignedWrap(b, Op::Add, position, times(b, i, stride));
   // The outermost index alone may be negative.
   if (op.getDisjoint())
     inside = inside & inBounds(b.context, ArrayRef(index).drop_front(),
                                ArrayRef(basis).drop_front());
   if (op.getDisjoint() && padded[0])
-    inside = inside & (index[0] < b.indexOf(padded[0]));
+    inside = inside & (index[0] < sizeOf(b, padded[0]));
   return poisonIf(~inside, fromIndex(position));
 }
 

@@ -6,7 +6,8 @@
 namespace tosatv {
 
 /// The results of `map` on its dimensions and then its symbols. With `wraps`,
-/// each step is done in 64 bits, as lowered code does it.
+/// each step is done in 64 bits, as lowered code does it: a sum wraps, and a
+/// product or a negation that overflows is poison.
 Terms applyAffineMap(Translator &b, mlir::AffineMap map, Indices operands,
                      bool wraps);
 

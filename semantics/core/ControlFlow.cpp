@@ -16,10 +16,7 @@ static Objects call(Translator &b, func::CallOp op) {
   Objects arguments = b[op.getOperands()];
   if (callee.isExternal())
     return b.memory.callExternal(op.getCallee(), arguments);
-  size_t firstOwn = b.memory.allBuffers().size();
-  Objects results = b.run(callee.getBody(), arguments);
-  b.memory.leaveFrame(firstOwn);
-  return results;
+  return b.run(callee.getBody(), arguments);
 }
 
 static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {

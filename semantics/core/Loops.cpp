@@ -1,8 +1,10 @@
 // The loops of the scf dialect.
 
+#include "semantics/core/Reductions.h"
 #include "semantics/core/Tensor.h"
 #include "semantics/core/Windows.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -45,6 +47,13 @@ static Objects forLoop(Translator &b, scf::ForOp op) {
   };
   Range range(b, bound(op.getLowerBound()), bound(op.getUpperBound()),
               bound(op.getStep()));
+  // The counter takes one step past its last value.
+  if (counter.width < 64)
+    b.require((range.trips[0] <= 0) |
+                  (range.at(range.trips)[0] <=
+                   static_cast<int64_t>(counter.mask() >>
+                                        (op.getUnsignedCmp() ? 0 : 1))),
+              "a loop's counter must not wrap");
   return b.loop(range.trips, b[op.getInitArgs()],
                 [&](Indices i, ArrayRef<Object> state) {
                   Objects arguments{fromIndex(range.at(i)[0], counter)};
@@ -75,11 +84,27 @@ static Objects parallelLoop(Translator &b, scf::ParallelOp op) {
   auto body = [&](Indices i) {
     return b.run(op.getRegion(), indexArguments(range.at(i)));
   };
-  b.memory.requireNoRace(range.trips, {}, body);
   auto reduce = cast<scf::ReduceOp>(op.getBody()->getTerminator());
-  if (op.getNumResults() != 0)
-    b.workspace.assumptions.insert(
-        "'scf.reduce' combines its values in the order of the iterations");
+  b.memory.requireNoRace(range.trips, {}, [&](Indices i) {
+    Objects values = body(i);
+    // What a combiner touches may depend on the order, so it is no fact.
+    if (b.side == Side::Before)
+      return;
+    for (auto [value, region] :
+         llvm::zip_equal(values, reduce.getReductions())) {
+      Object sofar = value;
+      if (sofar.data)
+        sofar.data = b.unknown(b.freshName(), sofar.data);
+      b.run(region, {sofar, value});
+    }
+  });
+  Term runs = b.boolean(true);
+  for (Term trips : range.trips)
+    runs = runs & (trips > 0);
+  b.at(reduce);
+  for (Region &combiner : reduce.getReductions())
+    b.when(runs, [&] { requireAnyOrder(b, combiner); });
+  b.at(op);
   return b.loop(range.trips, b[op.getInitVals()],
                 [&](Indices i, ArrayRef<Object> state) {
                   Objects values = body(i);
@@ -96,10 +121,42 @@ static Object sliceOf(Translator &b, const Object &memref, OpType slice) {
                  sliceWindow(b, slice, slice.getDroppedDims(), memref.shape));
 }
 
+/// Whether the op of `use`, when it runs, surely reads every element.
+static Term readsAll(Translator &b, OpOperand &use) {
+  Operation *user = use.getOwner();
+  auto structured = dyn_cast<linalg::LinalgOp>(user);
+  if (!structured)
+    return b.boolean(user->hasTrait<OpTrait::Elementwise>() &&
+                     !isa<arith::SelectOp>(user));
+  if (!structured.payloadUsesValueFromOperand(&use) ||
+      !structured.getMatchingIndexingMap(&use).isProjectedPermutation())
+    return b.boolean(false);
+  Term runs = b.boolean(true);
+  for (const Object &operand : b[user->getOperands()])
+    for (Term size : operand.shape)
+      runs = runs & (size > 0);
+  return runs;
+}
+
+/// The element of `memref` at `index`, which need not be in bounds.
+static Object elementOf(Translator &b, const Object &memref,
+                        const Terms &index) {
+  IndexMap window;
+  window.toSource = [=](Indices) { return index; };
+  window.fromSource = [=, &context = b.context](Indices element) {
+    return std::pair(allEqual(context, element, index), Terms());
+  };
+  return Memory::view(memref, {}, window);
+}
+
 /// Notes what an iteration reads of `value`, a part of a shared output that
-/// lives in `memref`. To take a slice is not yet to read it.
+/// lives in `memref`. To take a slice is not yet to read it. A read that may
+/// not take place, or may take less, is in doubt.
 static void noteReads(Translator &b, scf::ForallOp op, Value value,
                       const Object &memref) {
+  auto isFixed = [&](Value index) {
+    return index.getParentRegion()->isAncestor(&op.getRegion());
+  };
   for (OpOperand &use : value.getUses()) {
     Operation *user = use.getOwner();
     auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
@@ -107,15 +164,20 @@ static void noteReads(Translator &b, scf::ForallOp op, Value value,
         (insert && &use == &insert.getDestMutable()))
       continue;
     bool runsOnce = user->getBlock() == op.getBody();
+    auto extract = dyn_cast<tensor::ExtractOp>(user);
     if (auto slice = dyn_cast<tensor::ExtractSliceOp>(user); slice && runsOnce)
       noteReads(b, op, slice, sliceOf(b, memref, slice));
-    else if (auto extract = dyn_cast<tensor::ExtractOp>(user);
-             extract && runsOnce)
-      b.memory.load(memref, b.indicesOf(extract.getIndices()));
+    else if (extract && llvm::all_of(extract.getIndices(), isFixed))
+      b.memory.noteRead(elementOf(b, memref, b.indicesOf(extract.getIndices())),
+                        runsOnce ? b.boolean(true) : b.doubt());
     else if (isa<BlockArgument>(value))
       b.unsupported("a shared output that is read other than through a slice");
-    else
+    else if (insert && insert->getParentOp() == op.getTerminator())
       b.memory.noteRead(memref);
+    else
+      b.memory.noteRead(memref, runsOnce ? select(readsAll(b, use),
+                                                  b.boolean(true), b.doubt())
+                                         : b.doubt());
   }
 }
 
@@ -127,8 +189,10 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
     arguments.push_back(b.memory.contentsOf(memref));
   b.run(op.getRegion(), arguments);
 
-  for (auto [argument, memref] : llvm::zip_equal(op.getRegionOutArgs(), shared))
-    noteReads(b, op, argument, memref);
+  if (b.memory.isComparingIterations())
+    for (auto [argument, memref] :
+         llvm::zip_equal(op.getRegionOutArgs(), shared))
+      noteReads(b, op, argument, memref);
   for (Operation &yielding : op.getTerminator().getYieldingOps()) {
     b.at(&yielding);
     auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(yielding);

@@ -1,20 +1,13 @@
-// The memref and bufferization dialects.
+// The memref dialect.
 
+#include "semantics/core/Tensor.h"
 #include "semantics/core/Windows.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
 namespace tosatv {
-
-static Tensor uninitialized(Translator &b, ShapedType type,
-                            ValueRange dynamicSizes) {
-  Shape shape = b.shapeOf(type, dynamicSizes);
-  return {splat(b.context.poison(*sortOf(type.getElementType())), shape.size()),
-          shape};
-}
 
 static Object getGlobal(Translator &b, memref::GetGlobalOp op) {
   if (std::optional<Object> memref = b.memory.global("@" + op.getName().str()))
@@ -24,29 +17,10 @@ static Object getGlobal(Translator &b, memref::GetGlobalOp op) {
   ElementsAttr value = global.getConstantInitValue();
   if (!value)
     b.unsupported("a constant global without contents");
-  return b.memory.allocate(b.constantTensor(value), Buffer::Constant);
-}
-
-static void copy(Translator &b, const Object &source, const Object &target) {
-  b.requireSameShape(source.shape, target.shape,
-                     "a copy's source and target must have one shape");
-  if (source.view == target.view)
-    return;
-  // Each element that is both read and written must be copied onto itself.
-  for (const Target &from : *source.view)
-    for (const Target &to : *target.view) {
-      if (from.buffer != to.buffer)
-        continue;
-      b.forAll(source.shape, [&](Indices i) {
-        Terms element = from.window ? from.window->toSource(i) : Terms(i);
-        auto [covered, j] = to.window ? to.window->fromSource(element)
-                                      : std::pair(b.boolean(true), element);
-        b.require(
-            implies(from.when & to.when & covered, allEqual(b.context, i, j)),
-            "a copy's source and target must not overlap");
-      });
-    }
-  b.memory.store(target, b.memory.load(source));
+  Object memref = b.memory.allocate(b.constantTensor(value), Buffer::Constant,
+                                    op.getType());
+  b.memory.align(memref, global.getAlignment());
+  return memref;
 }
 
 /// A cast that claims strides is only defined where they are the real ones.
@@ -60,14 +34,32 @@ static Object castMemRef(Translator &b, memref::CastOp op) {
   int64_t offset = 0, knownOffset = ShapedType::kDynamic;
   if (failed(to.getStridesAndOffset(strides, offset)))
     b.unsupported("a layout without strides");
-  if (!from || failed(from.getStridesAndOffset(known, knownOffset)))
+  if (!from || failed(from.getStridesAndOffset(known, knownOffset))) {
     known.assign(strides.size(), ShapedType::kDynamic);
-  strides.push_back(offset);
-  known.push_back(knownOffset);
-  for (auto [claimed, actual] : llvm::zip_equal(strides, known))
-    if (ShapedType::isStatic(claimed) && ShapedType::isDynamic(actual))
-      b.workspace.assumptions.insert(
-          "each 'memref.cast' states its operand's real strides");
+    knownOffset = ShapedType::kDynamic;
+  }
+  b.requireStatically(source.rank() == strides.size(),
+                      "the result must fit its type");
+
+  // An empty memref has no address, and a dimension of size 1 no stride.
+  Term isEmpty = eq(product(b.context, source.shape), 0);
+  auto claim = [&](Term isMoot, Term real, Term claimed) {
+    if (real != claimed)
+      b.require(select(isEmpty | isMoot, b.boolean(true), eq(real, claimed)),
+                "a cast must state its operand's real strides and offset");
+  };
+  if (ShapedType::isStatic(offset) && offset != knownOffset)
+    claim(b.boolean(false),
+          b.memory.positionOf(source, Terms(source.rank(), b.index(0))),
+          b.index(offset));
+  for (auto [d, stride] : llvm::enumerate(b.memory.stridesOf(source))) {
+    Term isUnit = eq(source.shape[d], 1);
+    if (ShapedType::isStatic(strides[d]) && strides[d] != known[d])
+      claim(isUnit, stride, b.index(strides[d]));
+    else if (ShapedType::isDynamic(strides[d]) && to.getLayout().isIdentity())
+      claim(isUnit, stride,
+            product(b.context, ArrayRef(source.shape).drop_front(d + 1)));
+  }
   return source;
 }
 
@@ -112,20 +104,32 @@ static Object reinterpret(Translator &b, memref::ReinterpretCastOp op) {
   return Memory::view(source, sizes, window);
 }
 
-/// Addresses have no semantics, so what `after` claims of them is only listed.
-static void assumeOfAfter(Translator &b, const Twine &claim) {
-  if (b.side == Side::After)
-    b.workspace.assumptions.insert(
-        ("each '" + b.op()->getName().getStringRef() + "' " + claim).str());
-}
-
 template <typename OpType>
 static Object allocate(Translator &b, OpType op, Buffer::Kind kind) {
-  bool isDense = op.getType().getLayout().isIdentity();
-  if (!isDense)
-    assumeOfAfter(b, "has a layout that keeps its elements apart");
-  return b.memory.allocate(uninitialized(b, op.getType(), op.getDynamicSizes()),
-                           kind, isDense);
+  if (!op.getSymbolOperands().empty())
+    b.unsupported("a layout with symbols");
+  Object memref = b.memory.allocate(
+      uninitialized(b, op.getType(), op.getDynamicSizes()), kind, op.getType());
+  b.memory.align(memref, op.getAlignment());
+  return memref;
+}
+
+/// The index of a load or a store.
+template <typename OpType> static Terms addressOf(Translator &b, OpType op) {
+  Terms index = b.indicesOf(op.getIndices());
+  b.memory.requireAligned(b[op.getMemRef()], index,
+                          op.getAlignment().value_or(1));
+  return index;
+}
+
+static Term dim(Translator &b, memref::DimOp op) {
+  Object source = b[op.getSource()];
+  Term isLost = b.boolean(false);
+  for (const Target &target : *source.view)
+    if (!target.isPoison.isFalse())
+      isLost = isLost | (target.when & target.isPoison);
+  return poisonIf(isLost,
+                  fromIndex(sizeAt(b, source.shape, b.indexOf(op.getIndex()))));
 }
 
 /// The op's own `getDroppedDims` goes by strides, and errs on dynamic ones.
@@ -147,17 +151,13 @@ static Object collapse(Translator &b, memref::CollapseShapeOp op) {
   Object result = through(b, source, collapseWindow(b, groups, source.shape));
   if (memref::CollapseShapeOp::isGuaranteedCollapsible(op.getSrcType(), groups))
     return result;
-  std::optional<Terms> strides = b.memory.stridesOf(source);
-  if (!strides) {
-    assumeOfAfter(b, "joins contiguous dimensions");
-    return result;
-  }
+  Terms strides = b.memory.stridesOf(source);
   Term contiguous = b.boolean(true);
   for (const ReassociationIndices &group : groups) {
     // A dimension of size 1 may have any stride.
     Term isInnermost = b.boolean(true), extent = b.index(0);
     for (int64_t d : llvm::reverse(group)) {
-      Term counts = source.shape[d] > 1, stride = (*strides)[d];
+      Term counts = source.shape[d] > 1, stride = strides[d];
       contiguous =
           contiguous & implies(counts & ~isInnermost, eq(stride, extent));
       extent = select(counts, stride * source.shape[d], extent);
@@ -184,33 +184,30 @@ void addMemRefOps(OpTable &ops) {
   ops.add(section, getGlobal);
 
   ops.add(section, [](Translator &b, LoadOp op) {
-    if (op.getAlignment())
-      assumeOfAfter(b, "is as aligned as it says");
-    return b.memory.load(b[op.getMemRef()], b.indicesOf(op.getIndices()));
+    return b.memory.load(b[op.getMemRef()], addressOf(b, op));
   });
   ops.add(section, [](Translator &b, StoreOp op) {
-    if (op.getAlignment())
-      assumeOfAfter(b, "is as aligned as it says");
-    b.memory.store(b[op.getMemRef()], b.indicesOf(op.getIndices()),
-                   b[op.getValue()].data);
+    b.memory.store(b[op.getMemRef()], addressOf(b, op), b[op.getValue()].data);
   });
   ops.add(section, [](Translator &b, CopyOp op) {
-    copy(b, b[op.getSource()], b[op.getTarget()]);
+    Object source = b[op.getSource()], target = b[op.getTarget()];
+    b.requireSameShape(source.shape, target.shape,
+                       "a copy's source and target must have one shape");
+    b.memory.copy(source, target);
   });
 
-  ops.add(section, [](Translator &b, DimOp op) {
-    return fromIndex(
-        sizeAt(b, b[op.getSource()].shape, b.indexOf(op.getIndex())));
-  });
+  ops.add(section, dim);
   ops.add(section, [](Translator &b, RankOp op) {
     return fromIndex(b.index(static_cast<int64_t>(b[op.getMemref()].rank())));
   });
-  ops.add(section, castMemRef).limit = "strides are not checked";
+  ops.add(section, castMemRef);
   ops.add(section, reinterpret).limit =
       "static, ordered strides on a whole buffer";
   ops.add(section, [](Translator &b, AssumeAlignmentOp op) {
-    assumeOfAfter(b, "holds");
-    return b[op.getMemref()];
+    Object memref = b[op.getMemref()];
+    b.memory.requireAligned(memref, Terms(memref.rank(), b.index(0)),
+                            op.getAlignment());
+    return memref;
   });
   ops.add(section, [](Translator &b, MemorySpaceCastOp op) {
     return b[op.getSource()];
@@ -238,45 +235,6 @@ void addMemRefOps(OpTable &ops) {
     Object source = b[op.getIn()];
     return through(b, source, transposeWindow(b, permutation, source.shape));
   });
-}
-
-static Objects materialize(Translator &b,
-                           bufferization::MaterializeInDestinationOp op) {
-  Object source = b[op.getSource()], dest = b[op.getDest()];
-  b.requireSameShape(source.shape, dest.shape,
-                     "the source and destination must have one shape");
-  if (!dest.view)
-    return {source};
-  b.memory.store(dest, source);
-  return {};
-}
-
-void addBufferizationOps(OpTable &ops) {
-  using namespace bufferization;
-  StringRef section = "bufferization dialect";
-  ops.add(section, [](Translator &b, AllocTensorOp op) -> Tensor {
-    return op.getCopy() ? b[op.getCopy()]
-                        : uninitialized(b, op.getType(), op.getDynamicSizes());
-  });
-  ops.add(section, [](Translator &, DeallocTensorOp) {});
-  ops.add(section, [](Translator &b, ToTensorOp op) {
-    b.workspace.assumptions.insert("'bufferization.to_tensor' keeps the "
-                                   "contents that its buffer has then");
-    return b.memory.load(b[op.getBuffer()]);
-  });
-  ops.add(section, [](Translator &b, ToBufferOp op) {
-    if (auto origin = op.getTensor().getDefiningOp<ToTensorOp>())
-      return b[origin.getBuffer()];
-    auto type = dyn_cast<MemRefType>(op.getType());
-    return b.memory.allocate(b[op.getTensor()],
-                             op.getReadOnly() ? Buffer::Constant : Buffer::Heap,
-                             type && type.getLayout().isIdentity());
-  });
-  ops.add(section, [](Translator &b, CloneOp op) {
-    assumeOfAfter(b, "makes a copy");
-    return b.memory.allocate(b.memory.load(b[op.getInput()]), Buffer::Heap);
-  });
-  ops.add(section, materialize);
 }
 
 } // namespace tosatv

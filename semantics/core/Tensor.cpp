@@ -18,6 +18,12 @@ Objects indexArguments(Indices index) {
   return arguments;
 }
 
+Tensor uninitialized(Translator &b, ShapedType type, ValueRange dynamicSizes) {
+  Shape shape = b.shapeOf(type, dynamicSizes);
+  return {splat(b.context.poison(*sortOf(type.getElementType())), shape.size()),
+          shape};
+}
+
 Term runPure(Translator &b, Region &region, ArrayRef<Object> arguments) {
   SmallVector<unsigned> buffers = b.memory.allBuffers();
   Terms entry = b.memory.save(buffers, /*withLifetimes=*/true);
@@ -103,6 +109,26 @@ static Terms coordinatesAt(Translator &b, const Tensor &indices, Indices outer,
   return coordinates;
 }
 
+static void requireUnique(Translator &b, const Tensor &indices, size_t count) {
+  Indices outer = ArrayRef(indices.shape).drop_back();
+  auto coordinates = [&](Indices i) {
+    Terms at(i), found;
+    at.emplace_back();
+    for (size_t k = 0; k < count; ++k) {
+      at.back() = b.index(static_cast<int64_t>(k));
+      found.push_back(toIndex(indices(at)));
+    }
+    return found;
+  };
+  b.forAll(outer, [&](Indices i) {
+    b.forAll(outer, [&](Indices j) {
+      b.require(implies(allEqual(b.context, coordinates(i), coordinates(j)),
+                        allEqual(b.context, i, j)),
+                "the indices must be unique");
+    });
+  });
+}
+
 /// The shape that a gather gives: a slice of `source` for each coordinate.
 static Shape gatheredShape(Translator &b, Indices outer, Indices source,
                            ArrayRef<int64_t> dims, bool keepsUnitDims) {
@@ -121,6 +147,8 @@ static Tensor gather(Translator &b, GatherOp op) {
   Indices outer = ArrayRef(indices.shape).drop_back();
   bool keepsUnitDims = op.getType().getRank() ==
                        static_cast<int64_t>(outer.size() + source.rank());
+  if (op.getUnique())
+    requireUnique(b, indices, dims.size());
   return b.tensor(
       gatheredShape(b, outer, source.shape, dims, keepsUnitDims),
       [&](Indices i) {
@@ -149,13 +177,8 @@ static Tensor scatter(Translator &b, ScatterOp op) {
   auto coordinates = [&](Indices i) {
     return coordinatesAt(b, indices, i, dims, dest.shape);
   };
-  b.forAll(outer, [&](Indices i) {
-    b.forAll(outer, [&](Indices j) {
-      b.require(implies(allEqual(b.context, coordinates(i), coordinates(j)),
-                        allEqual(b.context, i, j)),
-                "the indices must be unique");
-    });
-  });
+  b.forAll(outer, coordinates);
+  requireUnique(b, indices, dims.size());
   return b.tensor(dest.shape, [&](Indices e) {
     return b.fold(outer, dest(e), [&](Term old, Indices i) {
       Terms at(i), target;
@@ -183,9 +206,7 @@ static Terms checkedIndex(Translator &b, ValueRange values,
 void addTensorOps(OpTable &ops) {
   StringRef section = "tensor dialect";
   ops.add(section, [](Translator &b, EmptyOp op) {
-    Shape shape = b.shapeOf(op.getType(), op.getDynamicSizes());
-    return Tensor{splat(b.context.poison(b.elementOf(op)), shape.size()),
-                  shape};
+    return uninitialized(b, op.getType(), op.getDynamicSizes());
   });
   ops.add(section, [](Translator &b, SplatOp op) {
     return b.tensor(b.shapeOf(op.getType(), op.getDynamicSizes()),

@@ -7,6 +7,8 @@ namespace tosatv {
 
 /// An index as the `index` arguments of a block.
 Objects indexArguments(Indices index);
+Tensor uninitialized(Translator &b, mlir::ShapedType type,
+                     mlir::ValueRange dynamicSizes);
 /// Runs a region that gives one scalar and has no side effects.
 Term runPure(Translator &b, mlir::Region &region, ArrayRef<Object> arguments);
 

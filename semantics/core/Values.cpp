@@ -9,13 +9,29 @@ using namespace mlir::arith;
 
 namespace tosatv {
 
+/// A poison condition gives a memref that is harmless until it is used.
+static Object selectMemRef(Translator &b, Term condition, const Object &x,
+                           const Object &y) {
+  Term isLost = isPoison(condition);
+  Object chosen = b.branch(
+      select(isLost, b.boolean(false), condition), [&] { return Objects{x}; },
+      [&] { return Objects{y}; })[0];
+  if (isLost.isFalse() || x.view == y.view)
+    return chosen;
+  View view = *chosen.view;
+  for (Target &target : view)
+    target.isPoison = target.isPoison | isLost;
+  chosen.view = std::make_shared<View>(std::move(view));
+  return chosen;
+}
+
 void addValueOps(OpTable &ops) {
   StringRef section = "arith dialect";
   ops.add(section, [](Translator &b, ConstantOp op) -> Object {
     if (auto elements = dyn_cast<ElementsAttr>(op.getValue())) {
       Tensor contents = b.constantTensor(elements);
       return isa<MemRefType>(op.getType())
-                 ? b.memory.allocate(contents, Buffer::Constant)
+                 ? b.memory.allocate(contents, Buffer::Constant, op.getType())
                  : contents;
     }
     return b.constantScalar(op.getValue());
@@ -35,7 +51,8 @@ void addValueOps(OpTable &ops) {
         size = size == other ? size : select(condition.data, size, other);
       return {chosen};
     }
-    // A poison condition would leave the buffer unknown.
+    if (x.view)
+      return {selectMemRef(b, condition.data, x, y)};
     if (!condition.data.sort().isTensor())
       return b.branch(
           condition.data, [&] { return Objects{x}; },

@@ -16,6 +16,8 @@ Window sliceWindow(Translator &b, OffsetSizeAndStrideOpInterface op,
     inside = inside & inBounds(offsets[d], source[d]) &
              inBounds(offsets[d] + (sizes[d] - 1) * strides[d], source[d]);
     empty = empty | eq(sizes[d], 0);
+    window.mayRepeat |= !sizes[d].isValue(1) &&
+                        (!strides[d].isConst() || strides[d].isValue(0));
     if (!dropped.test(d))
       window.shape.push_back(sizes[d]);
   }
@@ -51,7 +53,7 @@ static Window bijection(Context &context, Shape shape,
   auto covered = [=, &context](Indices element) {
     return std::pair(context.boolean(true), fromSource(element));
   };
-  return {{std::move(toSource), covered}, std::move(shape)};
+  return {{std::move(toSource), covered, false}, std::move(shape)};
 }
 
 Window reshapeWindow(Translator &b, Indices shape, Indices source) {

@@ -38,10 +38,6 @@ struct Tiling {
 
 } // namespace
 
-static Tensor contentsOf(Translator &b, const Object &object) {
-  return object.view ? b.memory.load(object) : Tensor(object);
-}
-
 static Objects deliver(Translator &b, const Object &dest,
                        const Tensor &result) {
   if (!dest.view)
@@ -50,8 +46,16 @@ static Objects deliver(Translator &b, const Object &dest,
   return {};
 }
 
+/// A move between memrefs has no order, so it cannot be made in place.
+template <typename OpType> static Tensor sourceOf(Translator &b, OpType op) {
+  Object source = b[op.getSource()];
+  b.requireSufficient(b.boolean(!Memory::mayOverlap(source, b[op.getDest()])),
+                      "the source and destination must not overlap");
+  return source.view ? b.memory.load(source) : Tensor(source);
+}
+
 static Objects pack(Translator &b, linalg::PackOp op) {
-  Tensor source = contentsOf(b, b[op.getSource()]);
+  Tensor source = sourceOf(b, op);
   Object dest = b[op.getDest()];
   Tiling tiling(b, op, source.shape, dest.shape);
   if (!op.getPaddingValue())
@@ -72,7 +76,7 @@ static Objects pack(Translator &b, linalg::PackOp op) {
 }
 
 static Objects unpack(Translator &b, linalg::UnPackOp op) {
-  Tensor source = contentsOf(b, b[op.getSource()]);
+  Tensor source = sourceOf(b, op);
   Object dest = b[op.getDest()];
   Tiling tiling(b, op, dest.shape, source.shape);
   return deliver(b, dest, b.tensor(dest.shape, [&](Indices i) {

@@ -36,6 +36,9 @@ private:
   void requireNoRace(ArrayRef<Object> memrefs,
                      function_ref<void(Indices)> body);
   void requireParallel();
+  void requireIndependent(size_t init, unsigned loop);
+  bool bodyHasChecks();
+  Term reaches(size_t operand);
 
   /// The values in the region, and from outside it, that `value` is made from.
   llvm::DenseSet<Value> sourcesOf(Value value);
@@ -152,6 +155,7 @@ bool StructuredOp::isFunctional() {
   });
   for (size_t n : inits())
     for (size_t other = 0; other < operands.size(); ++other) {
+      pure &= !Memory::mayOverlapItself(operands[n]);
       bool inPlace = other < firstInit &&
                      operands[n].view == operands[other].view &&
                      maps[n] == maps[other] && maps[n].isPermutation();
@@ -161,6 +165,28 @@ bool StructuredOp::isFunctional() {
   return pure;
 }
 
+/// Whether the loops that do not index `operand` run at all.
+Term StructuredOp::reaches(size_t operand) {
+  Term runs = b.boolean(true);
+  for (auto [d, bound] : llvm::enumerate(bounds))
+    if (!llvm::is_contained(maps[operand].getResults(),
+                            getAffineDimExpr(d, op.getContext())))
+      runs = runs & (bound > 0);
+  return runs;
+}
+
+/// Being speculatable does not tell: `tensor.extract` is, and has a check.
+bool StructuredOp::bodyHasChecks() {
+  Terms point;
+  for (Term bound : bounds)
+    point.push_back(b.context.variable(bound.sort()));
+  return !b.collectChecks([&] {
+             runBody(point, [&](size_t n) {
+               return b.context.variable(b.elementOf(argumentOf(n)));
+             });
+           }).empty();
+}
+
 Tensor StructuredOp::valueOf(size_t n) {
   const Object &operand = operands[n];
   if (!operand.view)
@@ -168,7 +194,7 @@ Tensor StructuredOp::valueOf(size_t n) {
   if (argumentOf(n).use_empty())
     return b.memory.contentsOf(operand);
   if (maps[n].isProjectedPermutation() || !b.memory.isComparingIterations())
-    return b.memory.load(operand);
+    return b.memory.load(operand, reaches(n));
   // An element that the map skips is not read, and so is in no race.
   b.loop(bounds, operand, [&](Indices point, ArrayRef<Object> state) {
     b.memory.load(operand, indexOf(n, point));
@@ -224,7 +250,7 @@ static bool mayWrite(Operation *op) {
            });
   }
   return isa<MemoryEffectOpInterface>(op)
-             ? hasEffect<MemoryEffects::Write>(op)
+             ? hasEffect<MemoryEffects::Write, MemoryEffects::Free>(op)
              : !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
 }
 
@@ -244,7 +270,8 @@ bool StructuredOp::mayRace(ArrayRef<Object> memrefs) {
     }
   });
   return isUnclear || llvm::any_of(inits(), [&](size_t n) {
-           return llvm::count_if(touched, [&](const Object &other) {
+           return Memory::mayOverlapItself(memrefs[n]) ||
+                  llvm::count_if(touched, [&](const Object &other) {
                     return Memory::mayOverlap(memrefs[n], other);
                   }) > 1;
          });
@@ -303,42 +330,83 @@ bool StructuredOp::variesAlong(Value value, unsigned loop) {
   });
 }
 
-/// Iterations of a parallel loop that write one element carry a dependence,
-/// unless they all write the same value and none reads it.
-void StructuredOp::requireParallel() {
-  SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
-  for (size_t n : inits()) {
-    for (unsigned d = 0; d < bounds.size(); ++d) {
-      if (iterators[d] != utils::IteratorType::parallel ||
-          llvm::is_contained(maps[n].getResults(),
-                             getAffineDimExpr(d, op.getContext())))
-        continue;
-      // Where `d` moves the element, other loops that do so can make up for it.
-      bool varies = false;
-      for (unsigned other = 0; other < bounds.size(); ++other)
-        if (other == d ||
-            (maps[n].isFunctionOfDim(d) && maps[n].isFunctionOfDim(other)))
-          varies |= variesAlong(yielded(n), other);
-      varies |= llvm::any_of(inits(), [&](size_t reader) {
-        return sourcesOf(yielded(reader)).contains(argumentOf(n));
+/// Iterations of the parallel loop `d` that write one element of output `n`
+/// carry a dependence, unless they all write the same value and none reads it.
+void StructuredOp::requireIndependent(size_t n, unsigned d) {
+  // Where `d` moves the element, other loops that do so can make up for it.
+  bool moves = maps[n].isFunctionOfDim(d), varies = false;
+  for (unsigned other = 0; other < bounds.size(); ++other)
+    if (other == d || (moves && maps[n].isFunctionOfDim(other)))
+      varies |= variesAlong(yielded(n), other);
+  bool isRead = llvm::any_of(inits(), [&](size_t reader) {
+    return sourcesOf(yielded(reader)).contains(argumentOf(n));
+  });
+  if (yielded(n) == argumentOf(n))
+    return;
+  // A check may read the element though no result does.
+  bool mayBeRead = isRead || (!argumentOf(n).use_empty() &&
+                              (!isFunctional() || bodyHasChecks()));
+  if (!varies && !mayBeRead)
+    return;
+
+  // The values are known beforehand if they come from no running output.
+  bool isKnown =
+      !mayBeRead && isFunctional() && llvm::all_of(inits(), [&](size_t other) {
+        return maps[other].isPermutation() ||
+               !sourcesOf(yielded(n)).contains(argumentOf(other));
       });
-      Term empty = b.boolean(false);
-      for (Term bound : bounds)
-        empty = empty | eq(bound, 0);
-      StringRef rule = "a parallel loop must not carry a dependence";
-      if (varies && !maps[n].isFunctionOfDim(d))
-        b.require(empty | eq(bounds[d], 1), rule);
-      else if (varies)
-        b.forAll(bounds, [&](Indices one) {
-          b.forAll(bounds, [&](Indices other) {
-            b.require(
-                eq(one[d], other[d]) |
+  Tensor written;
+  if (isKnown)
+    b.collectChecks([&] {
+      written = b.tensor(bounds, [&](Indices point) {
+        return runBody(point, [&](size_t m) {
+          Tensor value = operands[m].view ? b.memory.contentsOf(operands[m])
+                                          : Tensor(operands[m]);
+          return value(indexOf(m, point));
+        })[n - firstInit];
+      });
+    });
+  StringRef rule = "a parallel loop must not carry a dependence";
+  auto require = [&](Term areApart, Indices one, Indices other) {
+    if (isKnown)
+      b.require(
+          select(areApart, b.boolean(true), same(written(one), written(other))),
+          rule);
+    else if (isRead)
+      b.require(areApart, rule);
+    else
+      b.requireSufficient(areApart, rule);
+  };
+
+  if (moves) {
+    b.forAll(bounds, [&](Indices one) {
+      b.forAll(bounds, [&](Indices other) {
+        require(eq(one[d], other[d]) |
                     ~allEqual(b.context, indexOf(n, one), indexOf(n, other)),
-                rule);
-          });
-        });
-    }
+                one, other);
+      });
+    });
+  } else if (isKnown) {
+    b.forAll(bounds, [&](Indices point) {
+      Terms first(point);
+      first[d] = b.index(0);
+      require(eq(point[d], 0), point, first);
+    });
+  } else {
+    Term isAlone = eq(bounds[d], 1);
+    for (Term bound : bounds)
+      isAlone = isAlone | eq(bound, 0);
+    require(isAlone, {}, {});
   }
+}
+
+void StructuredOp::requireParallel() {
+  for (size_t n : inits())
+    for (auto [d, iterator] : llvm::enumerate(op.getIteratorTypesArray()))
+      if (iterator == utils::IteratorType::parallel && !bounds[d].isValue(1) &&
+          !llvm::is_contained(maps[n].getResults(),
+                              getAffineDimExpr(d, op.getContext())))
+        requireIndependent(n, d);
 }
 
 Objects StructuredOp::translate() {
@@ -349,9 +417,6 @@ Objects StructuredOp::translate() {
   // value of an output with another map.
   llvm::MapVector<AffineMap, SmallVector<size_t>> groups;
   bool functional = isFunctional() && !inits().empty();
-  bool hasChecks = !llvm::all_of(*op.getBlock(), [](Operation &nested) {
-    return isSpeculatable(&nested);
-  });
   for (size_t n : inits()) {
     groups[maps[n]].push_back(n);
     // Only a projection ties the sizes of the outputs that share it.
@@ -360,9 +425,9 @@ Objects StructuredOp::translate() {
         (operands[n].shape == operands[groups[maps[n]].front()].shape &&
          !(operands[n].view && b.memory.isComparingIterations()));
     for (size_t other : inits())
-      if (maps[other] != maps[n] && !maps[other].isPermutation())
-        functional &=
-            !hasChecks && !sourcesOf(yielded(n)).contains(argumentOf(other));
+      if (functional && maps[other] != maps[n] && !maps[other].isPermutation())
+        functional = !sourcesOf(yielded(n)).contains(argumentOf(other)) &&
+                     (argumentOf(other).use_empty() || !bodyHasChecks());
   }
 
   Objects results(operands);
@@ -374,7 +439,7 @@ Objects StructuredOp::translate() {
       for (auto [n, value] : llvm::zip_equal(group, asFolds(values, group))) {
         results[n] = value;
         if (operands[n].view)
-          b.memory.store(operands[n], value);
+          b.memory.store(operands[n], value, reaches(n));
       }
   } else {
     for (size_t n : inits())
@@ -405,6 +470,11 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
   Object input = b[op.getInput()], output = b[op.getOutput()];
   b.requireSameShape(input.shape, output.shape,
                      "the operands must have one shape");
+  if (input.view != output.view)
+    b.requireSufficient(b.boolean(!Memory::mayOverlap(input, output)),
+                        "the operands must not overlap in part");
+  if (Memory::mayOverlapItself(output))
+    b.unsupported("an output whose stride may be 0");
   Tensor x = input.view ? b.memory.load(input) : input;
   if (x.element().kind != Sort::Float)
     b.unsupported("a type that is not a float");

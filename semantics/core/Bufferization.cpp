@@ -1,0 +1,132 @@
+// The bufferization dialect, where tensors and memrefs share buffers.
+
+#include "semantics/core/Tensor.h"
+#include "semantics/memory/Tenancy.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::bufferization;
+
+namespace tosatv {
+
+/// The tensor that `tensor` comes from through views and updates.
+static Value rootOf(Value tensor) {
+  while (parentOf(tensor) != tensor)
+    tensor = parentOf(tensor);
+  return tensor;
+}
+
+static bool isArgument(Translator &b, Value tensor) {
+  return isa<BlockArgument>(tensor) &&
+         tensor.getParentBlock() == &b.program.function.front();
+}
+
+/// Whether bufferization gives `tensor` a new buffer.
+static bool isFresh(Value tensor) {
+  return isa_and_nonnull<AllocTensorOp, tensor::EmptyOp, tensor::FromElementsOp,
+                         tensor::GenerateOp, tensor::SplatOp>(
+      tensor.getDefiningOp());
+}
+
+static Tensor toTensor(Translator &b, ToTensorOp op) {
+  Object memref = b[op.getBuffer()];
+  Tensor contents = b.memory.load(memref);
+  // Whether an update takes place in the buffer is up to bufferization.
+  if (op.getWritable() && mayBeUpdated(op.getResult()))
+    b.memory.store(memref,
+                   {b.unknown(b.freshName(), contents.data, contents.data),
+                    contents.shape},
+                   b.doubt());
+  // A loop's body is translated once, so no write in it would meet a tensor of
+  // an earlier iteration.
+  Operation *owner = op.getBuffer().getDefiningOp();
+  bool isLocal = isa_and_nonnull<memref::AllocOp>(owner) &&
+                 owner->getBlock() == op->getBlock();
+  if (!isLocal && mayOutlastScope(op.getResult(), b.program.function))
+    b.requireSufficient(b.boolean(false),
+                        "a tensor must not outlast an iteration or a call that "
+                        "may reuse its buffer");
+  b.memory.addTenant(memref, {op.getResult(), op});
+  return contents;
+}
+
+static Object toBuffer(Translator &b, ToBufferOp op) {
+  if (Value buffer = bufferBehind(op))
+    return b[buffer];
+  Value tensor = op.getTensor(), root = rootOf(tensor);
+  // Bufferization does not see the reads through a read-only buffer.
+  if (op.getReadOnly())
+    b.requireSufficient(
+        b.boolean(!mayBeUpdated(tensor)),
+        "a tensor must not be updated while its buffer is still to be read");
+  bool isLent = isArgument(b, tensor);
+  Object memref = b.memory.allocate(
+      b[tensor],
+      op.getReadOnly() ? Buffer::Constant
+      : isLent         ? Buffer::Lent
+                       : Buffer::Borrowed,
+      op.getType(),
+      isLent ? "argument " +
+                   std::to_string(cast<BlockArgument>(tensor).getArgNumber())
+             : "");
+  b.memory.bufferOf(memref).mayAlias = !isFresh(root) && !isArgument(b, root);
+  b.memory.addTenant(memref, {root, op});
+  return memref;
+}
+
+/// A clone may be its source under another name.
+static Object clone(Translator &b, CloneOp op) {
+  Object source = b[op.getInput()];
+  // It is laid out like a borrowed buffer, by someone else.
+  Object copy =
+      b.memory.allocate(b.memory.load(source), Buffer::Borrowed, op.getType());
+  Buffer &buffer = b.memory.bufferOf(copy);
+  buffer.kind = Buffer::Heap;
+  buffer.mayAlias = true;
+  b.memory.addTenant(source, {});
+  b.memory.addTenant(copy, {});
+  return copy;
+}
+
+static void deallocTensor(Translator &b, DeallocTensorOp op) {
+  Value root = rootOf(op.getTensor());
+  if (isArgument(b, op.getTensor()))
+    return b.require(b.boolean(false),
+                     "the buffer of a tensor argument must not be freed");
+  if (!isFresh(root))
+    b.unsupported("a tensor that the function may not own");
+  StringRef rule = "a tensor must not be used after it is freed";
+  for (Operation *user : op.getTensor().getUsers())
+    if (isa<tensor::ExtractOp, func::ReturnOp, DeallocTensorOp>(user) &&
+        user->getBlock() == op->getBlock() && op->isBeforeInBlock(user))
+      return b.require(b.boolean(false), rule);
+  b.requireSufficient(b.boolean(!mayBeReadAfter(root, op)), rule);
+}
+
+static Objects materialize(Translator &b, MaterializeInDestinationOp op) {
+  Object source = b[op.getSource()], dest = b[op.getDest()];
+  b.requireSameShape(source.shape, dest.shape,
+                     "the source and destination must have one shape");
+  if (!dest.view)
+    return {source};
+  b.memory.store(dest, source);
+  return {};
+}
+
+void addBufferizationOps(OpTable &ops) {
+  StringRef section = "bufferization dialect";
+  ops.add(section, [](Translator &b, AllocTensorOp op) -> Tensor {
+    return op.getCopy() ? b[op.getCopy()]
+                        : uninitialized(b, op.getType(), op.getDynamicSizes());
+  });
+  ops.add(section, deallocTensor).limit = "a tensor that the function makes";
+  ops.add(section, toTensor);
+  ops.add(section, toBuffer).limit =
+      "written only if no other buffer may be behind it";
+  ops.add(section, clone);
+  ops.add(section, materialize);
+}
+
+} // namespace tosatv

@@ -1,0 +1,23 @@
+// What may become of a tensor that lives in a buffer. The answers come from the
+// IR alone, and err toward yes.
+#pragma once
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+namespace tosatv {
+
+/// The tensor that `tensor` is a view or an update of, or else itself.
+mlir::Value parentOf(mlir::Value tensor);
+/// The memref that `op` gives back from a `to_tensor`, if it surely does.
+mlir::Value bufferBehind(mlir::bufferization::ToBufferOp op);
+
+/// Whether `tensor`, or a tensor in the same buffer, may be read once `op` has
+/// begun. A read through the memref that `link` gives does not count.
+bool mayBeReadAfter(mlir::Value tensor, mlir::Operation *op,
+                    mlir::Operation *link = nullptr);
+/// Whether it may outlast the iteration or the call that defines it.
+bool mayOutlastScope(mlir::Value tensor, mlir::Operation *function);
+/// Whether bufferization may update it in place.
+bool mayBeUpdated(mlir::Value tensor);
+
+} // namespace tosatv
