@@ -22,12 +22,6 @@ std::string elidedKeyOf(Attribute attribute) {
   return key;
 }
 
-static bool isUnshared(Operation *function, StringRef key) {
-  auto keys = function->getAttrOfType<ArrayAttr>(unsharedConstantsName);
-  return keys &&
-         llvm::is_contained(keys, StringAttr::get(function->getContext(), key));
-}
-
 Term Translator::constantScalar(TypedAttr attribute) {
   std::optional<Sort> sort = sortOf(attribute.getType());
   if (auto real = dyn_cast<FloatAttr>(attribute); real && sort)
@@ -81,7 +75,7 @@ Tensor Translator::constantTensor(ElementsAttr attribute) {
     Tensor &input = workspace.elidedConstants[key];
     // What one side has alone may be a fold of what the other has.
     if (!input.data &&
-        (side == Side::After || isUnshared(program.function, key))) {
+        (side == Side::After || workspace.unsharedConstants.contains(key))) {
       input = {context.build(Op::Opaque, element.tensor(shape.size()), Terms(),
                              workspace.opaqueFunction(key)),
                shape};

@@ -9,8 +9,4 @@ namespace tosatv {
 /// agree on. Empty for any other attribute.
 std::string elidedKeyOf(mlir::Attribute attribute);
 
-/// An attribute of `before`: the keys of its elided constants that `after` may
-/// not share. Those are opaque, so that no refutation chooses their contents.
-constexpr llvm::StringLiteral unsharedConstantsName = "tosa_tv.unshared";
-
 } // namespace tosatv

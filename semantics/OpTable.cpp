@@ -47,7 +47,32 @@ const OpInfo *OpTable::find(StringRef name) const {
 
 OpInfo &OpTable::add(StringRef name, StringRef section,
                      decltype(OpInfo::translate) translate) {
-  return ops[name] = {section, "", std::move(translate)};
+  OpInfo &info = ops[name];
+  info.section = section;
+  info.translate = std::move(translate);
+  return info;
+}
+
+/// MLIR lets any pass drop an attribute whose name has a dialect's prefix, and
+/// passes mark ops with names that start with an underscore. Any other name may
+/// be part of the op in a later release.
+static bool mayBearOnMeaning(StringRef name) {
+  return !name.contains('.') && !name.starts_with("_") &&
+         name != "operandSegmentSizes";
+}
+
+void OpTable::checkAttributes(Operation *function) const {
+  SmallVector<Operation *> nested;
+  function->walk([&](Operation *op) { nested.push_back(op); });
+  for (Operation *op : nested)
+    if (const OpInfo *info = find(op->getName().getStringRef()))
+      for (NamedAttribute attribute : op->getAttrDictionary())
+        if (StringRef name = attribute.getName();
+            mayBearOnMeaning(name) && !info->attributes.contains(name))
+          throw Unsupported(("'" + op->getName().getStringRef() +
+                             "': the attribute '" + name + "' is not supported")
+                                .str(),
+                            op->getLoc());
 }
 
 /// `nnan` and `ninf` give poison. The other flags are not modelled.

@@ -12,6 +12,9 @@ struct OpInfo {
   llvm::StringRef limit;
   /// Null for a terminator, whose parent gives it its meaning.
   std::function<Objects(Translator &, mlir::Operation *)> translate;
+  /// Each attribute that the semantics read, with nothing, and each that they
+  /// waive, with the reason. An op that has any other is unsupported.
+  llvm::SmallDenseMap<llvm::StringRef, llvm::StringRef> attributes;
 };
 
 /// The operands of an elementwise op, at one index.
@@ -23,6 +26,9 @@ public:
 
   const OpInfo *find(llvm::StringRef name) const;
   const llvm::StringMap<OpInfo> &all() const { return ops; }
+  /// Throws `Unsupported` if an op in `function` has an attribute that may bear
+  /// on its meaning, and that its semantics neither read nor waive.
+  void checkAttributes(mlir::Operation *function) const;
 
   /// `semantics` takes a translator and one kind of op, and gives the op's
   /// result, its results, or nothing.
@@ -47,10 +53,25 @@ public:
   OpInfo &add(llvm::StringRef name, llvm::StringRef section,
               decltype(OpInfo::translate) translate);
 
+  /// Says that the semantics of these ops read the attributes.
+  template <typename... OpTypes>
+  void reads(std::initializer_list<llvm::StringRef> names) {
+    for (llvm::StringRef name : names)
+      waives<OpTypes...>(name, "");
+  }
+  /// Says why an attribute of these ops has no bearing on what they compute.
+  template <typename... OpTypes>
+  void waives(llvm::StringRef name, llvm::StringRef reason) {
+    for (llvm::StringRef op : {llvm::StringRef(OpTypes::getOperationName())...})
+      ops[op].attributes[name] = reason;
+  }
+
   /// Adds a scalar op that also maps over tensors of one shape. `semantics`
   /// takes `Args`, or a translator, the op and `Args`.
   template <typename OpType, typename Semantics>
   OpInfo &addScalar(llvm::StringRef section, Semantics semantics) {
+    if (llvm::is_contained(OpType::getAttributeNames(), "fastmath"))
+      reads<OpType>({"fastmath"});
     return add(OpType::getOperationName(), section,
                [semantics](Translator &b, mlir::Operation *op) {
                  return mapScalarOp(b, op, [&](Args x) {

@@ -7,7 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <bitset>
 #include <deque>
@@ -66,6 +66,9 @@ public:
   std::vector<Rule> rules;
   /// Inputs that both functions find by name.
   llvm::StringMap<Tensor> globals, elidedConstants;
+  /// The elided constants of `before` that `after` may not share. They are
+  /// opaque, so that no refutation chooses their contents.
+  llvm::StringSet<> unsharedConstants;
 
   /// False where one function is run or explained alone.
   bool isCompared = false;

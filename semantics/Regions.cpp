@@ -47,6 +47,21 @@ Objects Translator::branch(Term condition, function_ref<Objects()> then,
   return results;
 }
 
+/// Whether each map that `tensor` may be has these very sizes. `old` has them.
+static bool showsSizes(Term tensor, Indices shape, Term old) {
+  if (tensor.is(Op::Select))
+    return showsSizes(tensor[1], shape, old) &&
+           showsSizes(tensor[2], shape, old);
+  if (tensor.is(Op::Result)) {
+    Binder loop(tensor[0]);
+    size_t number = tensor.payload();
+    return showsSizes(loop.inits[number], shape, old) &&
+           showsSizes(loop.steps[number], shape, loop.accumulators[number]);
+  }
+  return tensor.is(Op::Map) ? Indices(Binder(tensor).bounds) == shape
+                            : tensor == old || tensor.is(Op::Splat);
+}
+
 /// Lays out what a loop carries as a list of terms.
 class Translator::LoopState {
 public:
@@ -91,7 +106,14 @@ public:
     Objects objects = unpack(terms);
     Terms entry = b.memory.save(allBuffers, true);
     Terms carried = b.memory.save(footprint.buffers, footprint.mayFree);
+    Objects olds = objects;
     objects = body(objects);
+    // The normal form of a loop takes a tensor's sizes from its step. A cast or
+    // a branch may hide them, with others that only a check makes equal.
+    for (auto [object, old] : llvm::zip_equal(objects, olds))
+      if (!carriesSizes && object.data && object.rank() > 0 &&
+          !showsSizes(object.data, object.shape, old.data))
+        object = b.tensor(object.shape, [&](Indices i) { return object(i); });
     b.memory.abandon(allBuffers.size());
     Terms next = pack(objects);
     b.memory.restore(footprint.buffers, footprint.mayFree, carried);

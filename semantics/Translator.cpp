@@ -171,6 +171,9 @@ Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
   llvm::SaveAndRestore caller(current);
   if (region.empty())
     return {};
+  if (Operation *parent = region.getParentOp();
+      isa<func::FuncOp>(parent) && enteredFunctions.insert(parent).second)
+    OpTable::get().checkAttributes(parent);
   size_t firstOwn = memory.allBuffers().size();
   Objects results = runBlock(region.front(), arguments);
   if (region.getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
@@ -285,6 +288,21 @@ Term Translator::opaque(const Twine &description, Sort sort,
   return context.build(Op::Opaque, sort, terms, workspace.opaqueFunction(name));
 }
 
+Tensor Translator::opaqueValue(const Twine &description, Sort element,
+                               std::optional<Indices> shape,
+                               ArrayRef<Object> operands) {
+  auto unknownOf = [&](const Twine &name, Sort sort) {
+    return opaque(name, shape ? sort.tensor(shape->size()) : sort, operands);
+  };
+  Term value = unknownOf(description, element),
+       isPoison = unknownOf(description + " is poison", Sort::boolean());
+  if (!shape)
+    return {poisonIf(isPoison, value), {}};
+  return tensor(*shape, [&](Indices i) {
+    return poisonIf(read(isPoison, i), read(value, i));
+  });
+}
+
 Objects Translator::opaqueResults(StringRef description,
                                   ArrayRef<Object> operands) {
   bool seesFloats = llvm::any_of(operands, [](const Object &operand) {
@@ -301,20 +319,19 @@ Objects Translator::opaqueResults(StringRef description,
     llvm::raw_string_ostream(name)
         << description << '#' << result.getResultNumber() << result.getType();
     if (sortOf(result.getType())) {
-      results.push_back(opaque(name, elementOf(result), operands));
+      results.push_back(opaqueValue(name, elementOf(result), {}, operands));
       continue;
     }
     auto type = dyn_cast<RankedTensorType>(result.getType());
     if (!type)
       unsupported("an opaque result that is not a scalar or a ranked tensor");
-    Tensor tensor{
-        opaque(name, elementOf(result).tensor(type.getRank()), operands), {}};
+    Shape shape;
     for (auto [d, size] : llvm::enumerate(type.getShape()))
-      tensor.shape.push_back(
+      shape.push_back(
           ShapedType::isDynamic(size)
               ? max(opaque(name + Twine(d), Sort::index(), operands), 0)
               : index(size));
-    results.push_back(tensor);
+    results.push_back(opaqueValue(name, elementOf(result), shape, operands));
   }
   return results;
 }

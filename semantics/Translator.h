@@ -83,6 +83,9 @@ public:
 
   /// The results of the current op, as unknown functions of `operands`.
   Objects opaqueResults(llvm::StringRef description, ArrayRef<Object> operands);
+  /// An unknown tensor or, without a shape, scalar. It may hold poison.
+  Tensor opaqueValue(const llvm::Twine &description, Sort element,
+                     std::optional<Indices> shape, ArrayRef<Object> operands);
   /// An unknown function, which the operand types of the current op select too.
   Term opaque(const llvm::Twine &description, Sort sort,
               ArrayRef<Object> operands);
@@ -113,6 +116,7 @@ private:
   TermSet computed;
   llvm::DenseMap<mlir::Value, Object> objects;
   llvm::SmallPtrSet<mlir::Block *, 8> activeBlocks;
+  llvm::SmallPtrSet<mlir::Operation *, 4> enteredFunctions;
   llvm::DenseMap<mlir::Attribute, mlir::Operation *> elidedUsers;
 };
 

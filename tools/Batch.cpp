@@ -2,7 +2,6 @@
 
 #include "tools/Files.h"
 #include "tools/upgrade/Upgrade.h"
-#include "validator/Elided.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -46,7 +45,7 @@ std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
 
 std::string serialize(const FunctionResult &result) {
   std::string text;
-  llvm::raw_string_ostream(text) << toJSON(result);
+  llvm::raw_string_ostream(text) << toInternalJSON(result);
   return text;
 }
 
@@ -95,7 +94,6 @@ std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
     ValidationOptions own = options;
     if (!own.dumpPrefix.empty())
       own.dumpPrefix += fmt::format("{}-{}-", pending[i], fileStem(pair.name));
-    markUnsharedConstants(pair);
     return serialize(validate(pair, own));
   };
   runInWorkers(

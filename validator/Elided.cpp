@@ -8,9 +8,11 @@
 
 #include "semantics/Constants.h"
 
-#include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/SetVector.h"
+
+#include <map>
 
 using namespace mlir;
 
@@ -93,12 +95,12 @@ void Census::countFoldable(Operation *op) {
   }
 }
 
-void markUnsharedConstants(const FunctionPair &pair) {
-  Census before(pair.before);
+llvm::StringSet<> findUnsharedConstants(Operation *first, Operation *second) {
+  llvm::StringSet<> keys;
+  Census before(first);
   if (before.elided.empty())
-    return;
-  Census after(pair.after);
-  SmallVector<StringRef> keys;
+    return keys;
+  Census after(second);
   for (const auto &[key, constant] : before.elided) {
     auto other = after.elided.find(key);
     Type type = contentsOf(constant.attribute.getType());
@@ -108,12 +110,9 @@ void markUnsharedConstants(const FunctionPair &pair) {
         (isAnonymous &&
          (other->second.numUses < constant.numUses ||
           after.numFoldable.lookup(type) < before.numFoldable.lookup(type))))
-      keys.push_back(key);
+      keys.insert(key);
   }
-  if (!keys.empty())
-    pair.before->setAttr(
-        unsharedConstantsName,
-        mlir::Builder(pair.before->getContext()).getStrArrayAttr(keys));
+  return keys;
 }
 
 } // namespace tosatv

@@ -1,12 +1,13 @@
 // Finds the elided constants that two functions may not share.
 #pragma once
 
-#include "validator/Pairing.h"
+#include "mlir/IR/Operation.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace tosatv {
 
-/// Lists them on `before`, for its translation, which comes first and does not
-/// see `after`. It edits the function, so call it in a worker.
-void markUnsharedConstants(const FunctionPair &pair);
+/// Gives the keys of those in `before`.
+llvm::StringSet<> findUnsharedConstants(mlir::Operation *before,
+                                        mlir::Operation *after);
 
 } // namespace tosatv

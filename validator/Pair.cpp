@@ -1,5 +1,7 @@
 #include "validator/Pair.h"
 
+#include "validator/Elided.h"
+
 #include <map>
 
 using namespace mlir;
@@ -88,6 +90,7 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : workspace(reading) {
   workspace.isCompared = true;
+  workspace.unsharedConstants = findUnsharedConstants(first, second);
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);
   SmallVector<bool> observed;
   for (Type type : first.getArgumentTypes())

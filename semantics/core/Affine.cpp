@@ -219,6 +219,13 @@ void addAffineOps(OpTable &ops) {
   ops.add(section, affineFor);
   ops.add(section, affineIf);
   ops.addTerminators<AffineYieldOp>(section);
+
+  ops.reads<AffineApplyOp, AffineLoadOp, AffineMaxOp, AffineMinOp,
+            AffineStoreOp>({"map"});
+  ops.reads<AffineDelinearizeIndexOp, AffineLinearizeIndexOp>({"static_basis"});
+  ops.reads<AffineLinearizeIndexOp>({"disjoint"});
+  ops.reads<AffineForOp>({"lowerBoundMap", "upperBoundMap", "step"});
+  ops.reads<AffineIfOp>({"condition"});
 }
 
 } // namespace tosatv

@@ -336,6 +336,12 @@ void addArithOps(OpTable &ops) {
                 b.indices(type.getShape())};
           })
       .limit = "scalars and static tensors";
+
+  ops.reads<AddIOp, MulIOp, ShLIOp, SubIOp, TruncIOp>({"overflowFlags"});
+  ops.reads<DivSIOp, DivUIOp, ShRSIOp, ShRUIOp>({"isExact"});
+  ops.reads<CmpFOp, CmpIOp>({"predicate"});
+  ops.reads<ScalingTruncFOp, TruncFOp>({"roundingmode"});
+  ops.waives<ub::PoisonOp>("value", "there is only one kind of poison");
 }
 
 } // namespace tosatv

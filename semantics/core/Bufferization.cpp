@@ -127,6 +127,13 @@ void addBufferizationOps(OpTable &ops) {
       "written only if no other buffer may be behind it";
   ops.add(section, clone);
   ops.add(section, materialize);
+
+  ops.reads<ToBufferOp>({"read_only"});
+  ops.reads<MaterializeInDestinationOp, ToTensorOp>({"restrict"});
+  ops.reads<ToTensorOp>({"writable"});
+  ops.waives<MaterializeInDestinationOp>(
+      "writable", "the verifier asks for it on a memref, and only there");
+  ops.waives<AllocTensorOp>("memory_space", "a tensor has no address");
 }
 
 } // namespace tosatv

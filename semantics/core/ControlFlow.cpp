@@ -49,14 +49,15 @@ void addControlFlowOps(OpTable &ops) {
   ops.add("func dialect", call).limit = "no recursion";
   ops.addTerminators<func::ReturnOp>("func dialect");
 
-  ops.add("vector.print", "vector dialect",
-          [](Translator &b, Operation *op) {
-            std::string name;
-            llvm::raw_string_ostream(name)
-                << op->getName() << op->getAttrDictionary();
-            return b.memory.callExternal(name, b[op->getOperands()]);
-          })
-      .limit = "scalars and strings, as an external call";
+  OpInfo &print = ops.add(
+      "vector.print", "vector dialect", [](Translator &b, Operation *op) {
+        std::string name;
+        llvm::raw_string_ostream(name)
+            << op->getName() << op->getAttrDictionary();
+        return b.memory.callExternal(name, b[op->getOperands()]);
+      });
+  print.limit = "scalars and strings, as an external call";
+  print.attributes = {{"punctuation", ""}, {"stringLiteral", ""}};
 
   ops.add("cf dialect", [](Translator &b, cf::AssertOp op) {
     b.require(b.definite(b[op.getArg()].data, "an asserted condition"),
@@ -87,6 +88,17 @@ void addControlFlowOps(OpTable &ops) {
   ops.add(section, [](Translator &b, ml_program::GlobalStoreOp op) {
     b.memory.store(mutableGlobal(b, op.getGlobal()), b[op.getValue()]);
   });
+
+  ops.reads<func::CallOp>({"callee"});
+  ops.reads<cf::AssertOp>({"msg"});
+  ops.reads<cf::SwitchOp>({"case_operand_segments", "case_values"});
+  ops.reads<scf::IndexSwitchOp>({"cases"});
+  ops.reads<ml_program::GlobalLoadOp, ml_program::GlobalLoadConstOp,
+            ml_program::GlobalStoreOp>({"global"});
+  ops.waives<func::CallOp, scf::ExecuteRegionOp>(
+      "no_inline", "it is a hint to later passes");
+  ops.waives<cf::CondBranchOp>("branch_weights",
+                               "it is a hint to later passes");
 }
 
 } // namespace tosatv

@@ -64,6 +64,9 @@ void addIndexOps(OpTable &ops) {
   });
   ops.add(section,
           [](Translator &b, SizeOfOp) { return fromIndex(b.index(64)); });
+
+  ops.reads<BoolConstantOp, ConstantOp>({"value"});
+  ops.reads<CmpOp>({"pred"});
 }
 
 } // namespace tosatv

@@ -236,6 +236,12 @@ void addLoopOps(OpTable &ops) {
   ops.add(section, forallLoop).limit = "shared outputs are read through slices";
   ops.addTerminators<scf::ConditionOp, scf::ReduceOp, scf::ReduceReturnOp,
                      scf::InParallelOp>(section);
+
+  ops.reads<scf::ForOp>({"unsignedCmp"});
+  ops.reads<scf::ForallOp>(
+      {"staticLowerBound", "staticUpperBound", "staticStep"});
+  ops.waives<scf::ForallOp, scf::ParallelOp>("mapping",
+                                             "it says where iterations run");
 }
 
 } // namespace tosatv

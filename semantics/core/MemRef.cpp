@@ -235,6 +235,16 @@ void addMemRefOps(OpTable &ops) {
     Object source = b[op.getIn()];
     return through(b, source, transposeWindow(b, permutation, source.shape));
   });
+
+  ops.reads<AllocOp, AllocaOp, AssumeAlignmentOp, LoadOp, StoreOp>(
+      {"alignment"});
+  ops.reads<CollapseShapeOp, ExpandShapeOp>({"reassociation"});
+  ops.reads<ExpandShapeOp>({"static_output_shape"});
+  ops.reads<GetGlobalOp>({"name"});
+  ops.reads<ReinterpretCastOp, SubViewOp>(
+      {"static_offsets", "static_sizes", "static_strides"});
+  ops.reads<TransposeOp>({"permutation"});
+  ops.waives<LoadOp, StoreOp>("nontemporal", "it is a hint to the cache");
 }
 
 } // namespace tosatv

@@ -288,6 +288,17 @@ void addTensorOps(OpTable &ops) {
     return concatenate(b, b[op.getInputs()], op.getDim());
   });
   ops.addTerminators<YieldOp, ParallelInsertSliceOp>(section);
+
+  ops.reads<CollapseShapeOp, ExpandShapeOp>({"reassociation"});
+  ops.reads<ExpandShapeOp>({"static_output_shape"});
+  ops.reads<ConcatOp>({"dim"});
+  ops.reads<ExtractSliceOp, InsertSliceOp, ParallelInsertSliceOp>(
+      {"static_offsets", "static_sizes", "static_strides"});
+  ops.reads<GatherOp>({"gather_dims", "unique"});
+  ops.reads<PadOp>({"static_low", "static_high"});
+  ops.reads<ScatterOp>({"scatter_dims"});
+  ops.waives<PadOp>("nofold", "it is a hint to later passes");
+  ops.waives<ScatterOp>("unique", "the verifier asks for it");
 }
 
 } // namespace tosatv

@@ -63,6 +63,8 @@ void addValueOps(OpTable &ops) {
     return {b.tensor(
         x.shape, [&](Indices i) { return select(condition(i), x(i), y(i)); })};
   });
+
+  ops.reads<ConstantOp>({"value"});
 }
 
 } // namespace tosatv

@@ -92,6 +92,9 @@ static Objects unpack(Translator &b, linalg::UnPackOp op) {
 void addLinalgPackOps(OpTable &ops) {
   ops.add("linalg dialect", pack);
   ops.add("linalg dialect", unpack);
+
+  ops.reads<linalg::PackOp, linalg::UnPackOp>(
+      {"inner_dims_pos", "outer_dims_perm", "static_inner_tiles"});
 }
 
 } // namespace tosatv

@@ -457,12 +457,24 @@ Objects StructuredOp::translate() {
   return tensors;
 }
 
+static void addStructuredOp(OpTable &ops, StringRef name,
+                            ArrayRef<StringRef> attributes) {
+  OpInfo &info = ops.add(
+      name, "linalg dialect, structured", [](Translator &b, Operation *op) {
+        return StructuredOp(b, cast<LinalgOp>(op)).translate();
+      });
+  // An op's maps are made from the first three.
+  for (StringRef key : attributes)
+    if (key == "indexing_maps" || key == "strides" || key == "dilations")
+      info.attributes[key] = "";
+    else if (key == "cast")
+      info.attributes[key] = "the region says it";
+}
+
 template <typename... OpTypes> static void addStructured(OpTable &ops) {
-  for (StringRef name : {StringRef(OpTypes::getOperationName())...})
-    ops.add(name, "linalg dialect, structured",
-            [](Translator &b, Operation *op) {
-              return StructuredOp(b, cast<LinalgOp>(op)).translate();
-            });
+  (addStructuredOp(ops, OpTypes::getOperationName(),
+                   OpTypes::getAttributeNames()),
+   ...);
 }
 
 /// exp(x - max) / sum, along one dimension.
@@ -524,6 +536,16 @@ void addLinalgStructuredOps(OpTable &ops) {
   });
   ops.add(section, softmax);
   ops.addTerminators<linalg::YieldOp>(section);
+
+  ops.reads<linalg::IndexOp>({"dim"});
+  ops.reads<linalg::SoftmaxOp>({"dimension"});
+  ops.reads<linalg::GenericOp>({"iterator_types"});
+  ops.reads<linalg::BroadcastOp, linalg::ReduceOp>({"dimensions"});
+  ops.reads<linalg::TransposeOp>({"permutation"});
+  ops.waives<linalg::ElementwiseOp>("kind", "the region says it");
+  ops.waives<linalg::GenericOp>("doc", "it is a comment");
+  ops.waives<linalg::GenericOp>("library_call",
+                                "it names a function that does the same");
 }
 
 } // namespace tosatv

@@ -156,6 +156,9 @@ void addLinalgWinogradOps(OpTable &ops) {
   ops.add(section, filterTransform).limit = limit;
   ops.add(section, inputTransform).limit = limit;
   ops.add(section, outputTransform).limit = limit;
+
+  ops.reads<WinogradFilterTransformOp, WinogradInputTransformOp,
+            WinogradOutputTransformOp>({"fmr"});
 }
 
 } // namespace tosatv

@@ -61,8 +61,9 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
     description += " with " + known.name;
   for (auto [place, number] : llvm::enumerate(escaped))
     if (Buffer &buffer = buffers[number]; buffer.kind != Buffer::Constant)
-      buffer.contents.data = b.opaque(description + " leaves " + Twine(place),
-                                      buffer.contents.data.sort(), seen);
+      buffer.contents =
+          b.opaqueValue(description + " leaves " + Twine(place),
+                        buffer.contents.element(), buffer.contents.shape, seen);
   return b.opaqueResults(description, seen);
 }
 

@@ -155,6 +155,9 @@ void addTosaBlockScaledOps(OpTable &ops) {
   ops.add(tosaDraft, castFrom);
   ops.add(tosaDraft, castTo);
   ops.add(tosaDraft, matmulTransposed);
+
+  ops.reads<CastFromBlockScaledOp, CastToBlockScaledOp, MatmulTBlockScaledOp>(
+      {"block_size"});
 }
 
 } // namespace tosatv

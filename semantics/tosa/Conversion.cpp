@@ -191,6 +191,10 @@ void addTosaConversionOps(OpTable &ops) {
   ops.add("2.13.1", castElements);
   ops.add("2.13.2", rescale);
   ops.addScalar<ApplyScaleOp>("MLIR only", applyScale);
+
+  ops.reads<ApplyScaleOp, RescaleOp>({"rounding_mode"});
+  ops.reads<RescaleOp>(
+      {"input_unsigned", "output_unsigned", "per_channel", "scale32"});
 }
 
 } // namespace tosatv

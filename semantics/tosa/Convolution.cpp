@@ -210,6 +210,12 @@ void addTosaConvolutionOps(OpTable &ops) {
   ops.add("2.3.5", depthwiseConvolution);
   ops.add("2.3.7", matmul);
   ops.add("2.3.10", transposeConvolution);
+
+  ops.reads<Conv2DOp, Conv3DOp, DepthwiseConv2DOp>(
+      {"acc_type", "dilation", "pad", "stride"});
+  ops.reads<TransposeConv2DOp>({"acc_type", "out_pad", "stride"});
+  ops.waives<Conv2DOp, Conv3DOp, DepthwiseConv2DOp, TransposeConv2DOp>(
+      "local_bound", "it bears only on the error bound");
 }
 
 } // namespace tosatv

@@ -255,6 +255,10 @@ void addTosaElementwiseOps(OpTable &ops) {
       ops, "2.8.3", [](const Number &number, Args x) {
         return number.isFloat() ? x[0] >= x[1] : ~number.less(x[0], x[1]);
       });
+
+  ops.reads<ArithmeticRightShiftOp>({"round"});
+  ops.reads<ClampOp>({"min_val", "max_val"});
+  ops.reads<ClampOp, MaximumOp, MinimumOp>({"nan_mode"});
 }
 
 } // namespace tosatv

@@ -98,6 +98,10 @@ static Objects realTransform(Translator &b, RFFT2dOp op) {
 void addTosaFourierOps(OpTable &ops) {
   ops.add("2.3.6", complexTransform);
   ops.add("2.3.9", realTransform);
+
+  ops.reads<FFT2dOp>({"inverse"});
+  ops.waives<FFT2dOp, RFFT2dOp>("local_bound",
+                                "it bears only on the error bound");
 }
 
 } // namespace tosatv

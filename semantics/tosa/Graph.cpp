@@ -69,6 +69,11 @@ void addTosaGraphOps(OpTable &ops) {
   ops.add("2.17.3", [](Translator &b, VariableReadOp op) {
     return b.memory.load(variableNamed(b, op.getName()));
   });
+
+  ops.reads<ConstOp>({"values"});
+  ops.reads<CustomOp>({"domain_name", "implementation_attrs", "operator_name"});
+  ops.reads<VariableOp>({"initial_value", "sym_name", "type", "var_shape"});
+  ops.reads<VariableReadOp, VariableWriteOp>({"name"});
 }
 
 } // namespace tosatv

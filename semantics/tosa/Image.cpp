@@ -102,6 +102,9 @@ static Tensor resizeImage(Translator &b, ResizeOp op) {
   });
 }
 
-void addTosaImageOps(OpTable &ops) { ops.add("2.12.1", resizeImage); }
+void addTosaImageOps(OpTable &ops) {
+  ops.add("2.12.1", resizeImage);
+  ops.reads<ResizeOp>({"mode"});
+}
 
 } // namespace tosatv

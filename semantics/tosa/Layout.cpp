@@ -161,6 +161,9 @@ void addTosaLayoutOps(OpTable &ops) {
   ops.add("2.10.7", transpose);
   ops.add("2.11.1", gather);
   ops.add("2.11.2", scatter);
+
+  ops.reads<ConcatOp, ReverseOp>({"axis"});
+  ops.reads<TransposeOp>({"perms"});
 }
 
 } // namespace tosatv

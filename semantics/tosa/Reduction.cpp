@@ -234,6 +234,12 @@ void addTosaReductionOps(OpTable &ops) {
     });
   });
   ops.add("2.9.6", reduceSum);
+
+  ops.reads<ArgMaxOp, ReduceAllOp, ReduceAnyOp, ReduceMaxOp, ReduceMinOp,
+            ReduceProductOp, ReduceSumOp>({"axis"});
+  ops.reads<ArgMaxOp, MaxPool2dOp, ReduceMaxOp, ReduceMinOp>({"nan_mode"});
+  ops.reads<AvgPool2dOp, MaxPool2dOp>({"kernel", "pad", "stride"});
+  ops.reads<AvgPool2dOp>({"acc_type"});
 }
 
 } // namespace tosatv

@@ -100,6 +100,9 @@ void addTosaShapeOps(OpTable &ops) {
     b.require(x >= 1, "a logarithm needs a positive size");
     return bitLength(x - 1);
   });
+
+  ops.reads<ConstShapeOp>({"values"});
+  ops.reads<DimOp>({"axis"});
 }
 
 } // namespace tosatv

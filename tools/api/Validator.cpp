@@ -4,6 +4,7 @@
 #include "tools/Errors.h"
 
 #include "mlir/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace tosatv::api {
 
@@ -48,7 +49,8 @@ static std::vector<FunctionReport> validateOrThrow(mlir::ModuleOp before,
        validateAll(functions, validation,
                    {options.timeoutSeconds, options.memoryLimitBytes, 1}))
     reports.push_back({result.name, static_cast<Verdict>(result.verdict),
-                       result.reason, serialize(result)});
+                       result.reason,
+                       llvm::formatv("{0}", toJSON(result)).str()});
   return reports;
 }
 

@@ -85,6 +85,9 @@ static Exit runHunt(const CommandLine &command) {
   if (!(seconds > 0) || causes == 0 || programs == 0)
     throw UserError("--seconds, --causes and --programs must be above 0");
 
+  if (options.audit == AuditMode::Off)
+    throw UserError("hunt always audits its proofs, so --audit cannot be off");
+
   hunt::Plan plan{{"--pass-pipeline=" + pipeline},
                   {},
                   seed,

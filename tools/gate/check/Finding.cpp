@@ -104,11 +104,15 @@ std::string summarize(ArrayRef<Finding> findings) {
           return finding.outcome() == outcome;
         }))
       parts.push_back(fmt::format("{} {}", count, outcome.str()));
+  if (int64_t count = llvm::count_if(findings, [](const Finding &finding) {
+        return finding.result.vacuous;
+      }))
+    parts.front() += fmt::format(" ({} vacuously)", count);
   return parts.empty() ? "no functions" : llvm::join(parts, ", ");
 }
 
 json::Value toJSON(const Finding &finding) {
-  return withOrigin(json::Object{{"result", finding.result},
+  return withOrigin(json::Object{{"result", toInternalJSON(finding.result)},
                                  {"input", finding.inputDigest},
                                  {"output", finding.outputDigest},
                                  {"details", validText(finding.details)}},
