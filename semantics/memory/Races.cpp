@@ -46,11 +46,13 @@ void Memory::requireNoRace(Indices bounds, ArrayRef<Object> shared,
       b.forAll(shape, [&](Indices e) {
         Term isOwn = eq(lastWriter(e), -1) |
                      eq(lastWriter(e), flatten(b.context, i, bounds));
-        // Selects, so that a read that is in doubt cannot hide a sure race.
-        Term touches = select(read(after.writes, e), b.boolean(true),
-                              read(after.reads, e));
-        b.require(select(isOwn, b.boolean(true), ~touches),
-                  "parallel iterations must not race");
+        // Two checks, so that a read that is in doubt takes nothing away from
+        // what is sure about the writes.
+        StringRef rule = "parallel iterations must not race";
+        Term writes = read(after.writes, e), reads = read(after.reads, e);
+        b.require(implies(writes, isOwn), rule);
+        if (!reads.isFalse())
+          b.require(select(isOwn | writes, b.boolean(true), ~reads), rule);
       });
     });
   }
