@@ -1,0 +1,113 @@
+// The memref and bufferization dialects.
+
+//! for D: memref | affine
+//! for O B: load '%r = $D.load' | store '$D.store %v,'
+//! rule $D.$O: a $O must be in bounds
+//! inside i j: 0 0 | 1 2
+//! outside i j: -1 0 | 0 -1 | 2 0 | 0 3
+//! rule $D.$O: an index or size must not be poison
+//! inside v: poison
+//! outside j: poison
+func.func @case(%m: memref<2x3xi8>, %i: index, %j: index, %v: i8) {
+  $B %m[%i, %j] : memref<2x3xi8>
+  return
+}
+
+//! rule $O: a buffer must not be used after it is freed
+//! for O B: memref.load '%r = memref.load %m[] :' | memref.store 'memref.store %v, %m[] :' | memref.copy 'memref.copy %m, %other : memref<i8> to' | memref.copy 'memref.copy %other, %m : memref<i8> to'
+//! inside frees: 0
+//! outside frees: 1
+func.func @case(%frees: i1, %other: memref<i8>, %v: i8) {
+  %m = memref.alloc() : memref<i8>
+  scf.if %frees {
+    memref.dealloc %m : memref<i8>
+  }
+  $B memref<i8>
+  return
+}
+
+//! rule memref.dealloc: a buffer must not be freed twice
+//! inside frees: 0
+//! outside frees: 1
+func.func @case(%frees: i1) {
+  %m = memref.alloc() : memref<i8>
+  scf.if %frees {
+    memref.dealloc %m : memref<i8>
+  }
+  memref.dealloc %m : memref<i8>
+  return
+}
+
+//! rule memref.dealloc: only a heap buffer that the function owns may be freed
+//! inside M: memref.alloc()
+//! outside M: memref.alloca() | 'memref.get_global @constant' | 'memref.get_global @variable'
+memref.global constant @constant : memref<i8> = dense<1>
+memref.global @variable : memref<i8> = dense<1>
+func.func @case() {
+  %m = $M : memref<i8>
+  memref.dealloc %m : memref<i8>
+  return
+}
+
+// The definition advises against freeing any view, but passes do it.
+//! rule memref.dealloc: a buffer must be freed through its own address
+//! inside at: 0
+//! outside at: 1
+func.func @case(%at: index) {
+  %m = memref.alloc() : memref<4xi8>
+  %view = memref.subview %m[%at] [2] [1] : memref<4xi8> to memref<2xi8, strided<[1], offset: ?>>
+  memref.dealloc %view : memref<2xi8, strided<[1], offset: ?>>
+  return
+}
+
+//! rule memref.store: a constant must not be written
+//! inside M: 'memref.get_global @variable :' | 'bufferization.to_buffer %t : tensor<i8> to'
+//! outside M: 'memref.get_global @constant :' | 'bufferization.to_buffer %t read_only : tensor<i8> to'
+memref.global constant @constant : memref<i8> = dense<1>
+memref.global @variable : memref<i8> = dense<1>
+func.func @case(%v: i8) {
+  %t = tensor.from_elements %v : tensor<i8>
+  %m = $M memref<i8>
+  memref.store %v, %m[] : memref<i8>
+  return
+}
+
+//! rule memref.copy: a copy's source and target must have one shape
+//! inside x y: <2x3> <2x3> | <0x1> <0x1>
+//! outside x y: <2x3> <3x2> | <2x3> <2x4> | <2> <2x1>
+func.func @case(%x: memref<*xi8>, %y: memref<*xi8>) {
+  memref.copy %x, %y : memref<*xi8> to memref<*xi8>
+  return
+}
+
+// The definition is silent. The lowering calls memcpy.
+//! let V: 'memref<2xi8, strided<[?], offset: ?>>'
+//! rule memref.copy: a copy's source and target must not overlap
+//! inside from to step: 0 2 1 | 2 0 1 | 0 1 2 | 1 1 1
+//! outside from to step: 0 1 1 | 1 0 1 | 0 2 2
+func.func @case(%m: memref<6xi8>, %from: index, %to: index, %step: index) {
+  %x = memref.subview %m[%from] [2] [%step] : memref<6xi8> to $V
+  %y = memref.subview %m[%to] [2] [%step] : memref<6xi8> to $V
+  memref.copy %x, %y : $V to $V
+  return
+}
+
+//! let V: 'memref<?x?xi8, strided<[?, 1]>>'
+//! rule memref.collapse_shape: collapsed dimensions must be contiguous
+//! inside width rows columns: 3 2 3 | 3 1 2 | 3 2 1 | 3 0 2
+//! outside width rows columns: 3 2 2
+func.func @case(%width: index, %rows: index, %columns: index) {
+  %m = memref.alloc(%width) : memref<2x?xi8>
+  %x = memref.subview %m[0, 0] [%rows, %columns] [1, 1] : memref<2x?xi8> to $V
+  %r = memref.collapse_shape %x [[0, 1]] : $V into memref<?xi8, strided<[?]>>
+  return
+}
+
+//! for B T R: '%r = bufferization.materialize_in_destination %x in' tensor<?xi8> tensor<?xi8> | 'bufferization.materialize_in_destination %x in writable' memref<?xi8> ()
+//! rule bufferization.materialize_in_destination: the source and destination must have one shape
+//! inside x y: <2> <2>
+//! outside x y: <2> <1> | <2> <3>
+func.func @case(%x: tensor<?xi8>, %y: $T) {
+  $B %y : (tensor<?xi8>, $T) -> $R
+  return
+}
