@@ -52,6 +52,34 @@ func.func @case(%low: i8, %high: i8, %step: i8) {
   return
 }
 
+// The counter takes one step past its last value.
+//! rule scf.for: a loop's counter must not wrap
+//! inside U low high step: '' 126 127 1 | '' 125 126 2 | '' 127 127 2 | unsigned 253 254 2 | unsigned 126 127 2
+//! outside U low high step: '' 126 127 2 | unsigned 254 255 2
+func.func @case(%low: i8, %high: i8, %step: i8) {
+  scf.for $U %i = %low to %high step %step : i8 {}
+  return
+}
+
+//! rule scf.reduce: a parallel reduction must be associative and commutative
+//! let n: 2
+//! inside O: 'arith.addi %a, %b' | 'arith.maxsi %b, %a'
+//! outside O: 'arith.subi %a, %b'
+//! unspecified O: 'arith.addi %a, %b overflow<nsw>'
+//! inside O n: 'arith.subi %a, %b' 0
+func.func @case(%n: index, %x: i8) {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %r = scf.parallel (%i) = (%zero) to (%n) step (%one) init (%x) -> i8 {
+    scf.reduce(%x : i8) {
+    ^bb0(%a: i8, %b: i8):
+      %c = $O : i8
+      scf.reduce.return %c : i8
+    }
+  }
+  return
+}
+
 //! rule affine.for: a loop bound must not be poison
 //! inside low high: 0 1 | 1 0
 //! outside low high: poison 1 | 0 poison

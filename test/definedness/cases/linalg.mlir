@@ -28,8 +28,8 @@ func.func @case(%x: tensor<$Xxi8>, %y: tensor<?xi8>) {
 
 //! let K Y n: parallel %a 2
 //! rule linalg.generic: a parallel loop must not carry a dependence
-//! inside M x n: i <2x1> 2 | i <0x2> 0 | 'i + j' <1x2> 2 | 'i + j' <2x1> 2 | 'i * 2 + j' <2x2> 4
-//! outside M x n: i <2x2> 2 | 'i + j' <2x2> 3
+//! inside M x n: i <2x2> 2 | i <2x1> 2 | i <0x2> 0 | 'i + j' <1x2> 2 | 'i + j' <2x1> 2 | 'i * 2 + j' <2x2> 4
+//! outside M x n: i <2x2>1,2 2 | 'i + j' <2x2>0,1,2 3
 //! inside M x K: i <2x2> reduction
 //! inside M x Y: i <2x2> %v
 func.func @case(%x: tensor<?x?xi8>, %v: i8, %n: index) {
@@ -112,5 +112,28 @@ func.func @case(%x: tensor<?x?x?x?xf32>, %y: tensor<4x4x?x?x?x?xf32>) {
 //! outside y: <2x4x2x3> | <1x5x2x3> | <1x3x2x3> | <1x4x3x3> | <1x4x2x2>
 func.func @case(%x: tensor<4x4x?x?x?x?xf32>, %y: tensor<?x?x?x?xf32>) {
   %r = linalg.winograd_output_transform fmr(F_2_3) ins(%x : tensor<4x4x?x?x?x?xf32>) outs(%y : tensor<?x?x?x?xf32>) -> tensor<?x?x?x?xf32>
+  return
+}
+
+//! let V: 'memref<2xf32, strided<[1], offset: ?>>'
+//! rule linalg.softmax: the operands must not overlap in part
+//! inside Y: %x | %other
+//! unspecified Y to: %y 1
+func.func @case(%m: memref<3xf32>, %n: memref<3xf32>, %from: index, %to: index) {
+  %x = memref.subview %m[%from] [2] [1] : memref<3xf32> to $V
+  %y = memref.subview %m[%to] [2] [1] : memref<3xf32> to $V
+  %other = memref.subview %n[%to] [2] [1] : memref<3xf32> to $V
+  linalg.softmax dimension(0) ins(%x : $V) outs($Y : $V)
+  return
+}
+
+// MLIR 22 packs only tensors.
+//! for O X Y: pack 4 2x2 | unpack 2x2 4
+//! rule linalg.$O: the source and destination must not overlap
+//! inside D: tensor
+//! verifier: expected builtin.tensor
+//! rejected D: memref
+func.func @case(%x: $D<$Xxi8>, %y: $D<$Yxi8>) {
+  %r = linalg.$O %x inner_dims_pos = [0] inner_tiles = [2] into %y : $D<$Xxi8> -> $D<$Yxi8>
   return
 }

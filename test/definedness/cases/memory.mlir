@@ -111,3 +111,70 @@ func.func @case(%x: tensor<?xi8>, %y: $T) {
   $B %y : (tensor<?xi8>, $T) -> $R
   return
 }
+
+//! for O B: memref.load '%v = memref.load %m[] : memref<i8>' | memref.dealloc 'memref.dealloc %m : memref<i8>'
+//! rule $O: a memref must not be poison
+//! inside c: 0 | 1
+//! outside c: poison
+func.func @case(%c: i1) {
+  %x = memref.alloc() : memref<i8>
+  %y = memref.alloc() : memref<i8>
+  %m = arith.select %c, %x, %y : memref<i8>
+  $B
+  return
+}
+
+//! rule func.return: a memref must not be poison
+//! inside c: 0
+//! unspecified c: poison
+func.func @case(%c: i1, %x: memref<i8>, %y: memref<i8>) -> memref<i8> {
+  %m = arith.select %c, %x, %y : memref<i8>
+  func.return %m : memref<i8>
+}
+
+//! let V: 'memref<?xi8, strided<[?], offset: ?>>'
+//! rule memref.cast: a cast must state its operand's real strides and offset
+//! inside at size step: 1 2 2 | 1 1 3 | 0 0 1
+//! outside at size step: 0 2 2 | 2 2 2 | 1 2 1 | 1 2 3
+func.func @case(%m: memref<8xi8>, %at: index, %size: index, %step: index) {
+  %x = memref.subview %m[%at] [%size] [%step] : memref<8xi8> to $V
+  %r = memref.cast %x : $V to memref<?xi8, strided<[2], offset: 1>>
+  return
+}
+
+//! rule memref.load: an address must be as aligned as its op says
+//! inside A i: 4 1 | 8 2 | 16 0
+//! unspecified A i: 8 1 | 16 2 | 32 0
+func.func @case(%i: index) {
+  %m = memref.alloc() {alignment = 16} : memref<4xi32>
+  %r = memref.load %m[%i] {alignment = $A} : memref<4xi32>
+  return
+}
+
+//! rule memref.assume_alignment: an address must be as aligned as its op says
+//! inside A: 16
+//! unspecified A: 32
+func.func @case() {
+  %m = memref.alloc() {alignment = 16} : memref<4xi32>
+  %r = memref.assume_alignment %m, $A : memref<4xi32>
+  return
+}
+
+//! side: after
+//! rule memref.global: @state must keep its initial value
+//! inside V: 1
+//! unspecified V: 2
+module {
+  memref.global @state : memref<i8> = dense<1>
+  func.func @before() -> i8 {
+    %m = memref.get_global @state : memref<i8>
+    %r = memref.load %m[] : memref<i8>
+    return %r : i8
+  }
+}
+memref.global @state : memref<i8> = dense<$V>
+func.func @case() -> i8 {
+  %m = memref.get_global @state : memref<i8>
+  %r = memref.load %m[] : memref<i8>
+  return %r : i8
+}

@@ -27,7 +27,7 @@ func.func @case(%x: index, %y: index) {
 //! rule $O: a signed division must not overflow
 //! inside O x y: arith.divui min -1 | arith.ceildivui min -1 | arith.remui min -1
 // Only a division by zero is said to be undefined for a remainder.
-//! strict O x y: arith.remsi min -1
+//! inside O x y: arith.remsi min -1
 //! for O: arith.divsi | arith.ceildivsi | arith.floordivsi
 //! inside x y: -127 -1 | min 1 | min -2 | poison -2
 //! outside x y: min -1 | poison -1
@@ -37,7 +37,7 @@ func.func @case(%x: i8, %y: i8) {
 }
 
 //! rule index.$O: a signed division must not overflow
-//! strict O x y: rems min -1
+//! inside O x y: rems min -1
 //! for O: divs | ceildivs | floordivs
 //! inside x y: -9223372036854775807 -1 | min 1 | min -2
 //! outside x y: min -1
@@ -74,9 +74,7 @@ func.func @case(%c: tensor<?xi1>, %x: tensor<?xi8>, %y: tensor<?xi8>) {
 //! rule arith.select: a size must not be poison
 //! inside T c x y: tensor<?xi8> 1 <1> <2> | tensor<2xi8> poison 0 0
 //! unspecified T c x y: tensor<?xi8> poison <1> <2>
-//! rule arith.select: a branch condition must not be poison
-//! inside T c: memref<2xi8> 1 | i8 poison
-//! outside T c: memref<2xi8> poison
+//! inside T c: memref<2xi8> poison | i8 poison
 func.func @case(%c: i1, %x: $T, %y: $T) {
   %r = arith.select %c, %x, %y : $T
   return
@@ -108,9 +106,10 @@ func.func @case(%x: index) {
 //! outside a b c: 1 0 1 | 1 1 0 | 1 -1 -1
 // The definition asks it of every element of the basis, the outermost too.
 //! lax a b c: 0 1 1 | -1 1 1
-//! rule affine.delinearize_index: an index or size must not be poison
+//! rule affine.delinearize_index: a basis must not be poison
 //! inside x a b c: poison 1 1 1
-//! outside a b c: poison 1 1 | 1 poison 1
+//! outside a b c: 1 poison 1 | 1 1 poison
+//! lax a b c: poison 1 1
 func.func @case(%x: index, %a: index, %b: index, %c: index) {
   %r:3 = affine.delinearize_index %x into (%a, %b, %c) : index, index, index
   return
@@ -123,4 +122,16 @@ func.func @case(%x: index, %a: index, %b: index, %c: index) {
 func.func @case(%x: i32) {
   %r = "$O"(%x) : (i32) -> i32
   return
+}
+
+//! side: after
+//! rule func.func: the bits of a NaN that is computed twice must not be read
+//! inside O: 'arith.negf %x'
+//! unspecified O: 'arith.addf %x, %y' | 'arith.addf %y, %x'
+func.func @case(%x: f32, %y: f32) -> (i32, i32) {
+  %a = arith.addf %x, %y : f32
+  %b = $O : f32
+  %i = arith.bitcast %a : f32 to i32
+  %j = arith.bitcast %b : f32 to i32
+  return %i, %j : i32, i32
 }

@@ -132,9 +132,9 @@ func.func @case(%x: tensor<?x?xi8>, %y: tensor<?x?xi8>) {
 //! outside at: -1,0 | 0,0,2,0 | 0,0,0,3
 //! rule tensor.gather: an index must not be poison
 //! outside at: poison
-// With `unique`, a repeated coordinate is undefined.
+//! rule tensor.gather: the indices must be unique
 //! inside U at: unique 0,0,0,1
-//! lax U at: unique 0,1,0,1
+//! outside U at: unique 0,1,0,1
 func.func @case(%x: tensor<2x3xi8>, %at: tensor<2x2xindex>) {
   %r = tensor.gather %x[%at] gather_dims([0, 1]) $U : (tensor<2x3xi8>, tensor<2x2xindex>) -> tensor<2xi8>
   return

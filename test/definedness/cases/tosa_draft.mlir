@@ -5,8 +5,8 @@
 //! inside O X Y: add 9223372036854775806 1 | add -9223372036854775807 -1 | sub -1 $MAX | sub -1 $MIN | mul 4611686018427387903 2
 // The evaluator leaves open an index that 64 bits cannot hold.
 //! unspecified O X Y: add $MAX 1 | add $MIN -1 | sub -2 $MAX | sub 0 $MIN
-// The draft's product wraps, so this row belongs inside.
-//! unspecified O X Y: mul 4611686018427387904 2
+// A product wraps.
+//! inside O X Y: mul 4611686018427387904 2
 //! for O: div_floor | div_ceil | mod
 //! rule tosa.$O_shape: a dividend must not be negative, and a divisor must be positive
 //! inside X Y: 0 1 | $MAX 1 | $MAX $MAX

@@ -30,7 +30,8 @@ func.func @case(%x: tensor<1xi8>) {
 //! let N x: 2 <3>
 //! rule tosa.pad: padding must not be negative
 //! inside P: 0,0
-//! outside P: -1,0 | 0,-1 | -1,1
+// MLIR takes -1 for an amount that is not known, which is not supported.
+//! outside P: -2,0 | 0,-2 | -2,2
 //! rule tosa.pad: a size must fit in 64 bits
 //! inside P: 9223372036854775803,1
 // The evaluator leaves open an index that 64 bits cannot hold.

@@ -1,0 +1,59 @@
+// Tensors that share a buffer with a memref.
+
+//! for O B: memref.store 'memref.store %v, %m[] : memref<i8>' | memref.dealloc 'memref.dealloc %m : memref<i8>'
+//! rule $O: a buffer must not change or be freed while its tensor is still to be read
+//! inside EARLY LATE: '' $B
+//! unspecified EARLY LATE: $B ''
+func.func @case(%v: i8) {
+  %m = memref.alloc() : memref<i8>
+  %t = bufferization.to_tensor %m : memref<i8> to tensor<i8>
+  $EARLY
+  %r = tensor.extract %t[] : tensor<i8>
+  $LATE
+  return
+}
+
+//! rule memref.store: neither a clone nor its source may be written
+//! inside M: %other
+//! unspecified M: %m | %clone
+func.func @case(%m: memref<i8>, %other: memref<i8>, %v: i8) {
+  %clone = bufferization.clone %m : memref<i8> to memref<i8>
+  memref.store %v, $M[] : memref<i8>
+  return
+}
+
+//! rule bufferization.to_tensor: a tensor must not outlast an iteration or a call that may reuse its buffer
+//! inside M: %own
+//! unspecified M: %shared
+func.func @case(%shared: memref<i8>, %init: tensor<i8>) {
+  %r = affine.for %i = 0 to 2 iter_args(%last = %init) -> tensor<i8> {
+    %own = memref.alloc() : memref<i8>
+    %t = bufferization.to_tensor $M : memref<i8> to tensor<i8>
+    affine.yield %t : tensor<i8>
+  }
+  return
+}
+
+//! rule bufferization.to_buffer: a tensor must not be updated while its buffer is still to be read
+//! inside T: %other
+//! unspecified T: %t
+func.func @case(%t: tensor<i8>, %other: tensor<i8>, %v: i8) {
+  %m = bufferization.to_buffer %t read_only : tensor<i8> to memref<i8>
+  %updated = tensor.insert %v into $T[] : tensor<i8>
+  %r = memref.load %m[] : memref<i8>
+  return
+}
+
+//! rule bufferization.dealloc_tensor: the buffer of a tensor argument must not be freed
+//! inside T USE: %own ''
+//! outside T USE: %t ''
+//! rule bufferization.dealloc_tensor: a tensor must not be used after it is freed
+//! inside T USE: %own '%r = tensor.extract %t[] : tensor<i8>'
+//! outside T USE: %own '%r = tensor.extract %own[] : tensor<i8>'
+//! unspecified T USE: %own '%r = tensor.insert %v into %own[] : tensor<i8>'
+func.func @case(%t: tensor<i8>, %v: i8) {
+  %own = bufferization.alloc_tensor() : tensor<i8>
+  bufferization.dealloc_tensor $T : tensor<i8>
+  $USE
+  return
+}
