@@ -37,6 +37,8 @@ struct Buffer {
   /// Whether it is modelled as a copy, but may really be some other buffer.
   bool mayAlias = false;
   SmallVector<Tenant, 0> tenants;
+  /// The ops through which tensors have reached it.
+  SmallVector<mlir::Operation *, 0> gates;
   /// Not 0 if a function without a body may know its address. Calls tell such
   /// buffers apart by the order of these numbers.
   unsigned escaped = 0;
@@ -91,6 +93,8 @@ public:
 
   /// From here on, `memref` must not change while `tenant` may still be read.
   void addTenant(const Object &memref, Buffer::Tenant tenant);
+  /// Makes the current op a gate of `memref`, and gives its other gates.
+  SmallVector<mlir::Operation *> addGate(const Object &memref);
   /// `memref` must be alive, and must still hold `tensor`.
   void requireHolds(const Object &memref, const Tensor &tensor);
   /// The contents of a result, as the caller finds them.

@@ -35,7 +35,8 @@ static Exit runExplain(const CommandLine &command) {
   SharedOptions options;
   cl::opt<std::string> path(cl::Positional, cl::Required,
                             cl::desc("input.mlir"));
-  removeOptions({&options.dumpDirectory, &options.stats, &options.unroll});
+  removeOptions({&options.audit, &options.dumpDirectory, &options.stats,
+                 &options.unroll});
   command.parse();
   Reading reading = options.reading();
   Sources sources;

@@ -152,8 +152,10 @@ static Terms innerBasis(Translator &b, ArrayRef<OpFoldResult> padded) {
 static Objects delinearize(Translator &b, AffineDelinearizeIndexOp op) {
   SmallVector<OpFoldResult> padded = op.getPaddedBasis();
   Terms basis = innerBasis(b, padded);
-  for (Term size : basis)
-    b.require(b.definite(size, "a basis") > 0, "a basis must be positive");
+  for (OpFoldResult size : padded)
+    if (size)
+      b.require(b.definite(sizeOf(b, size), "a basis") > 0,
+                "a basis must be positive");
   Terms index = unflatten(toIndex(b[op.getLinearIndex()].data), basis);
   Term count = b.index(1), outside = b.boolean(false);
   for (Term size : basis)

@@ -30,8 +30,24 @@ static bool isFresh(Value tensor) {
       tensor.getDefiningOp());
 }
 
+/// `restrict` promises that no other such op reaches the same memory. Two views
+/// of one buffer may well be apart.
+static void requireRestricted(Translator &b, const Object &memref) {
+  auto isRestricted = [](Operation *op) { return op->hasAttr("restrict"); };
+  Operation *op = b.op();
+  bool conflicts =
+      llvm::any_of(b.memory.addGate(memref), [&](Operation *other) {
+        return isa<ToTensorOp>(op) && isa<ToTensorOp>(other)
+                   ? isRestricted(op) || isRestricted(other)
+                   : isRestricted(op) && isRestricted(other);
+      });
+  b.requireSufficient(b.boolean(!conflicts),
+                      "tensors must reach a restricted buffer through one op");
+}
+
 static Tensor toTensor(Translator &b, ToTensorOp op) {
   Object memref = b[op.getBuffer()];
+  requireRestricted(b, memref);
   Tensor contents = b.memory.load(memref);
   // Whether an update takes place in the buffer is up to bufferization.
   if (op.getWritable() && mayBeUpdated(op.getResult()))
@@ -111,6 +127,7 @@ static Objects materialize(Translator &b, MaterializeInDestinationOp op) {
                      "the source and destination must have one shape");
   if (!dest.view)
     return {source};
+  requireRestricted(b, dest);
   b.memory.store(dest, source);
   return {};
 }

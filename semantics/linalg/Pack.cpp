@@ -22,12 +22,26 @@ struct Tiling {
       b.require(tile > 0, "a tile size must be positive");
       tileOf[d] = tile;
     }
-    Shape expected;
-    for (int64_t d : outerOrder)
-      expected.push_back(ceilDiv(plain[d], tileOf[d]));
-    expected.append(tiles);
-    b.requireSameShape(
-        packed, expected,
+    Shape fewest, enough(packed);
+    for (auto [d, count] : llvm::zip(outerOrder, enough)) {
+      fewest.push_back(ceilDiv(plain[d], tileOf[d]));
+      if (llvm::is_contained(tiled, d))
+        count = max(count, fewest.back());
+      else
+        count = fewest.back();
+    }
+    fewest.append(tiles);
+    llvm::copy(tiles, enough.end() - tiles.size());
+    // The definition lets an unpack drop whole tiles, but the verifier does
+    // not.
+    Term mayHaveSpare =
+        std::is_same_v<OpType, linalg::UnPackOp>
+            ? b.unknown("an unpack may have spare tiles", b.boolean(true))
+            : b.boolean(false);
+    b.require(
+        select(allEqual(b.context, packed, fewest), b.boolean(true),
+               select(allEqual(b.context, packed, enough), mayHaveSpare,
+                      b.boolean(false))),
         "the packed shape must be the fewest tiles that cover the plain one");
   }
 
@@ -38,31 +52,14 @@ struct Tiling {
 
 } // namespace
 
-static Objects deliver(Translator &b, const Object &dest,
-                       const Tensor &result) {
-  if (!dest.view)
-    return {result};
-  b.memory.store(dest, result);
-  return {};
-}
-
-/// A move between memrefs has no order, so it cannot be made in place.
-template <typename OpType> static Tensor sourceOf(Translator &b, OpType op) {
-  Object source = b[op.getSource()];
-  b.requireSufficient(b.boolean(!Memory::mayOverlap(source, b[op.getDest()])),
-                      "the source and destination must not overlap");
-  return source.view ? b.memory.load(source) : Tensor(source);
-}
-
-static Objects pack(Translator &b, linalg::PackOp op) {
-  Tensor source = sourceOf(b, op);
-  Object dest = b[op.getDest()];
+static Tensor pack(Translator &b, linalg::PackOp op) {
+  Tensor source = b[op.getSource()], dest = b[op.getDest()];
   Tiling tiling(b, op, source.shape, dest.shape);
   if (!op.getPaddingValue())
     for (int64_t d : tiling.tiled)
       b.require(eq(source.shape[d] % tiling.tileOf[d], 0),
                 "without padding, a tile must divide its dimension");
-  return deliver(b, dest, b.tensor(dest.shape, [&](Indices i) {
+  return b.tensor(dest.shape, [&](Indices i) {
     Terms index(source.rank());
     for (int64_t d : tiling.outerOrder)
       index[d] = i.consume_front() * tiling.tileOf[d];
@@ -72,21 +69,20 @@ static Objects pack(Translator &b, linalg::PackOp op) {
       return source(index);
     return select(inBounds(b.context, index, source.shape), source(index),
                   b[op.getPaddingValue()].data);
-  }));
+  });
 }
 
-static Objects unpack(Translator &b, linalg::UnPackOp op) {
-  Tensor source = sourceOf(b, op);
-  Object dest = b[op.getDest()];
+static Tensor unpack(Translator &b, linalg::UnPackOp op) {
+  Tensor source = b[op.getSource()], dest = b[op.getDest()];
   Tiling tiling(b, op, dest.shape, source.shape);
-  return deliver(b, dest, b.tensor(dest.shape, [&](Indices i) {
+  return b.tensor(dest.shape, [&](Indices i) {
     Terms index;
     for (int64_t d : tiling.outerOrder)
       index.push_back(i[d] / tiling.tileOf[d]);
     for (int64_t d : tiling.tiled)
       index.push_back(i[d] % tiling.tileOf[d]);
     return source(index);
-  }));
+  });
 }
 
 void addLinalgPackOps(OpTable &ops) {

@@ -19,6 +19,16 @@ void Memory::addTenant(const Object &memref, Buffer::Tenant tenant) {
     buffers[target.buffer].tenants.push_back(tenant);
 }
 
+SmallVector<Operation *> Memory::addGate(const Object &memref) {
+  SmallVector<Operation *> others;
+  for (const Target &target : *memref.view) {
+    llvm::erase(buffers[target.buffer].gates, b.op());
+    llvm::append_range(others, buffers[target.buffer].gates);
+    buffers[target.buffer].gates.push_back(b.op());
+  }
+  return others;
+}
+
 void Memory::requireNoTenant(const Buffer &buffer, Term when, bool isWrite) {
   if (isWrite && buffer.kind == Buffer::Borrowed && buffer.mayAlias)
     b.unsupported("a write to the buffer of a tensor that others may share");

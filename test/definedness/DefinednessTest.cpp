@@ -346,12 +346,6 @@ std::string runChecks(const Workspace &workspace, const Program &program,
   return "passes";
 }
 
-/// Rules are to be read as in a validation, not as in a run of one function.
-void compareIn(auto &workspace) {
-  if constexpr (requires { workspace.isCompared; })
-    workspace.isCompared = true;
-}
-
 std::string outcomeOf(Sources &sources, const Row &row) {
   Parsed parsed = sources.tryParse(sources.add(row.label, row.code));
   if (!parsed.module) {
@@ -395,7 +389,7 @@ std::string outcomeOf(Sources &sources, const Row &row) {
   if (!parsedReading)
     return llvm::toString(parsedReading.takeError());
   Workspace workspace(*parsedReading);
-  compareIn(workspace);
+  workspace.isCompared = true;
   func::FuncOp before = function;
   parsed.module.walk([&](func::FuncOp other) {
     if (other.getName() == "before")

@@ -370,6 +370,23 @@ TEST(OpCoverage, EachRegisteredOpHasSemanticsAndACase) {
   }
 }
 
+TEST(OpCoverage, EachAttributeIsReadOrWaived) {
+  Sources sources;
+  sources.context.loadAllAvailableDialects();
+  std::set<std::string> refused;
+  for (const auto &[name, info] : OpTable::get().all()) {
+    auto op = RegisteredOperationName::lookup(name, &sources.context);
+    ASSERT_TRUE(op && !info.section.empty()) << name.str();
+    for (StringAttr attribute : op->getAttributeNames())
+      if (!info.attributes.contains(attribute) &&
+          attribute != "operandSegmentSizes")
+        refused.insert((name + " " + attribute.getValue()).str());
+  }
+  // These make claims about a call's operands and results.
+  EXPECT_EQ(refused, (std::set<std::string>{"func.call arg_attrs",
+                                            "func.call res_attrs"}));
+}
+
 TEST(OpCoverage, CustomOpsAreOpaque) {
   Sources sources;
   auto calling = [&](const std::string &name, const std::string &operand,

@@ -163,7 +163,8 @@ Driver::Driver(func::FuncOp callee, const Reproducer &reproducer) {
   if (difference.kind == Difference::Undefined) {
     say(side + " returned\\n");
   } else if (difference.output >= outputs.size()) {
-    throw UserError("the difference is in a global");
+    throw UserError("the difference is in a global, or in which buffers are "
+                    "shared or freed");
   } else if (const Shown &output = outputs[difference.output];
              difference.kind == Difference::Shape) {
     say(fmt::format("{}: {}\\n", side, output.name));

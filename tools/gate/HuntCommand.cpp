@@ -40,7 +40,10 @@ static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
   for (const auto &[name, count] : outcome.counts) {
     counts[name] = count;
     parts.push_back(fmt::format("{} {}", count, name));
+    if (name == nameOf(Verdict::Proved) && outcome.numVacuous > 0)
+      parts.back() += fmt::format(" ({} vacuously)", outcome.numVacuous);
   }
+  counts["vacuous"] = outcome.numVacuous;
   llvm::json::Array cases;
   for (const hunt::Catch &caught : outcome.catches) {
     llvm::json::Object object = toReport(caught.finding);

@@ -57,3 +57,21 @@ func.func @case(%t: tensor<i8>, %v: i8) {
   $USE
   return
 }
+
+//! rule bufferization.to_tensor: tensors must reach a restricted buffer through one op
+//! inside A B M: restrict restrict %other | '' '' %m
+//! unspecified A B M: restrict '' %m | '' restrict %m
+func.func @case(%m: memref<i8>, %other: memref<i8>) {
+  %t = bufferization.to_tensor %m $A : memref<i8> to tensor<i8>
+  %u = bufferization.to_tensor $M $B : memref<i8> to tensor<i8>
+  return
+}
+
+//! rule bufferization.materialize_in_destination: tensors must reach a restricted buffer through one op
+//! inside A B: restrict '' | '' restrict
+//! unspecified A B: restrict restrict
+func.func @case(%m: memref<i8>, %x: tensor<i8>) {
+  %t = bufferization.to_tensor %m $A : memref<i8> to tensor<i8>
+  bufferization.materialize_in_destination %x in $B writable %m : (tensor<i8>, memref<i8>) -> ()
+  return
+}

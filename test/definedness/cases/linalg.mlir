@@ -83,7 +83,7 @@ func.func @case(%x: tensor<?xi8>, %y: tensor<?x?xi8>, %tile: index, %v: i8) {
 //! outside x tile y: <2x3> 3 <7> | <2x4> 3 <6>
 // The definition asks only that the result be no larger than the tiles, though
 // the verifier refuses a spare tile that it can see.
-//! strict x tile y: <2x3> 3 <3>
+//! unspecified x tile y: <2x3> 3 <3>
 func.func @case(%x: tensor<?x?xi8>, %y: tensor<?xi8>, %tile: index) {
   %r = linalg.unpack %x inner_dims_pos = [0] inner_tiles = [%tile] into %y : tensor<?x?xi8> -> tensor<?xi8>
   return
@@ -124,16 +124,5 @@ func.func @case(%m: memref<3xf32>, %n: memref<3xf32>, %from: index, %to: index) 
   %y = memref.subview %m[%to] [2] [1] : memref<3xf32> to $V
   %other = memref.subview %n[%to] [2] [1] : memref<3xf32> to $V
   linalg.softmax dimension(0) ins(%x : $V) outs($Y : $V)
-  return
-}
-
-// MLIR 22 packs only tensors.
-//! for O X Y: pack 4 2x2 | unpack 2x2 4
-//! rule linalg.$O: the source and destination must not overlap
-//! inside D: tensor
-//! verifier: expected builtin.tensor
-//! rejected D: memref
-func.func @case(%x: $D<$Xxi8>, %y: $D<$Yxi8>) {
-  %r = linalg.$O %x inner_dims_pos = [0] inner_tiles = [2] into %y : $D<$Xxi8> -> $D<$Yxi8>
   return
 }

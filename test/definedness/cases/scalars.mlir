@@ -103,13 +103,10 @@ func.func @case(%x: index) {
 
 //! rule affine.delinearize_index: a basis must be positive
 //! inside a b c: 1 1 1
-//! outside a b c: 1 0 1 | 1 1 0 | 1 -1 -1
-// The definition asks it of every element of the basis, the outermost too.
-//! lax a b c: 0 1 1 | -1 1 1
+//! outside a b c: 1 0 1 | 1 1 0 | 1 -1 -1 | 0 1 1 | -1 1 1
 //! rule affine.delinearize_index: a basis must not be poison
 //! inside x a b c: poison 1 1 1
-//! outside a b c: 1 poison 1 | 1 1 poison
-//! lax a b c: poison 1 1
+//! outside a b c: 1 poison 1 | 1 1 poison | poison 1 1
 func.func @case(%x: index, %a: index, %b: index, %c: index) {
   %r:3 = affine.delinearize_index %x into (%a, %b, %c) : index, index, index
   return

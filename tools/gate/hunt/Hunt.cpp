@@ -167,6 +167,7 @@ Outcome run(Checker &checker, const Plan &plan,
     for (const Finding &finding : checker.check(job)) {
       ++outcome.counts[finding.result.crashed ? "crashed"
                                               : finding.outcome().str()];
+      outcome.numVacuous += finding.result.vacuous;
       if (std::string cause = causeOf(finding);
           !cause.empty() && !isDone() && causes.insert(cause).second)
         keep(cause, samples[finding.line - 1], finding);

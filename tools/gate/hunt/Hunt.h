@@ -27,6 +27,8 @@ struct Outcome {
   std::vector<Catch> catches;
   /// How many programs had each `Finding::outcome`.
   std::map<std::string, int64_t> counts;
+  /// Of the proofs.
+  int64_t numVacuous = 0;
   double seconds = 0;
 };
 
