@@ -3,6 +3,7 @@
 expect() {
   code=0 pattern='' file=''
   case $1 in
+  *add-zero/*--stats) pattern='^audit: .* 0 unchecked' ;;
   *add-zero/*--reproducer*) code=1 pattern='^@add_zero: refuted' file=build/report/add_zero/run.sh ;;
   tosa-tv\ docs/examples/add-zero/*) code=1 pattern='^@add_zero: refuted: .* \+0\.0 before and -0\.0 after' ;;
   sh\ build/report/*) pattern='value: -0$' ;;
