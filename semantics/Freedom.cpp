@@ -15,11 +15,22 @@ Term withAnyNaN(Term x) {
 
 Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
               ArrayRef<Term> operands) {
-  b.program.isLoose = true;
+  std::set<uint64_t> inputs;
+  for (const Object &operand : b[b.op()->getOperands()])
+    inputs.insert(operand.data.id());
+  b.program.looseOps[description.str()][inputs].insert(b.op());
   Terms parts{usual};
   llvm::append_range(parts, operands);
   return b.context.build(Op::Loose, usual.sort(), parts,
                          b.workspace.opaqueFunction(description.str()));
+}
+
+llvm::StringMap<size_t> countLooseTwins(const Program &program) {
+  llvm::StringMap<size_t> counts;
+  for (const auto &[description, byInputs] : program.looseOps)
+    for (const auto &[inputs, ops] : byInputs)
+      counts[description] += ops.size() - 1;
+  return counts;
 }
 
 /// The ops that share their choices with the current one. Ops of one kind do,

@@ -15,6 +15,10 @@ Term withAnyNaN(Term x);
 Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
               ArrayRef<Term> operands);
 
+/// For each description, how many ops repeat another on the same operands.
+/// A proof takes such twins to give one value, which they need not.
+llvm::StringMap<size_t> countLooseTwins(const Program &program);
+
 /// Which of -0.0 and +0.0 a minimum or maximum gives.
 enum class Zeros : uint8_t {
   Ordered,    ///< -0.0 is the lesser.

@@ -36,6 +36,8 @@ struct Buffer {
   uint64_t alignment = 1;
   /// Whether it is modelled as a copy, but may really be some other buffer.
   bool mayAlias = false;
+  /// Whether it may really lie in the buffer of a tensor argument.
+  bool mayBeArgument = false;
   SmallVector<Tenant, 0> tenants;
   /// The ops through which tensors have reached it.
   SmallVector<mlir::Operation *, 0> gates;

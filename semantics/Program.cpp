@@ -1,5 +1,6 @@
 #include "semantics/Program.h"
 
+#include "semantics/Freedom.h"
 #include "semantics/NaNBits.h"
 #include "semantics/Translator.h"
 
@@ -161,8 +162,10 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
       program.outputs.clear();
     }
   });
-  if (side == Side::Before)
+  if (side == Side::Before) {
+    workspace.looseTwins = countLooseTwins(program);
     return program;
+  }
   // These depend on what the whole function is seen to use.
   llvm::append_range(program.checks, b.collectChecks([&] {
     b.at(function);
@@ -170,6 +173,12 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
       b.requireSufficient(
           b.boolean(false),
           "the bits of a NaN that is computed twice must not be read");
+    if (llvm::any_of(countLooseTwins(program), [&](const auto &twins) {
+          return twins.second > workspace.looseTwins.lookup(twins.first());
+        }))
+      b.requireSufficient(b.boolean(false),
+                          "a result that is left open must not be computed "
+                          "more often than in `before`");
     b.memory.requireSameInitializers(program.roots());
   }));
   return program;

@@ -11,6 +11,7 @@
 
 #include <bitset>
 #include <deque>
+#include <map>
 #include <set>
 
 namespace tosatv {
@@ -76,6 +77,8 @@ public:
   mlir::FunctionType signature;
   /// In bytes: what `before` takes for granted of its argument buffers.
   llvm::StringMap<uint64_t> alignments;
+  /// What `countLooseTwins` gives for `before`.
+  llvm::StringMap<size_t> looseTwins;
   /// Of the globals, as `before` declares them.
   llvm::StringMap<mlir::Attribute> initializers;
   std::bitset<numKnobs> consulted;
@@ -112,8 +115,11 @@ struct Program {
   TermSet repeated;
   /// The values that each run computes once, in order.
   std::vector<std::pair<mlir::Value, Tensor>> trace;
-  /// Whether some op has a fast-math flag that is not modelled.
-  bool isLoose = false;
+  /// The ops whose results are left open, by what they permit and by the
+  /// numbers of their operands' terms.
+  std::map<std::string,
+           std::map<std::set<uint64_t>, std::set<mlir::Operation *>>>
+      looseOps;
   /// False if translation stopped at a check that always fails.
   bool isComplete = true;
 };

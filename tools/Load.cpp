@@ -1,6 +1,7 @@
 #include "tools/Load.h"
 
 #include "tools/Batch.h"
+#include "tools/upgrade/Upgrade.h"
 
 namespace tosatv {
 
@@ -30,6 +31,7 @@ Loaded loadFunctions(Sources &sources, const SharedOptions &options,
     try {
       mlir::ModuleOp source = sources.parse(one),
                      target = after ? sources.parse(other) : source;
+      shareAge(source, target);
       llvm::append_range(loaded.functions,
                          selectFunctions(source, target, options.function));
       for (const FunctionPair &pair : pairFunctions(source, target))

@@ -2,7 +2,8 @@
 // mean the same one by it. The printer calls them all `__elided__`, so a name
 // and a type do not settle that: `x + transpose(c)`, with a square `c`, folds
 // to what is printed as `x + c`. Such a fold leaves a trace, since `after` uses
-// fewer constants of that type, or computes fewer from other constants.
+// fewer constants of that type, computes fewer from other constants, or has
+// fewer ops.
 
 #include "validator/Elided.h"
 
@@ -31,6 +32,8 @@ public:
   std::map<std::string, Elided> elided;
   /// How many values of each type are computed from constants alone.
   llvm::DenseMap<Type, size_t> numFoldable;
+  /// Without those that take no operand, such as constants.
+  size_t numOps = 0;
 
 private:
   void visit(Operation *op);
@@ -72,6 +75,7 @@ void Census::visit(Operation *op) {
       symbol->getAttrDictionary().walk(add);
   });
   countFoldable(op);
+  numOps += op->getNumOperands() != 0;
 }
 
 void Census::countFoldable(Operation *op) {
@@ -108,7 +112,8 @@ llvm::StringSet<> findUnsharedConstants(Operation *first, Operation *second) {
         constant.attribute.getRawHandle().getKey().starts_with("__elided__");
     if (other == after.elided.end() ||
         (isAnonymous &&
-         (other->second.numUses < constant.numUses ||
+         (after.numOps < before.numOps ||
+          other->second.numUses < constant.numUses ||
           after.numFoldable.lookup(type) < before.numFoldable.lookup(type))))
       keys.insert(key);
   }

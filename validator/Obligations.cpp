@@ -52,7 +52,7 @@ constexpr Wide sizeLimit = Wide(1) << 62;
 Normalizer Obligations::makeNormalizer() {
   Normalizer::Options options{{},
                               pair.workspace.context.readsFloatBits(),
-                              pair.after.isLoose,
+                              !pair.after.looseOps.empty(),
                               attempt.bound};
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
@@ -327,9 +327,14 @@ ProofOutcome Obligations::run() {
     contradicted = assumeBefore(normalize);
     bool isShown = contradicted || discharge(normalize);
     // A claim follows from any facts that contradict each other.
-    auto isUsed = [&](Term fact) { return prover.usedFacts.contains(fact); };
-    if (isShown && !contradicted &&
-        llvm::any_of(prover.usedFacts, isQuantified))
+    // Matching a loop relies on its checks without naming its status.
+    auto isUsed = [&](Term fact) {
+      return prover.usedFacts.contains(fact) || fact.is(Op::Result);
+    };
+    if (isShown && !contradicted && !prover.usedFacts.empty() &&
+        (llvm::any_of(prover.usedFacts, isQuantified) ||
+         llvm::any_of(prover.facts.all(),
+                      [](Term fact) { return fact.is(Op::Result); })))
       contradicted = findContradictedCheck(normalize, isUsed);
     if (isShown)
       return describeProof(normalize, contradicted);

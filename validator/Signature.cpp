@@ -1,6 +1,7 @@
 #include "validator/Signature.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/SetVector.h"
@@ -142,10 +143,17 @@ static bool forbidsWrites(NamedAttribute attribute) {
          !flag.getValue();
 }
 
+/// Whether the lowering to LLVM makes it a part of the `llvm.func`.
+static bool reachesLLVM(StringRef name) {
+  return llvm::is_contained(LLVM::LLVMFuncOp::getAttributeNames(), name) &&
+         !llvm::is_contained(func::FuncOp::getAttributeNames(), name);
+}
+
 /// Whether later passes or callers would rely on the attribute.
 static bool isClaim(NamedAttribute attribute) {
   StringRef name = attribute.getName();
-  return (name.starts_with("llvm.") && name != "llvm.emit_c_interface") ||
+  return reachesLLVM(name) ||
+         (name.starts_with("llvm.") && name != "llvm.emit_c_interface") ||
          (name.starts_with("bufferization.") &&
           name != "bufferization.access" && !forbidsWrites(attribute));
 }
@@ -153,7 +161,8 @@ static bool isClaim(NamedAttribute attribute) {
 /// Whether dropping the attribute changes what a caller must do.
 static bool bindsCallers(NamedAttribute attribute, Type type) {
   return (forbidsWrites(attribute) && isa_and_nonnull<TensorType>(type)) ||
-         llvm::is_contained({"llvm.byref", "llvm.byval", "llvm.inreg",
+         llvm::is_contained({"CConv", "llvm.CConv", "llvm.byref", "llvm.byval",
+                             "llvm.emit_c_interface", "llvm.inreg",
                              "llvm.signext", "llvm.sret", "llvm.zeroext"},
                             attribute.getName().getValue());
 }

@@ -334,7 +334,7 @@ FunctionResult validate(const FunctionPair &functions,
           (result.verdict == Verdict::Refuted ||
            result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
-        constexpr double maxTriageSeconds = 2;
+        constexpr double maxTriageSeconds = 8;
         triage(result, options.reading, deadline.share(0.5, maxTriageSeconds),
                [&](Reading other, Deadline limit) {
                  ValidationOptions quick{other, 0, options.unroll, "", {}};

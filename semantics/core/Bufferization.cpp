@@ -50,7 +50,7 @@ static Tensor toTensor(Translator &b, ToTensorOp op) {
   requireRestricted(b, memref);
   Tensor contents = b.memory.load(memref);
   // Whether an update takes place in the buffer is up to bufferization.
-  if (op.getWritable() && mayBeUpdated(op.getResult()))
+  if (op.getWritable() && mayBeUpdatedAfter(op.getResult(), op))
     b.memory.store(memref,
                    {b.unknown(b.freshName(), contents.data, contents.data),
                     contents.shape},
@@ -72,10 +72,10 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
   if (Value buffer = bufferBehind(op))
     return b[buffer];
   Value tensor = op.getTensor(), root = rootOf(tensor);
-  // Bufferization does not see the reads through a read-only buffer.
-  if (op.getReadOnly())
+  // Bufferization does not see the later reads through the memref.
+  if (!op->use_empty())
     b.requireSufficient(
-        b.boolean(!mayBeUpdated(tensor)),
+        b.boolean(!mayBeUpdatedAfter(root, op)),
         "a tensor must not be updated while its buffer is still to be read");
   bool isLent = isArgument(b, tensor);
   Object memref = b.memory.allocate(
@@ -87,7 +87,9 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
       isLent ? "argument " +
                    std::to_string(cast<BlockArgument>(tensor).getArgNumber())
              : "");
-  b.memory.bufferOf(memref).mayAlias = !isFresh(root) && !isArgument(b, root);
+  Buffer &buffer = b.memory.bufferOf(memref);
+  buffer.mayBeArgument = isArgument(b, root);
+  buffer.mayAlias = !isFresh(root) && !buffer.mayBeArgument;
   b.memory.addTenant(memref, {root, op});
   return memref;
 }

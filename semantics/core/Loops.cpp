@@ -181,6 +181,23 @@ static void noteReads(Translator &b, scf::ForallOp op, Value value,
   }
 }
 
+/// Whether, along some dimension, one slice ends before the other begins.
+static Term areApart(Translator &b, tensor::ParallelInsertSliceOp one,
+                     tensor::ParallelInsertSliceOp other) {
+  auto extentOf = [&](tensor::ParallelInsertSliceOp slice, size_t d) {
+    Term first = b.indicesOf(slice.getMixedOffsets())[d],
+         last = first + (b.indicesOf(slice.getMixedSizes())[d] - 1) *
+                            b.indicesOf(slice.getMixedStrides())[d];
+    return std::pair(min(first, last), max(first, last));
+  };
+  Term apart = b.boolean(false);
+  for (size_t d = 0; d < one.getStaticOffsets().size(); ++d) {
+    auto [x, y] = std::pair(extentOf(one, d), extentOf(other, d));
+    apart = apart | (x.second < y.first) | (y.second < x.first);
+  }
+  return apart;
+}
+
 /// One iteration of a forall, whose shared outputs live in `shared`.
 static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
                             ArrayRef<Object> shared) {
@@ -193,6 +210,7 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
     for (auto [argument, memref] :
          llvm::zip_equal(op.getRegionOutArgs(), shared))
       noteReads(b, op, argument, memref);
+  SmallVector<tensor::ParallelInsertSliceOp> done;
   for (Operation &yielding : op.getTerminator().getYieldingOps()) {
     b.at(&yielding);
     auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(yielding);
@@ -205,6 +223,12 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
     b.requireSameShape(source.shape, target.shape,
                        "the source must have the shape of the slice");
     b.memory.store(target, source);
+    // They take place in any order.
+    for (tensor::ParallelInsertSliceOp earlier : done)
+      if (earlier.getDest() == insert.getDest())
+        b.requireSufficient(areApart(b, earlier, insert),
+                            "the slices of one iteration must not overlap");
+    done.push_back(insert);
   }
   b.at(op);
 }

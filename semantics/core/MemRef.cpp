@@ -24,10 +24,9 @@ static Object getGlobal(Translator &b, memref::GetGlobalOp op) {
 }
 
 /// A cast that claims strides is only defined where they are the real ones.
-static Object castMemRef(Translator &b, memref::CastOp op) {
-  Object source = b[op.getSource()];
-  auto from = dyn_cast<MemRefType>(op.getSource().getType()),
-       to = dyn_cast<MemRefType>(op.getType());
+/// Those of `from`, which may be null, are known to be.
+static Object withLayout(Translator &b, Object source, MemRefType from,
+                         MemRefType to) {
   if (!to || (from && from.getLayout() == to.getLayout()))
     return source;
   SmallVector<int64_t> strides, known;
@@ -77,6 +76,7 @@ static Object reinterpret(Translator &b, memref::ReinterpretCastOp op) {
   // index.
   Term extent = b.index(1);
   for (auto [size, stride] : llvm::reverse(llvm::zip_equal(sizes, strides))) {
+    b.require(size >= 0, "a size must not be negative");
     if (!size.isValue(1) && !(stride >= extent).isTrue())
       b.unsupported("strides that are dynamic or out of order");
     extent = extent + (size - 1) * stride;
@@ -101,7 +101,7 @@ static Object reinterpret(Translator &b, memref::ReinterpretCastOp op) {
     }
     return std::pair(eq(rest, 0) & inBounds(context, index, sizes), index);
   };
-  return Memory::view(source, sizes, window);
+  return withLayout(b, Memory::view(source, sizes, window), {}, op.getType());
 }
 
 template <typename OpType>
@@ -200,7 +200,11 @@ void addMemRefOps(OpTable &ops) {
   ops.add(section, [](Translator &b, RankOp op) {
     return fromIndex(b.index(static_cast<int64_t>(b[op.getMemref()].rank())));
   });
-  ops.add(section, castMemRef);
+  ops.add(section, [](Translator &b, CastOp op) {
+    return withLayout(b, b[op.getSource()],
+                      dyn_cast<MemRefType>(op.getSource().getType()),
+                      dyn_cast<MemRefType>(op.getType()));
+  });
   ops.add(section, reinterpret).limit =
       "static, ordered strides on a whole buffer";
   ops.add(section, [](Translator &b, AssumeAlignmentOp op) {

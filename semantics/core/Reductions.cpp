@@ -3,6 +3,7 @@
 #include "semantics/core/Tensor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -50,9 +51,13 @@ void requireAnyOrder(Translator &b, Region &combiner) {
   if (!llvm::all_of(block,
                     [](Operation &op) { return isMemoryEffectFree(&op); }))
     return b.requireSufficient(b.boolean(false), rule);
+  // Being speculatable is not enough: `tensor.extract` is, and has a check.
   if (isUsual(block) &&
-      llvm::all_of(block.without_terminator(),
-                   [](Operation &op) { return isSpeculatable(&op); }))
+      llvm::all_of(block.without_terminator(), [](Operation &op) {
+        return isa_and_nonnull<ArithDialect, index::IndexDialect>(
+                   op.getDialect()) &&
+               isSpeculatable(&op);
+      }))
     return;
   std::optional<Sort> sort = sortOf(block.getArgument(0).getType());
   // What an iteration defines may differ from one use of the combiner to the

@@ -4,6 +4,7 @@
 #include "semantics/core/Affine.h"
 #include "semantics/term/Arithmetic.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -35,6 +36,7 @@ private:
   bool mayRace(ArrayRef<Object> memrefs);
   void requireNoRace(ArrayRef<Object> memrefs,
                      function_ref<void(Indices)> body);
+  SmallVector<unsigned> loopsSharing(size_t init);
   void requireParallel();
   void requireIndependent(size_t init, unsigned loop);
   bool bodyHasChecks();
@@ -241,6 +243,8 @@ SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
 
 /// Leaves aside what the op's regions do.
 static bool mayWrite(Operation *op) {
+  if (isa<cf::AssertOp>(op))
+    return false;
   if (auto call = dyn_cast<func::CallOp>(op)) {
     auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
         op, call.getCalleeAttr());
@@ -287,7 +291,7 @@ void StructuredOp::requireNoRace(ArrayRef<Object> memrefs,
   Shape outerBounds, innerBounds;
   for (auto [bound, isOuter] : llvm::zip_equal(bounds, isParallel))
     (isOuter ? outerBounds : innerBounds).push_back(bound);
-  b.memory.requireNoRace(outerBounds, memrefs, [&](Indices outer) {
+  auto iteration = [&](Indices outer) {
     if (innerBounds.empty())
       return body(outer);
     b.loop(innerBounds, memrefs, [&](Indices inner, ArrayRef<Object> state) {
@@ -298,7 +302,13 @@ void StructuredOp::requireNoRace(ArrayRef<Object> memrefs,
       body(point);
       return Objects(state);
     });
-  });
+  };
+  // `requireParallel` lets such iterations write one value, so that a race
+  // among them shows nothing.
+  bool sharesElements =
+      llvm::any_of(inits(), [&](size_t n) { return !loopsSharing(n).empty(); });
+  b.when(sharesElements ? b.doubt() : b.boolean(true),
+         [&] { b.memory.requireNoRace(outerBounds, memrefs, iteration); });
 }
 
 /// The plain loop nest, on buffers.
@@ -400,13 +410,21 @@ void StructuredOp::requireIndependent(size_t n, unsigned d) {
   }
 }
 
+/// The parallel loops whose iterations may write one element of output `n`.
+SmallVector<unsigned> StructuredOp::loopsSharing(size_t n) {
+  SmallVector<unsigned> loops;
+  for (auto [d, iterator] : llvm::enumerate(op.getIteratorTypesArray()))
+    if (iterator == utils::IteratorType::parallel && !bounds[d].isValue(1) &&
+        !llvm::is_contained(maps[n].getResults(),
+                            getAffineDimExpr(d, op.getContext())))
+      loops.push_back(d);
+  return loops;
+}
+
 void StructuredOp::requireParallel() {
   for (size_t n : inits())
-    for (auto [d, iterator] : llvm::enumerate(op.getIteratorTypesArray()))
-      if (iterator == utils::IteratorType::parallel && !bounds[d].isValue(1) &&
-          !llvm::is_contained(maps[n].getResults(),
-                              getAffineDimExpr(d, op.getContext())))
-        requireIndependent(n, d);
+    for (unsigned d : loopsSharing(n))
+      requireIndependent(n, d);
 }
 
 Objects StructuredOp::translate() {

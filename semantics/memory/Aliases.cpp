@@ -183,7 +183,10 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
         questions.compare(result, results[other], name,
                           "result " + Twine(other));
     std::string question = name + " is the buffer of a tensor argument";
-    Term isLent = isKind(question, Buffer::Lent);
+    Term isLent = questions.anyTarget(result, question, [&](const Target &at) {
+      return b.boolean(buffers[at.buffer].kind == Buffer::Lent ||
+                       buffers[at.buffer].mayBeArgument);
+    });
     if (!isLent.isFalse())
       questions.add(question, {isLent & b.unknown(question, isLent), {}});
     // A constant may give way to a fresh buffer, but not the other way round.

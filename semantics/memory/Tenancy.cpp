@@ -141,10 +141,10 @@ bool mayOutlastScope(Value tensor, Operation *function) {
   });
 }
 
-bool mayBeUpdated(Value tensor) {
-  return llvm::any_of(usesOfBuffer(tensor), [](OpOperand *use) {
+bool mayBeUpdatedAfter(Value tensor, Operation *op) {
+  return llvm::any_of(usesOfBuffer(tensor), [&](OpOperand *use) {
     Operation *user = use->getOwner();
-    return !onlyReads(*use) && !isView(user) &&
+    return !onlyReads(*use) && !isView(user) && mayFollow(user, op, tensor) &&
            !isa<ToBufferOp, arith::SelectOp>(user) &&
            !(user->hasTrait<OpTrait::IsTerminator>() &&
              runsRegionsOnce(user->getParentOp())) &&

@@ -17,7 +17,7 @@ bool mayBeReadAfter(mlir::Value tensor, mlir::Operation *op,
                     mlir::Operation *link = nullptr);
 /// Whether it may outlast the iteration or the call that defines it.
 bool mayOutlastScope(mlir::Value tensor, mlir::Operation *function);
-/// Whether bufferization may update it in place.
-bool mayBeUpdated(mlir::Value tensor);
+/// Whether bufferization may update it in place once `op` has begun.
+bool mayBeUpdatedAfter(mlir::Value tensor, mlir::Operation *op);
 
 } // namespace tosatv

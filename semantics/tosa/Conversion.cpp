@@ -66,7 +66,7 @@ static Tensor castElements(Translator &b, CastOp op) {
   bool zeroExtends = in.isUnsigned || in.sort.isBool();
   return elementwise(b, op.getInput(), [&](Args x) {
     if (out.sort.isBool())
-      return ne(x[0], 0);
+      return ne(in.isFloat() ? in.flush(x[0]) : x[0], 0);
     if (!in.isFloat())
       return out.isFloat() ? convert(zeroExtends ? Op::UIToFP : Op::SIToFP,
                                      x[0], out.sort)

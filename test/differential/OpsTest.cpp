@@ -163,7 +163,7 @@ namespace {
 struct Firmness {
   /// Whether each element is exact, or else poison.
   bool isExact = true;
-  /// An element that has a value, which is neither zero nor NaN if any is.
+  /// An element that has a value, which is finite and not tiny if any is.
   std::optional<Spot> spot;
   bool isSpotExact = false, isSpotTelling = false;
 
@@ -193,8 +193,12 @@ static Firmness firmnessOf(const Model &model, const Arrays &arguments,
         isExact &= !ours.flags && isSame(sort, ours.bits, bits);
       }
       found.isExact &= isExact || isPoison;
-      bool isTelling =
-          sort.isFloat() ? std::isnormal(toDouble(sort, bits)) : bits != 0;
+      // The error bound of a transcendental may hide the sign of a tiny value.
+      constexpr double tiny = 1e-3;
+      bool isTelling = sort.isFloat()
+                           ? std::isfinite(toDouble(sort, bits)) &&
+                                 std::abs(toDouble(sort, bits)) > tiny
+                           : bits != 0;
       if (hasValue && !found.isSpotTelling && (isTelling || isExact)) {
         found.spot = {number, i};
         found.isSpotExact = isExact;

@@ -200,6 +200,24 @@ static bool showsTosa1(Operation *op) {
   return old.name.starts_with("tosa.const") && old.has("values");
 }
 
+constexpr StringLiteral looseKey = "tosa_tv.before_tosa_1";
+
+static LogicalResult loosen(ModuleOp module, const Age &age) {
+  Builder builder(module);
+  module->setLoc(
+      builder.getFusedLoc({module.getLoc()}, builder.getStringAttr(looseKey)));
+  return keepLooseRules(module, age);
+}
+
+static bool isLoosened(ModuleOp module) {
+  WalkResult search = module.getLoc()->walk([](Location place) {
+    auto mark = dyn_cast<FusedLocWith<StringAttr>>(place);
+    return mark && mark.getMetadata() == looseKey ? WalkResult::interrupt()
+                                                  : WalkResult::advance();
+  });
+  return search.wasInterrupted();
+}
+
 LogicalResult upgradeOps(ModuleOp module, Age &age) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, linalg::LinalgDialect,
@@ -228,9 +246,22 @@ LogicalResult upgradeOps(ModuleOp module, Age &age) {
     }
     op->erase();
   }
-  return predatesTosa1 && age.isAtMost(beforeTosa1)
-             ? keepLooseRules(module, age)
-             : success();
+  return predatesTosa1 && age.isAtMost(beforeTosa1) ? loosen(module, age)
+                                                    : success();
+}
+
+void shareAge(ModuleOp one, ModuleOp other) {
+  if (isLoosened(one) == isLoosened(other))
+    return;
+  ModuleOp module = isLoosened(one) ? other : one;
+  bool showsTosa1 = false;
+  module.walk([&](Operation *op) {
+    showsTosa1 |= isa<tosa::ConstOp, tosa::ConstShapeOp>(op);
+  });
+  // An op that has no older reading keeps today's.
+  ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) {});
+  if (!showsTosa1)
+    (void)loosen(module, Age());
 }
 
 /// Tells our mark from any other location's metadata.

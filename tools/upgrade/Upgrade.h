@@ -11,6 +11,10 @@ namespace tosatv {
 /// verified. Emits an error at an op that has no upgrade.
 mlir::LogicalResult upgradeOps(mlir::ModuleOp module, Age &age);
 
+/// A file from before TOSA 1.0 need not show its age. If one of two modules
+/// does, and the other shows no later form, both get the rules of that time.
+void shareAge(mlir::ModuleOp one, mlir::ModuleOp other);
+
 /// Records in the module's location, where no pass or printer sees it, that its
 /// file was upgraded.
 void markUpgraded(mlir::ModuleOp module, llvm::StringRef file, Age age);

@@ -165,7 +165,7 @@ Interpreter::Value Interpreter::compute(const Node *node, Frame *frame) {
   if (!term.is(Op::Var) && !term.is(Op::Symbol))
     throw std::logic_error("an operator is not of the normal form");
   Scalar value = valuation(term, args);
-  isStopped |= !args.empty() && (value < 0 || value >= args[0]);
+  isStopped |= args.size() == 1 && (value < 0 || value >= args[0]);
   return {value};
 }
 

@@ -29,6 +29,8 @@ Trial::Trial(const Lemma &lemma, const LemmaContext &context, bool regroupsSums)
   }
 }
 
+constexpr uint64_t maxSamples = 128, numRandomSamples = 98;
+
 /// Half of the samples keep to small numbers, so that loops are short and
 /// indices meet.
 Scalar Trial::pickInteger(Interval range, unsigned width, uint64_t noise,
@@ -39,7 +41,14 @@ Scalar Trial::pickInteger(Interval range, unsigned width, uint64_t noise,
   uint64_t more = scramble(noise);
   Wide near = Wide(more % 3) - 1,
        constant = integers[(more >> 8) % integers.size()], value = 0;
-  switch (seed % 2 == 0 ? seed % 8 / 6 : noise % 8) {
+  uint64_t kind = seed % 2 == 0 ? seed % 8 / 6 : noise % 8;
+  // The last samples visit each side of the step's own constants in turn.
+  if (uint64_t turn = seed - numRandomSamples; seed >= numRandomSamples) {
+    kind = 2 + turn % 2;
+    near = Wide(turn / 2 % 3) - 1;
+    constant = integers[integers.size() - 1 - turn / 6 % integers.size()];
+  }
+  switch (kind) {
   case 0:
     value = more % (seed % 4 == 0 ? 4 : 8);
     break;
@@ -106,6 +115,9 @@ Finding Trial::compare(uint64_t seed) {
 
   Sort sort = lemma.from.sort().element();
   if (a.array) {
+    // Neither side shows the sizes within which they are said to agree.
+    if (a.array->isUntouched && !a.array->shape && b.array && !b.array->shape)
+      return Finding::Undecided;
     Point index;
     for (int d = 0; d < lemma.from.sort().rank; ++d) {
       Scalar size = a.array->shape ? (*a.array->shape)[d] : Interval::infinity;
@@ -153,13 +165,13 @@ Finding Trial::run(Valuation values, uint64_t seed, uint64_t fuel) {
   bool applies = llvm::all_of(premises, [&](const Interpreter::Node *premise) {
     return interpreter.evaluate(premise).scalar != 0;
   });
-  if (interpreter.isStopped || interpreter.readOutOfBounds)
+  if (interpreter.isStopped || interpreter.readOutOfBounds ||
+      (regroupsSums && interpreter.roundedASum))
     return Finding::Undecided;
   return applies ? Finding::Fails : Finding::Holds;
 }
 
 Finding Trial::onSamples(uint64_t fuel) {
-  constexpr uint64_t maxSamples = 128;
   Finding best = Finding::Undecided;
   uint64_t end = spent() + fuel;
   for (uint64_t seed = 0; seed < (hasInputs ? maxSamples : 1) && spent() < end;

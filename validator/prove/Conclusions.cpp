@@ -2,6 +2,8 @@
 
 #include "validator/prove/Prover.h"
 
+#include "semantics/term/Builder.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace tosatv {
@@ -27,6 +29,8 @@ std::vector<Term> Prover::relyOn(const Facts &source,
   for (Term instance : instances) {
     Term origin = source.originOf(instance);
     usedFacts.insert(origin);
+    if (origin != instance && instance.isClosed() && &source == &facts)
+      usedInstances.insert({instance, origin});
     if (origin != instance)
       conclude(Rewrite::InstantiateFact, instance, context.boolean(true),
                {origin});
@@ -34,11 +38,28 @@ std::vector<Term> Prover::relyOn(const Facts &source,
   return instances.vec();
 }
 
+/// The checks of a short loop, or of the first iteration of a long one.
+Term Prover::firstStepsOf(Term status) {
+  if (Term unrolled = unroll(status))
+    return unrolled;
+  Binder loop(status[0]);
+  Terms start(loop.indices.size(), context.index(0));
+  Term runs = inBounds(context, start, loop.bounds);
+  start.append(loop.inits);
+  return implies(runs, context.substitute(loop.body, loop.variables(), start));
+}
+
 std::optional<size_t> Prover::findContradiction(ArrayRef<Term> conditions) {
   auto areConsistent = [&](size_t count) {
     Facts some(context);
-    for (Term condition : conditions.take_front(count))
-      some.assume(condition);
+    ArrayRef<Term> first = conditions.take_front(count);
+    for (Term condition : first)
+      some.assume(condition.is(Op::Result) && Simplifier::isStatus(condition)
+                      ? firstStepsOf(condition)
+                      : condition);
+    for (auto [instance, origin] : usedInstances)
+      if (llvm::is_contained(first, origin))
+        some.assume(instance);
     Terms known = some.atCorners();
     known.append(some.about(known));
     llvm::erase_if(known, [](Term instance) { return instance.isTrue(); });

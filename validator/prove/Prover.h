@@ -7,6 +7,8 @@
 #include "validator/normal/Normalizer.h"
 #include "validator/prove/Facts.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace tosatv {
 
 /// The public methods throw `OutOfTime` at the deadline.
@@ -37,6 +39,8 @@ public:
   Facts facts;
   /// The facts of which some claim was shown from an instance.
   TermSet usedFacts;
+  /// The closed ones among those instances, each with its fact.
+  llvm::MapVector<Term, Term> usedInstances;
   /// Where claims looked false. Variables of a result's index are those of
   /// `Simplifier::elementIndices`.
   std::vector<Model> models;
@@ -58,6 +62,7 @@ private:
   bool conclude(Rewrite rule, Term a, Term b, std::vector<Term> premises);
   bool conclude(Rewrite rule, Term a, Term b, Likeness likeness,
                 std::vector<Term> premises);
+  Term firstStepsOf(Term status);
   /// Gives `instances`, which `source` has just made.
   std::vector<Term> relyOn(const Facts &source, ArrayRef<Term> instances);
 

@@ -81,14 +81,13 @@ func.func @case(%x: memref<*xi8>, %y: memref<*xi8>) {
 }
 
 // The definition is silent. The lowering calls memcpy.
-//! let V: 'memref<2xi8, strided<[?], offset: ?>>'
 //! rule memref.copy: a copy's source and target must not overlap
-//! inside from to step: 0 2 1 | 2 0 1 | 0 1 2 | 1 1 1
-//! outside from to step: 0 1 1 | 1 0 1 | 0 2 2
-func.func @case(%m: memref<6xi8>, %from: index, %to: index, %step: index) {
-  %x = memref.subview %m[%from] [2] [%step] : memref<6xi8> to $V
-  %y = memref.subview %m[%to] [2] [%step] : memref<6xi8> to $V
-  memref.copy %x, %y : $V to $V
+//! inside from to S: 0 2 1 | 2 0 1 | 0 1 2 | 1 1 1
+//! outside from to S: 0 1 1 | 1 0 1 | 0 2 2
+func.func @case(%m: memref<6xi8>, %from: index, %to: index) {
+  %x = memref.subview %m[%from] [2] [$S] : memref<6xi8> to memref<2xi8, strided<[$S], offset: ?>>
+  %y = memref.subview %m[%to] [2] [$S] : memref<6xi8> to memref<2xi8, strided<[$S], offset: ?>>
+  memref.copy %x, %y : memref<2xi8, strided<[$S], offset: ?>> to memref<2xi8, strided<[$S], offset: ?>>
   return
 }
 

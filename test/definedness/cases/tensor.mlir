@@ -23,12 +23,12 @@ func.func @case(%x: $D<?x?xi8>, %d: index) {
   return
 }
 
-//! for D: tensor | memref
+//! for D L: tensor '' | memref ', strided<[?, ?], offset: ?>'
 //! rule $D.cast: the result must fit its type
 //! inside x: <2x0> | <2x3>
 //! outside x: <1x3> | <3x3> | <2> | <2x1x1>
 func.func @case(%x: $D<*xi8>) {
-  %r = $D.cast %x : $D<*xi8> to $D<2x?xi8>
+  %r = $D.cast %x : $D<*xi8> to $D<2x?xi8$L>
   return
 }
 

@@ -169,8 +169,11 @@ func.func @case(%x: f32) -> f32 {
   return %r : f32
 }
 func.func @instead(%x: f32) -> f32 {
-  %size = math.absf %x : f32
-  %scale = arith.truncf %size toward_zero : f32 to f8E8M0FNU
+  %c23 = arith.constant 23 : i32
+  %bits = arith.bitcast %x : f32 to i32
+  %high = arith.shrui %bits, %c23 : i32
+  %exponent = arith.trunci %high : i32 to i8
+  %scale = arith.bitcast %exponent : i8 to f8E8M0FNU
   %r = arith.extf %scale : f8E8M0FNU to f32
   return %r : f32
 }

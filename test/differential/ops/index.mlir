@@ -38,7 +38,7 @@ func.func @case() -> $T {
   return %r : $T
 }
 
-//! for op; M: apply; i * 3 - j | apply; i floordiv 4 + j mod 3 | apply; (i - j) ceildiv 5 | min; i, j + 1, 7 | max; -i, j
+//! for op; M: apply; i * 3 - j | apply; i floordiv 4 + j | apply; (i + j) mod 3 | apply; (i - j) ceildiv 5 | min; i, j + 1, 7 | max; -i, j
 func.func @case(%i: index {tv.range = [-99, 99]}, %j: index {tv.range = [-99, 99]}) -> index {
   %r = affine.$op affine_map<(i, j) -> ($M)>(%i, %j)
   return %r : index

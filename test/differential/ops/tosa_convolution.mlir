@@ -45,6 +45,7 @@ func.func @case(%x: tensor<1x4x4xf32>) -> ($T, $T) {
 
 //! for T: tensor<1x1x2xf32>
 //! bug: sines that are exactly 0 are computed, with an error
+//! weak: a conforming sine may be exactly 0 there
 func.func @case(%x: $T) -> ($T, $T) {
   %real, %imaginary = tosa.rfft2d %x : ($T) -> ($T, $T)
   return %imaginary, %real : $T, $T

@@ -330,6 +330,8 @@ RULE(OrderClamp) {
 }
 RULE(QuietTwice) {
   Term x = apply(Op::Quiet, scalar(f8));
+  // Without a bitcast, the normal form has no Quiet.
+  bitcast(x, i8);
   check(apply(Op::Quiet, x), x);
 }
 RULE(OperandIsNaN) {

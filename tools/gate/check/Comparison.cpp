@@ -5,6 +5,7 @@
 #include "tools/execute/Compare.h"
 #include "tools/gate/check/Blame.h"
 #include "tools/gate/check/Outline.h"
+#include "tools/upgrade/Upgrade.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -150,6 +151,7 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
     if (!parsed->module)
       return parsed->diagnostics.empty() ? Note() : parsed->diagnostics.front();
 
+  shareAge(input.module, output.module);
   std::vector<FunctionPair> pairs;
   std::vector<Position> positions;
   for (FunctionPair pair : pairFunctions(input.module, output.module)) {
