@@ -165,3 +165,16 @@ func.func @case(%c: tensor<i1>, %x: tensor<?xi8>) {
   }
   return
 }
+
+//! rule tensor.parallel_insert_slice: the slices of one iteration must not overlap
+//! inside i: 0 | 4
+//! unspecified i: 1 | 3
+func.func @case(%t: tensor<6xi8>, %part: tensor<2xi8>, %i: index) {
+  %r = scf.forall (%once) in (1) shared_outs(%shared = %t) -> tensor<6xi8> {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %shared[2] [2] [1] : tensor<2xi8> into tensor<6xi8>
+      tensor.parallel_insert_slice %part into %shared[%i] [2] [1] : tensor<2xi8> into tensor<6xi8>
+    }
+  }
+  return
+}

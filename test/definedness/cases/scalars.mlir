@@ -132,3 +132,17 @@ func.func @case(%x: f32, %y: f32) -> (i32, i32) {
   %j = arith.bitcast %b : f32 to i32
   return %i, %j : i32, i32
 }
+
+//! side: after
+//! rule func.func: a result that is left open must not be computed more often than in `before`
+//! inside Z: %z
+//! unspecified Z: %y
+func.func @before(%x: f32, %y: f32, %z: f32) -> (f32, f32) {
+  %a = arith.divf %x, %y fastmath<arcp> : f32
+  return %a, %a : f32, f32
+}
+func.func @case(%x: f32, %y: f32, %z: f32) -> (f32, f32) {
+  %a = arith.divf %x, %y fastmath<arcp> : f32
+  %b = arith.divf %x, $Z fastmath<arcp> : f32
+  return %a, %b : f32, f32
+}

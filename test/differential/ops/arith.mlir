@@ -169,12 +169,13 @@ func.func @case(%x: f32) -> f32 {
   return %r : f32
 }
 func.func @instead(%x: f32) -> f32 {
-  %c23 = arith.constant 23 : i32
+  %mask = arith.constant 0x7F800000 : i32
+  %nan = arith.constant -1 : i32
   %bits = arith.bitcast %x : f32 to i32
-  %high = arith.shrui %bits, %c23 : i32
-  %exponent = arith.trunci %high : i32 to i8
-  %scale = arith.bitcast %exponent : i8 to f8E8M0FNU
-  %r = arith.extf %scale : f8E8M0FNU to f32
+  %exponent = arith.andi %bits, %mask : i32
+  %isTop = arith.cmpi eq, %exponent, %mask : i32
+  %power = arith.select %isTop, %nan, %exponent : i32
+  %r = arith.bitcast %power : i32 to f32
   return %r : f32
 }
 
