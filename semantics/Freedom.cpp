@@ -2,6 +2,8 @@
 
 #include "semantics/term/Arithmetic.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
 #include <cmath>
 
 namespace tosatv {
@@ -18,18 +20,29 @@ Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
   std::set<uint64_t> inputs;
   for (const Object &operand : b[b.op()->getOperands()])
     inputs.insert(operand.data.id());
-  b.program.looseOps[description.str()][inputs].insert(b.op());
+  Program::Site site = b.calls;
+  site.push_back(b.op());
+  b.program.looseOps[description.str()][inputs].insert(site);
   Terms parts{usual};
   llvm::append_range(parts, operands);
   return b.context.build(Op::Loose, usual.sort(), parts,
                          b.workspace.opaqueFunction(description.str()));
 }
 
-llvm::StringMap<size_t> countLooseTwins(const Program &program) {
+static bool isInLoop(const Program::Site &site) {
+  return llvm::any_of(site, [](mlir::Operation *op) {
+    return op->getParentOfType<mlir::LoopLikeOpInterface>();
+  });
+}
+
+llvm::StringMap<size_t> countLooseTwins(const Program &program, Side side) {
   llvm::StringMap<size_t> counts;
   for (const auto &[description, byInputs] : program.looseOps)
-    for (const auto &[inputs, ops] : byInputs)
-      counts[description] += ops.size() - 1;
+    for (const auto &[inputs, sites] : byInputs) {
+      size_t &count = counts[description];
+      bool repeats = side == Side::Before && llvm::any_of(sites, isInLoop);
+      count = llvm::SaturatingAdd(count, repeats ? SIZE_MAX : sites.size() - 1);
+    }
   return counts;
 }
 

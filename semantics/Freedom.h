@@ -16,8 +16,9 @@ Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
               ArrayRef<Term> operands);
 
 /// For each description, how many ops repeat another on the same operands.
-/// A proof takes such twins to give one value, which they need not.
-llvm::StringMap<size_t> countLooseTwins(const Program &program);
+/// A proof takes such twins to give one value, which they need not. A loop of
+/// `before` may have any number, as unrolling shows.
+llvm::StringMap<size_t> countLooseTwins(const Program &program, Side side);
 
 /// Which of -0.0 and +0.0 a minimum or maximum gives.
 enum class Zeros : uint8_t {

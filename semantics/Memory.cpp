@@ -86,7 +86,8 @@ Term Memory::element(const Object &memref, Indices index) {
 
 void Memory::requireUsable(const Target &target, Term when) {
   if (!target.isPoison.isFalse())
-    b.require(implies(when, ~target.isPoison), "a memref must not be poison");
+    b.require(implies(target.when, ~target.isPoison),
+              "a memref must not be poison");
   if (Term alive = buffers[target.buffer].alive; !alive.isTrue())
     b.require(implies(when, alive),
               "a buffer must not be used after it is freed");

@@ -34,8 +34,9 @@ struct Buffer {
   Term offset;
   /// Of its first element, in bytes.
   uint64_t alignment = 1;
-  /// Whether it is modelled as a copy, but may really be some other buffer.
-  bool mayAlias = false;
+  /// Not empty if it is modelled as a copy, but may really be some other
+  /// buffer. The two sides use one name only if they mean the same buffers.
+  std::string mayAlias;
   /// Whether it may really lie in the buffer of a tensor argument.
   bool mayBeArgument = false;
   SmallVector<Tenant, 0> tenants;

@@ -79,15 +79,6 @@ void OpTable::checkAttributes(Operation *function) const {
 static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
                           Args operands, Term result) {
   using enum arith::FastMathFlags;
-  Term forbidden = b.boolean(false);
-  for (Term value : llvm::concat<const Term>(operands, ArrayRef(result))) {
-    if (!value.sort().isFloat())
-      continue;
-    if (bitEnumContainsAny(flags, nnan))
-      forbidden = forbidden | isNaN(value);
-    if (bitEnumContainsAny(flags, ninf))
-      forbidden = forbidden | isInfinite(value);
-  }
   arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
   if (others != none) {
     // What a flag permits depends on the op and its operands, in any order if
@@ -99,6 +90,15 @@ static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
                       b.op()->getName().getStringRef() + " " +
                           stringifyFastMathFlags(others),
                       result, parts);
+  }
+  Term forbidden = b.boolean(false);
+  for (Term value : llvm::concat<const Term>(operands, ArrayRef(result))) {
+    if (!value.sort().isFloat())
+      continue;
+    if (bitEnumContainsAny(flags, nnan))
+      forbidden = forbidden | isNaN(value);
+    if (bitEnumContainsAny(flags, ninf))
+      forbidden = forbidden | isInfinite(value);
   }
   return poisonIf(forbidden, result);
 }

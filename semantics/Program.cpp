@@ -163,7 +163,7 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
     }
   });
   if (side == Side::Before) {
-    workspace.looseTwins = countLooseTwins(program);
+    workspace.looseTwins = countLooseTwins(program, side);
     return program;
   }
   // These depend on what the whole function is seen to use.
@@ -173,7 +173,7 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
       b.requireSufficient(
           b.boolean(false),
           "the bits of a NaN that is computed twice must not be read");
-    if (llvm::any_of(countLooseTwins(program), [&](const auto &twins) {
+    if (llvm::any_of(countLooseTwins(program, side), [&](const auto &twins) {
           return twins.second > workspace.looseTwins.lookup(twins.first());
         }))
       b.requireSufficient(b.boolean(false),

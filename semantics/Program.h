@@ -115,11 +115,11 @@ struct Program {
   TermSet repeated;
   /// The values that each run computes once, in order.
   std::vector<std::pair<mlir::Value, Tensor>> trace;
+  /// An op, after the calls that lead to it.
+  using Site = std::vector<mlir::Operation *>;
   /// The ops whose results are left open, by what they permit and by the
   /// numbers of their operands' terms.
-  std::map<std::string,
-           std::map<std::set<uint64_t>, std::set<mlir::Operation *>>>
-      looseOps;
+  std::map<std::string, std::map<std::set<uint64_t>, std::set<Site>>> looseOps;
   /// False if translation stopped at a check that always fails.
   bool isComplete = true;
 };

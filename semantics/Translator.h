@@ -101,6 +101,8 @@ public:
   const Side side;
   /// The current iteration of each structured op that is being run.
   llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
+  /// The calls that lead to the current op.
+  std::vector<mlir::Operation *> calls;
 
 private:
   class LoopState;

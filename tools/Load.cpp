@@ -31,7 +31,10 @@ Loaded loadFunctions(Sources &sources, const SharedOptions &options,
     try {
       mlir::ModuleOp source = sources.parse(one),
                      target = after ? sources.parse(other) : source;
-      shareAge(source, target);
+      if (std::optional<Note> error = shareAge(source, target)) {
+        sources.printErrors(llvm::errs(), *error);
+        throw ReportedError();
+      }
       llvm::append_range(loaded.functions,
                          selectFunctions(source, target, options.function));
       for (const FunctionPair &pair : pairFunctions(source, target))

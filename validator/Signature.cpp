@@ -185,7 +185,11 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
                          "@" + after.getName() + ", which is not supported")
                             .str());
     };
-    findExtra(y, x, "sets", isClaim);
+    findExtra(y, x, "sets", [&](NamedAttribute attribute) {
+      // On a declaration, `llvm.emit_c_interface` changes what is called.
+      return isClaim(attribute) ||
+             (after.isExternal() && bindsCallers(attribute, nullptr));
+    });
     findExtra(x, y, "drops", [&](NamedAttribute attribute) {
       return bindsCallers(attribute, type);
     });

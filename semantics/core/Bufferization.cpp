@@ -69,14 +69,20 @@ static Tensor toTensor(Translator &b, ToTensorOp op) {
 }
 
 static Object toBuffer(Translator &b, ToBufferOp op) {
-  if (Value buffer = bufferBehind(op))
+  if (Value buffer = bufferBehind(op)) {
+    // Canonicalization takes the same buffer, and bufferization a copy.
+    auto origin = op.getTensor().getDefiningOp<ToTensorOp>();
+    b.requireSufficient(
+        b.boolean(!origin.getRestrict() || origin.getWritable() ||
+                  !mayBeWritten(op)),
+        "the buffer of a tensor that is not writable must not be written");
     return b[buffer];
+  }
   Value tensor = op.getTensor(), root = rootOf(tensor);
   // Bufferization does not see the later reads through the memref.
-  if (!op->use_empty())
-    b.requireSufficient(
-        b.boolean(!mayBeUpdatedAfter(root, op)),
-        "a tensor must not be updated while its buffer is still to be read");
+  b.requireSufficient(
+      b.boolean(!mayShowUpdate(op)),
+      "a tensor must not be updated while its buffer is still to be read");
   bool isLent = isArgument(b, tensor);
   Object memref = b.memory.allocate(
       b[tensor],
@@ -89,7 +95,13 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
              : "");
   Buffer &buffer = b.memory.bufferOf(memref);
   buffer.mayBeArgument = isArgument(b, root);
-  buffer.mayAlias = !isFresh(root) && !buffer.mayBeArgument;
+  if (!isFresh(root) && !buffer.mayBeArgument) {
+    Operation *source = root.getDefiningOp();
+    bool isComputed = source && ancestorsOf(root).size() == 1 &&
+                      !isa<ToTensorOp, func::CallOp>(source);
+    buffer.mayAlias =
+        isComputed ? source->getName().getStringRef().str() : b.freshName();
+  }
   b.memory.addTenant(memref, {root, op});
   return memref;
 }
@@ -102,7 +114,10 @@ static Object clone(Translator &b, CloneOp op) {
       b.memory.allocate(b.memory.load(source), Buffer::Borrowed, op.getType());
   Buffer &buffer = b.memory.bufferOf(copy);
   buffer.kind = Buffer::Heap;
-  buffer.mayAlias = true;
+  if (source.view->size() == 1 && !source.view->front().window)
+    buffer.mayAlias = b.memory.bufferOf(source).name;
+  if (buffer.mayAlias.empty())
+    buffer.mayAlias = b.freshName();
   b.memory.addTenant(source, {});
   b.memory.addTenant(copy, {});
   return copy;

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -16,6 +17,8 @@ static Objects call(Translator &b, func::CallOp op) {
   Objects arguments = b[op.getOperands()];
   if (callee.isExternal())
     return b.memory.callExternal(op.getCallee(), arguments);
+  llvm::SaveAndRestore outer(b.calls);
+  b.calls.push_back(op);
   return b.run(callee.getBody(), arguments);
 }
 

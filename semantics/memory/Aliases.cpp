@@ -30,7 +30,7 @@ SmallVector<Operation *> Memory::addGate(const Object &memref) {
 }
 
 void Memory::requireNoTenant(const Buffer &buffer, Term when, bool isWrite) {
-  if (isWrite && buffer.kind == Buffer::Borrowed && buffer.mayAlias)
+  if (isWrite && buffer.kind == Buffer::Borrowed && !buffer.mayAlias.empty())
     b.unsupported("a write to the buffer of a tensor that others may share");
   for (auto [tensor, link] : buffer.tenants) {
     if (tensor && mayBeReadAfter(tensor, b.op(), link))
@@ -90,8 +90,9 @@ public:
     for (const Target &target : *memref.view) {
       const Buffer &buffer = buffers[target.buffer];
       Term here = test(target);
-      if (buffer.mayAlias)
-        here = b.unknown(question, here, buffer.contents.data);
+      if (!buffer.mayAlias.empty())
+        here = b.unknown(question + " as " + buffer.mayAlias, here,
+                         buffer.contents.data);
       if (here != holds)
         holds = select(target.when, here, holds);
     }

@@ -76,8 +76,8 @@ void Memory::abandon(size_t first) {
     const Buffer &buffer = buffers[number];
     // The contents of the other kinds are fixed, or are results already.
     if (buffer.alive.isFalse() ||
-        !llvm::is_contained({Buffer::Heap, Buffer::Stack, Buffer::Lent},
-                            buffer.kind))
+        llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},
+                           buffer.kind))
       continue;
     Terms seen{state, buffer.alive, buffer.contents.data};
     seen.append(buffer.contents.shape);

@@ -52,7 +52,37 @@ static bool onlyReads(OpOperand &use) {
     return !isView(op) && op->getNumRegions() == 0 && !isa<tosa::YieldOp>(op);
   if (auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(op))
     return &use == &insert.getSourceMutable();
-  return isa<tensor::ExtractOp, tensor::GatherOp, AllocTensorOp>(op);
+  return isa<tensor::ConcatOp, tensor::ExtractOp, tensor::GatherOp,
+             AllocTensorOp>(op) ||
+         (op->hasTrait<OpTrait::Elementwise>() && !isView(op) &&
+          !isa<arith::SelectOp, arith::BitcastOp>(op));
+}
+
+llvm::SetVector<Value> ancestorsOf(Value tensor) {
+  llvm::SetVector<Value> found;
+  found.insert(tensor);
+  auto addOperands = [&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (isa<TensorType>(use.get().getType()) && !onlyReads(use))
+        found.insert(use.get());
+  };
+  for (size_t next = 0; next < found.size(); ++next) {
+    Value value = found[next];
+    if (parentOf(value) != value) {
+      found.insert(parentOf(value));
+      continue;
+    }
+    Operation *source = isa<OpResult>(value)
+                            ? value.getDefiningOp()
+                            : value.getParentBlock()->getParentOp();
+    if (isa<func::FuncOp>(source) && value.getParentBlock()->isEntryBlock())
+      continue;
+    addOperands(source);
+    for (Region &region : source->getRegions())
+      for (Block &block : region)
+        addOperands(&block.back());
+  }
+  return found;
 }
 
 /// The uses of `tensor`, and of each tensor that may share its buffer.
@@ -141,16 +171,91 @@ bool mayOutlastScope(Value tensor, Operation *function) {
   });
 }
 
+static SmallVector<Operation *> updatesOf(Value tensor, unsigned depth = 0);
+
+/// Whether the op of `use` may write to its buffer, or let others do so.
+static bool mayUpdate(OpOperand &use, unsigned depth) {
+  Operation *user = use.getOwner(), *parent = user->getParentOp();
+  if (isa<func::ReturnOp>(user))
+    // What the caller does with the result is among the call's own uses.
+    return depth == 0 && !cast<func::FuncOp>(parent).symbolKnownUseEmpty(
+                             parent->getParentOp());
+  if (auto call = dyn_cast<func::CallOp>(user)) {
+    constexpr unsigned maxDepth = 8;
+    auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    return callee.isExternal() || depth == maxDepth ||
+           !updatesOf(callee.getArgument(use.getOperandNumber()), depth + 1)
+                .empty();
+  }
+  return !onlyReads(use) && !isView(user) &&
+         !isa<ToBufferOp, arith::SelectOp>(user) &&
+         !(user->hasTrait<OpTrait::IsTerminator>() && runsRegionsOnce(parent));
+}
+
+static SmallVector<Operation *> updatesOf(Value tensor, unsigned depth) {
+  SmallVector<Operation *> updates;
+  for (OpOperand *use : usesOfBuffer(tensor))
+    if (auto toBuffer = dyn_cast<ToBufferOp>(use->getOwner());
+        mayUpdate(*use, depth) ||
+        (toBuffer && depth > 0 && mayBeWritten(toBuffer)))
+      updates.push_back(use->getOwner());
+  return updates;
+}
+
 bool mayBeUpdatedAfter(Value tensor, Operation *op) {
-  return llvm::any_of(usesOfBuffer(tensor), [&](OpOperand *use) {
-    Operation *user = use->getOwner();
-    return !onlyReads(*use) && !isView(user) && mayFollow(user, op, tensor) &&
-           !isa<ToBufferOp, arith::SelectOp>(user) &&
-           !(user->hasTrait<OpTrait::IsTerminator>() &&
-             runsRegionsOnce(user->getParentOp())) &&
-           !(isa<func::ReturnOp>(user) &&
-             cast<func::FuncOp>(user->getParentOp())
-                 .symbolKnownUseEmpty(user->getParentOp()->getParentOp()));
+  return llvm::any_of(updatesOf(tensor), [&](Operation *update) {
+    return mayFollow(update, op, tensor);
+  });
+}
+
+/// The ops that use `memref`, or a memref that one of them gives.
+static llvm::SetVector<Operation *> usersOfMemRef(Value memref) {
+  llvm::SetVector<Operation *> users;
+  users.insert_range(memref.getUsers());
+  for (size_t next = 0; next < users.size(); ++next)
+    for (Value result : users[next]->getResults())
+      if (isa<BaseMemRefType>(result.getType()))
+        users.insert_range(result.getUsers());
+  return users;
+}
+
+/// Whether the buffer may then be reached other than by the op's results.
+static bool passesOn(Operation *user) {
+  return user->hasTrait<OpTrait::IsTerminator>() ||
+         isa<CallOpInterface, RegionBranchOpInterface, ToTensorOp>(user);
+}
+
+bool mayBeWritten(Value memref) {
+  llvm::SetVector<Operation *> users = usersOfMemRef(memref);
+  return llvm::any_of(users, [&](Operation *user) {
+    return passesOn(user) ||
+           llvm::any_of(user->getOperands(), [&](Value operand) {
+             return (operand == memref ||
+                     users.contains(operand.getDefiningOp())) &&
+                    hasEffect<MemoryEffects::Write>(user, operand);
+           });
+  });
+}
+
+bool mayShowUpdate(ToBufferOp op) {
+  llvm::SetVector<Operation *> users = usersOfMemRef(op);
+  auto isSeen = [&](Operation *update) {
+    return llvm::any_of(users, [&](Operation *user) {
+      return passesOn(user) || mayFollow(user, update, op);
+    });
+  };
+  // A caller may update its operand, and then read the memref that it gets.
+  auto function = op->getParentOfType<func::FuncOp>();
+  bool mayGoBack =
+      llvm::any_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>) &&
+      llvm::any_of(users, passesOn) &&
+      !function.symbolKnownUseEmpty(function->getParentOp());
+  return llvm::any_of(ancestorsOf(op.getTensor()), [&](Value tensor) {
+    return (mayGoBack && llvm::is_contained(function.getArguments(), tensor)) ||
+           llvm::any_of(updatesOf(tensor), [&](Operation *update) {
+             return mayFollow(update, op, tensor) && isSeen(update);
+           });
   });
 }
 

@@ -8,6 +8,9 @@ namespace tosatv {
 
 /// The tensor that `tensor` is a view or an update of, or else itself.
 mlir::Value parentOf(mlir::Value tensor);
+/// It and each earlier tensor whose buffer it may have, through branches, loops
+/// and calls too.
+llvm::SetVector<mlir::Value> ancestorsOf(mlir::Value tensor);
 /// The memref that `op` gives back from a `to_tensor`, if it surely does.
 mlir::Value bufferBehind(mlir::bufferization::ToBufferOp op);
 
@@ -19,5 +22,9 @@ bool mayBeReadAfter(mlir::Value tensor, mlir::Operation *op,
 bool mayOutlastScope(mlir::Value tensor, mlir::Operation *function);
 /// Whether bufferization may update it in place once `op` has begun.
 bool mayBeUpdatedAfter(mlir::Value tensor, mlir::Operation *op);
+/// Whether such an update may show in the memref that `op` gives.
+bool mayShowUpdate(mlir::bufferization::ToBufferOp op);
+/// Whether an op may write through `memref`, or through a view of it.
+bool mayBeWritten(mlir::Value memref);
 
 } // namespace tosatv

@@ -250,18 +250,25 @@ LogicalResult upgradeOps(ModuleOp module, Age &age) {
                                                     : success();
 }
 
-void shareAge(ModuleOp one, ModuleOp other) {
-  if (isLoosened(one) == isLoosened(other))
-    return;
+/// Whether the op, as it stands, has a form that came with TOSA 1.0.
+static bool changedInTosa1(Operation *op) {
+  using namespace tosa;
+  return isa<AvgPool2dOp, ConstOp, ConstShapeOp, Conv2DOp, Conv3DOp,
+             DepthwiseConv2DOp, MatMulOp, NegateOp, PadOp, RescaleOp, ReshapeOp,
+             ResizeOp, SliceOp, TransposeConv2DOp, TransposeOp>(op);
+}
+
+std::optional<Note> shareAge(ModuleOp one, ModuleOp other) {
   ModuleOp module = isLoosened(one) ? other : one;
-  bool showsTosa1 = false;
-  module.walk([&](Operation *op) {
-    showsTosa1 |= isa<tosa::ConstOp, tosa::ConstShapeOp>(op);
+  bool isOpen = isLoosened(one) != isLoosened(other);
+  module.walk([&](Operation *op) { isOpen &= !changedInTosa1(op); });
+  std::optional<Note> error;
+  ScopedDiagnosticHandler keep(module.getContext(), [&](Diagnostic &problem) {
+    error.emplace(problem.getLocation(), problem.str());
   });
-  // An op that has no older reading keeps today's.
-  ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) {});
-  if (!showsTosa1)
-    (void)loosen(module, Age());
+  Age age;
+  age.saw(beforeTosa1);
+  return isOpen && failed(loosen(module, age)) ? error : std::nullopt;
 }
 
 /// Tells our mark from any other location's metadata.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/upgrade/Age.h"
+#include "validator/Result.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -13,7 +14,8 @@ mlir::LogicalResult upgradeOps(mlir::ModuleOp module, Age &age);
 
 /// A file from before TOSA 1.0 need not show its age. If one of two modules
 /// does, and the other shows no later form, both get the rules of that time.
-void shareAge(mlir::ModuleOp one, mlir::ModuleOp other);
+/// Gives an error at an op that has no upgrade.
+std::optional<Note> shareAge(mlir::ModuleOp one, mlir::ModuleOp other);
 
 /// Records in the module's location, where no pass or printer sees it, that its
 /// file was upgraded.

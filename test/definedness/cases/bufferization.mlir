@@ -75,3 +75,13 @@ func.func @case(%m: memref<i8>, %x: tensor<i8>) {
   bufferization.materialize_in_destination %x in $B writable %m : (tensor<i8>, memref<i8>) -> ()
   return
 }
+
+//! rule bufferization.to_buffer: the buffer of a tensor that is not writable must not be written
+//! inside W: writable
+//! unspecified W: ''
+func.func @case(%m: memref<i8>, %v: i8) {
+  %t = bufferization.to_tensor %m restrict $W : memref<i8> to tensor<i8>
+  %again = bufferization.to_buffer %t : tensor<i8> to memref<i8>
+  memref.store %v, %again[] : memref<i8>
+  return
+}

@@ -151,7 +151,8 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
     if (!parsed->module)
       return parsed->diagnostics.empty() ? Note() : parsed->diagnostics.front();
 
-  shareAge(input.module, output.module);
+  if (std::optional<Note> error = shareAge(input.module, output.module))
+    return error;
   std::vector<FunctionPair> pairs;
   std::vector<Position> positions;
   for (FunctionPair pair : pairFunctions(input.module, output.module)) {
