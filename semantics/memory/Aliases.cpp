@@ -41,6 +41,18 @@ void Memory::requireNoTenant(const Buffer &buffer, Term when, bool isWrite) {
   }
 }
 
+/// The contents become unknown just once, at the `to_tensor`. So no read may
+/// come before the last update.
+void Memory::requireNoUpdateAhead(const Buffer &buffer, Term when) {
+  for (auto [tensor, link] : buffer.tenants)
+    if (auto origin = dyn_cast_or_null<bufferization::ToTensorOp>(link);
+        origin && origin != b.op() && origin.getWritable() &&
+        mayBeUpdatedAfter(tensor, b.op()))
+      return b.requireSufficient(
+          ~when,
+          "a buffer must not be read while its tensor is still to be updated");
+}
+
 void Memory::requireHolds(const Object &memref, const Tensor &tensor) {
   Tensor now = contentsOf(memref);
   for (const Target &target : *memref.view) {
@@ -86,50 +98,76 @@ public:
   /// Whether `memref` looks at a buffer for which `test` holds.
   Term anyTarget(const Object &memref, const Twine &question,
                  function_ref<Term(const Target &)> test) {
-    Term holds = b.boolean(false);
-    for (const Target &target : *memref.view) {
+    return whichever(memref, [&](const Target &target) {
       const Buffer &buffer = buffers[target.buffer];
-      Term here = test(target);
-      if (!buffer.mayAlias.empty())
-        here = b.unknown(question + " as " + buffer.mayAlias, here,
-                         buffer.contents.data);
-      if (here != holds)
-        holds = select(target.when, here, holds);
-    }
-    return holds;
+      return buffer.mayAlias.empty()
+                 ? test(target)
+                 : b.unknown(question + " as " + buffer.mayAlias, test(target),
+                             buffer.contents.data);
+    });
   }
 
   /// Asks whether two memrefs have one buffer, and which elements they share.
   void compare(const Object &x, const Object &y, const Twine &xName,
                const Twine &yName) {
     std::string question = (xName + " shares a buffer with " + yName).str();
-    auto share = [&](function_ref<Term(const Target &, const Target &)> test) {
-      return anyTarget(x, question, [&](const Target &first) {
-        return anyTarget(y, question, [&](const Target &second) {
-          return first.buffer == second.buffer &&
-                         buffers[first.buffer].kind != Buffer::Constant
-                     ? test(first, second)
-                     : b.boolean(false);
+    // `i` has an index of each. Without it, this asks about whole buffers.
+    auto share = [&](std::optional<Indices> i) {
+      return whichever(x, [&](const Target &first) {
+        return whichever(y, [&](const Target &second) {
+          Terms here, there;
+          if (i) {
+            here = first.toBuffer(i->take_front(x.rank()));
+            there = second.toBuffer(i->drop_front(x.rank()));
+          }
+          if (first.buffer == second.buffer)
+            return buffers[first.buffer].kind == Buffer::Constant
+                       ? b.boolean(false)
+                       : allEqual(b.context, here, there);
+          here.append(there);
+          return mayMeet(question, buffers[first.buffer],
+                         buffers[second.buffer], here);
         });
       });
     };
-    add(question, {share([&](auto &, auto &) { return b.boolean(true); }), {}});
-    if (!Memory::mayOverlap(x, y))
+    add(question, {share(std::nullopt), {}});
+    auto mayAlias = [&](const Target &target) {
+      return !buffers[target.buffer].mayAlias.empty();
+    };
+    if (!Memory::mayOverlap(x, y) && llvm::none_of(*x.view, mayAlias) &&
+        llvm::none_of(*y.view, mayAlias))
       return;
     Shape both = x.shape;
     both.append(y.shape);
     add(xName + " shares an element with " + yName,
-        b.tensor(both, [&](Indices i) {
-          return share([&](const Target &first, const Target &second) {
-            return allEqual(b.context, first.toBuffer(i.take_front(x.rank())),
-                            second.toBuffer(i.drop_front(x.rank())));
-          });
-        }));
+        b.tensor(both, [&](Indices i) { return share(i); }));
   }
 
   std::vector<Output> answers;
 
 private:
+  Term whichever(const Object &memref,
+                 function_ref<Term(const Target &)> test) {
+    Term holds = b.boolean(false);
+    for (const Target &target : *memref.view)
+      if (Term here = test(target); here != holds)
+        holds = select(target.when, here, holds);
+    return holds;
+  }
+
+  /// Whether two buffers of the model are really one, at these indices.
+  Term mayMeet(std::string question, const Buffer &one, const Buffer &other,
+               Terms operands) {
+    if (one.mayAlias.empty() && other.mayAlias.empty())
+      return b.boolean(false);
+    for (const Buffer *buffer : {&one, &other}) {
+      question += " as " + buffer->name + "/" + buffer->mayAlias;
+      if (!buffer->mayAlias.empty())
+        operands.push_back(buffer->contents.data);
+    }
+    return b.unknown(question, b.boolean(false), operands);
+  }
+
   Translator &b;
   ArrayRef<Buffer> buffers;
 };

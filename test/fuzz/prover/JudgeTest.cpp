@@ -57,7 +57,7 @@ TEST(Judge, PoisonMayGoButNotCome) {
 }
 
 TEST(Judge, UndefinedRunsMayGoButNotCome) {
-  for (auto [op, reason] : std::map<std::string, std::string>{
+  for (const auto &[op, reason] : std::map<std::string, std::string>{
            {"%u = arith.divui %one, %x : i8", "a division by 0"},
            {"%u = arith.divsi %x, %minus : i8", "a division that overflows"},
            {"%u = tensor.extract %t[%c0] : tensor<?xi8>",

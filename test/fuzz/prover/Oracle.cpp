@@ -42,7 +42,8 @@ Object::Object(const Sizes &shape, Storage::State state)
     if (shape[d] < 0)
       undefined("a negative size");
     strides[d] = count;
-    if (shape[d] > maxCells || (count *= shape[d]) > maxCells)
+    count *= std::min<int64_t>(shape[d], maxCells + 1);
+    if (shape[d] > maxCells || count > maxCells)
       undecided("too large");
   }
   storage = std::make_shared<Storage>(

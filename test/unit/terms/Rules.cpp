@@ -9,7 +9,7 @@ static std::set<Rewrite> &testedRules() {
   return rules;
 }
 
-bool Rules::declareTested(Rewrite rule) {
+bool Rules::declareTested(Rewrite rule) noexcept {
   return testedRules().insert(rule).second;
 }
 

@@ -12,7 +12,7 @@ namespace tosatv {
 
 class Rules : public testing::Test, public Harness {
 public:
-  static bool declareTested(Rewrite rule);
+  static bool declareTested(Rewrite rule) noexcept;
 
 protected:
   using Place = const std::source_location &;
