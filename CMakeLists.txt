@@ -26,19 +26,23 @@ endif()
 find_path(z3_include z3++.h ${z3_search} NO_CACHE REQUIRED)
 find_library(z3_library z3 ${z3_search} NO_CACHE REQUIRED)
 
-add_library(dependencies INTERFACE)
-target_include_directories(dependencies INTERFACE ${PROJECT_SOURCE_DIR})
-target_include_directories(dependencies SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+add_library(llvm-base INTERFACE)
+target_include_directories(llvm-base INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(llvm-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 # Fusing a * b + c would change what the evaluator computes. The libraries go into
 # a plugin too, and all that shares a precompiled header must agree on -fPIC.
-target_compile_options(dependencies INTERFACE -Wall -Wextra -ffp-contract=off -fPIC)
+target_compile_options(llvm-base INTERFACE -Wall -Wextra -ffp-contract=off -fPIC)
 if(TARGET MLIR)
-  set(mlir_libraries MLIR LLVM)
+  set(llvm_libraries LLVM)
+  set(mlir_libraries MLIR)
 else()
+  set(llvm_libraries LLVMSupport)
   get_property(mlir_libraries GLOBAL PROPERTY MLIR_ALL_LIBS)
 endif()
-# Z3 comes first, since LLVM may load an older one for itself.
-target_link_libraries(dependencies INTERFACE ${z3_library} ${mlir_libraries} fmt::fmt Threads::Threads)
+target_link_libraries(llvm-base INTERFACE ${llvm_libraries} fmt::fmt Threads::Threads)
+add_library(mlir-base INTERFACE)
+target_link_libraries(mlir-base INTERFACE ${mlir_libraries} llvm-base)
+include(cmake/Layers.cmake)
 
 # Installed files find our libraries from their own place, so the tree can move.
 # The folder is private, as it may hold a Z3 and a C++ runtime.

@@ -4,6 +4,7 @@ find_program(TOSA_TV_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUI
 
 add_subdirectory(bench)
 add_subdirectory(planted)
+add_subdirectory(support)
 add_subdirectory(unit)
 add_subdirectory(definedness)
 add_subdirectory(differential)

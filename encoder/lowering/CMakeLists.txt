@@ -1,9 +1,5 @@
-add_library(lowering STATIC
-  Backend.cpp
-  NarrowFloats.cpp
+add_layer(lowering MLIR ABOVE translate SOURCES
   Passes.cpp
   Scalars.cpp
   Structure.cpp
   Tensors.cpp)
-target_link_libraries(lowering PUBLIC semantics)
-target_precompile_headers(lowering REUSE_FROM semantics)

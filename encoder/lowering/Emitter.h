@@ -2,7 +2,7 @@
 // checks pass.
 #pragma once
 
-#include "semantics/Program.h"
+#include "semantics/translate/Program.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -2,7 +2,7 @@
 
 #include "encoder/lowering/Emitter.h"
 #include "encoder/lowering/Structure.h"
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

@@ -1,7 +1,7 @@
 // Lowers TOSA to Linalg, tensor, arith and scf, by compiling each op's terms.
 #pragma once
 
-#include "semantics/Readings.h"
+#include "semantics/spec/Readings.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -1,6 +1,6 @@
 #include "encoder/lowering/Structure.h"
 
-#include "semantics/Program.h"
+#include "semantics/translate/Program.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

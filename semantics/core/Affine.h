@@ -1,7 +1,7 @@
 // Affine maps as index terms.
 #pragma once
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 namespace tosatv {
 

@@ -1,6 +1,6 @@
 #include "semantics/core/Arith.h"
 
-#include "semantics/Freedom.h"
+#include "semantics/translate/Freedom.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"

@@ -1,7 +1,7 @@
 // Scalar semantics that the arith and index dialects share.
 #pragma once
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 namespace tosatv {
 

@@ -1,7 +1,7 @@
 // The bufferization dialect, where tensors and memrefs share buffers.
 
 #include "semantics/core/Tensor.h"
-#include "semantics/memory/Tenancy.h"
+#include "semantics/translate/memory/Tenancy.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -1,7 +1,7 @@
 // The math dialect.
 
-#include "semantics/Freedom.h"
-#include "semantics/OpTable.h"
+#include "semantics/translate/Freedom.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 

@@ -1,7 +1,7 @@
 // The combiners of parallel reductions.
 #pragma once
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 namespace tosatv {
 

@@ -1,7 +1,7 @@
 // Tensor semantics that other dialects build on.
 #pragma once
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 namespace tosatv {
 

@@ -1,6 +1,6 @@
 // The ops of the arith dialect that work on values of any type, memrefs too.
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

@@ -1,7 +1,7 @@
 // Slices and reshapes, which mean the same on tensors and on memrefs.
 #pragma once
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Utils/ReshapeOpsUtils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"

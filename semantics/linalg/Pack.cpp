@@ -1,6 +1,6 @@
 // linalg.pack and linalg.unpack.
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 

@@ -1,8 +1,8 @@
 // One meaning for every structured Linalg op, from its maps and its region.
 
-#include "semantics/Freedom.h"
 #include "semantics/core/Affine.h"
 #include "semantics/term/Arithmetic.h"
+#include "semantics/translate/Freedom.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

@@ -1,7 +1,7 @@
 // The Winograd transforms. Each multiplies a tile by a matrix on the left and
 // by its transpose on the right; a dimension of size 1 is left alone.
 
-#include "semantics/OpTable.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 

@@ -2,8 +2,8 @@
 // are those of the TOSA specification 1.0.2.
 #pragma once
 
-#include "semantics/Freedom.h"
-#include "semantics/OpTable.h"
+#include "semantics/translate/Freedom.h"
+#include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 

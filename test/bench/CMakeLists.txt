@@ -1,4 +1,4 @@
 add_executable(tosa-tv-bench Bench.cpp)
-target_link_libraries(tosa-tv-bench PRIVATE dependencies)
-target_precompile_headers(tosa-tv-bench REUSE_FROM terms)
+target_link_libraries(tosa-tv-bench PRIVATE llvm-base)
+target_precompile_headers(tosa-tv-bench REUSE_FROM llvm-pch)
 add_dependencies(tosa-tv-bench tosa-tv)

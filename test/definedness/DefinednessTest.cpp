@@ -1,10 +1,10 @@
 // Runs each definedness rule just inside and just outside its boundary, and
 // fails on a rule that has no such rows. README.md describes the cases.
 
-#include "semantics/Program.h"
 #include "semantics/eval/Evaluator.h"
 #include "semantics/term/Arithmetic.h"
-#include "tools/Sources.h"
+#include "semantics/translate/Program.h"
+#include "validator/input/Sources.h"
 #include "validator/refute/Replay.h"
 
 #include "mlir/Dialect/UB/IR/UBOps.h"

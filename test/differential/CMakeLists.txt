@@ -6,7 +6,7 @@ target_compile_options(differential-harness PRIVATE -Wall -Wextra)
 configure_file(Paths.h.in Paths.h.gen @ONLY)
 file(GENERATE OUTPUT DifferentialPaths.inc INPUT ${CMAKE_CURRENT_BINARY_DIR}/Paths.h.gen)
 
-add_unit_tests(differential-tests driver semantics
+add_unit_tests(differential-tests "decide;input" mlir
   Cases.cpp
   IreeTest.cpp
   Model.cpp

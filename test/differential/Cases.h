@@ -1,7 +1,7 @@
 // Reads the files of cases. README.md describes their format.
 #pragma once
 
-#include "tools/Sources.h"
+#include "validator/input/Sources.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

@@ -1,8 +1,8 @@
 // One function under our semantics, run by our evaluator.
 #pragma once
 
-#include "semantics/Program.h"
 #include "semantics/eval/Evaluator.h"
+#include "semantics/translate/Program.h"
 #include "test/differential/Array.h"
 
 namespace tosatv::differential {

@@ -5,7 +5,7 @@
 #include "test/differential/Cases.h"
 #include "test/differential/Model.h"
 #include "test/differential/Stock.h"
-#include "tools/Batch.h"
+#include "validator/decide/Batch.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

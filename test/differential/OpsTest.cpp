@@ -1,15 +1,15 @@
 // Checks the cases under ops/: against execution, and through the validator.
 
 #include "DifferentialPaths.inc"
-#include "semantics/OpTable.h"
 #include "semantics/term/Arithmetic.h"
+#include "semantics/translate/OpTable.h"
 #include "test/differential/Cases.h"
 #include "test/differential/Model.h"
 #include "test/differential/Pinned.h"
 #include "test/differential/Stock.h"
-#include "tools/Workers.h"
-#include "validator/Validate.h"
+#include "validator/decide/Validate.h"
 #include "validator/refute/Replay.h"
+#include "validator/support/Workers.h"
 
 #include <cmath>
 #include <filesystem>

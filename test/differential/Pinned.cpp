@@ -1,6 +1,6 @@
 #include "test/differential/Pinned.h"
 
-#include "semantics/Program.h"
+#include "semantics/translate/Program.h"
 #include "validator/refute/Replay.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

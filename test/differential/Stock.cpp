@@ -1,7 +1,7 @@
 #include "test/differential/Stock.h"
 
 #include "DifferentialPaths.inc"
-#include "semantics/Program.h"
+#include "semantics/translate/Program.h"
 
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"

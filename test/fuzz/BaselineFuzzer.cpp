@@ -1,6 +1,6 @@
 // A baseline that can be read must survive being written again.
 
-#include "tools/gate/lit/Baseline.h"
+#include "tools/gate/Baseline.h"
 
 using namespace tosatv;
 

@@ -1,7 +1,7 @@
 // Feeds any bytes to the code that finds a test's RUN lines and functions.
 
-#include "tools/gate/check/Outline.h"
-#include "tools/gate/lit/RunLines.h"
+#include "tools/check/Outline.h"
+#include "tools/gate/RunLines.h"
 
 using namespace tosatv;
 

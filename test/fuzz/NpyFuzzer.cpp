@@ -1,6 +1,6 @@
 // A NumPy file that can be read must survive being written again.
 
-#include "tools/execute/Npy.h"
+#include "validator/execute/Npy.h"
 
 using namespace tosatv;
 

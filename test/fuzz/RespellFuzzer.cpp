@@ -1,7 +1,7 @@
 // Feeds any bytes to the code that reads text before MLIR's parser does.
 
-#include "tools/upgrade/Lexer.h"
-#include "tools/upgrade/Respell.h"
+#include "validator/upgrade/Lexer.h"
+#include "validator/upgrade/Respell.h"
 
 using namespace tosatv;
 

@@ -1,8 +1,8 @@
 // Checks the steps of a proof again, without the rules that took them.
 #pragma once
 
-#include "validator/Deadline.h"
-#include "validator/audit/Tally.h"
+#include "validator/support/Deadline.h"
+#include "validator/support/Tally.h"
 
 #include <string>
 

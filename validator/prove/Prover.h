@@ -3,9 +3,9 @@
 #pragma once
 
 #include "encoder/smt/Solver.h"
-#include "validator/Deadline.h"
 #include "validator/normal/Normalizer.h"
 #include "validator/prove/Facts.h"
+#include "validator/support/Deadline.h"
 
 #include "llvm/ADT/MapVector.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "semantics/eval/Evaluator.h"
-#include "validator/Pair.h"
+#include "validator/pair/Pair.h"
 
 namespace tosatv {
 

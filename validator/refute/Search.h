@@ -1,7 +1,7 @@
 // Looks for an input on which `after` does not refine `before`.
 #pragma once
 
-#include "validator/Obligations.h"
+#include "validator/obligations/Obligations.h"
 #include "validator/refute/Replay.h"
 
 namespace tosatv {

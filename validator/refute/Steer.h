@@ -2,7 +2,7 @@
 // chance alone would not.
 #pragma once
 
-#include "validator/Validate.h"
+#include "validator/decide/Validate.h"
 #include "validator/refute/Search.h"
 
 namespace tosatv {

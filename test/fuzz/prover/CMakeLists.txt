@@ -4,9 +4,9 @@ add_library(oracle STATIC
   OracleArrays.cpp
   OracleLoops.cpp
   OracleScalars.cpp)
-# Only for its flags and headers: the oracle calls none of the product.
-target_link_libraries(oracle PUBLIC semantics)
-target_precompile_headers(oracle REUSE_FROM semantics)
+# The oracle uses none of the product.
+target_link_libraries(oracle PUBLIC mlir-base)
+target_precompile_headers(oracle REUSE_FROM mlir-pch)
 
 add_executable(prover-fuzzer
   NearMiss.cpp
@@ -16,10 +16,10 @@ add_executable(prover-fuzzer
   WriteScalars.cpp
   Writer.cpp
   main.cpp)
-target_link_libraries(prover-fuzzer PRIVATE driver oracle)
-target_precompile_headers(prover-fuzzer REUSE_FROM semantics)
+target_link_libraries(prover-fuzzer PRIVATE decide input oracle)
+target_precompile_headers(prover-fuzzer REUSE_FROM mlir-pch)
 
-add_unit_tests(oracle-tests oracle semantics JudgeTest.cpp)
+add_unit_tests(oracle-tests oracle mlir JudgeTest.cpp)
 add_test(NAME fuzz.prover COMMAND prover-fuzzer --pairs 150 -j 1 --timeout 0.5 --at-least 15)
 add_test(NAME fuzz.prover.catches-false-proofs
          COMMAND prover-fuzzer --pairs 20 -j 1 --claim-proofs --out claimed)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "test/fuzz/prover/Random.h"
-#include "validator/Result.h"
+#include "validator/result/Result.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

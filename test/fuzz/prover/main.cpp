@@ -2,7 +2,7 @@
 
 #include "test/fuzz/prover/Judge.h"
 #include "test/fuzz/prover/Pairs.h"
-#include "tools/Batch.h"
+#include "validator/decide/Batch.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CommandLine.h"

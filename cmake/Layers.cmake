@@ -1,0 +1,27 @@
+# Each folder of the product is one library, which links only what lies below it.
+
+# Targets that own a precompiled header, for code without and with MLIR's IR.
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+add_library(llvm-pch OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
+target_link_libraries(llvm-pch PRIVATE llvm-base)
+target_precompile_headers(llvm-pch PRIVATE
+  <llvm/ADT/APFloat.h> <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h>
+  <llvm/Support/Allocator.h> <llvm/Support/raw_ostream.h> <chrono> <deque> <functional> <map>)
+add_library(mlir-pch OBJECT ${PROJECT_BINARY_DIR}/Empty.cpp)
+target_link_libraries(mlir-pch PRIVATE mlir-base)
+target_precompile_headers(mlir-pch PRIVATE
+  <mlir/Dialect/Affine/IR/AffineOps.h> <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/Linalg/IR/Linalg.h> <mlir/Dialect/MemRef/IR/MemRef.h> <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/Tosa/IR/TosaOps.h> <llvm/Support/JSON.h> <fmt/format.h> <chrono> <deque> <set>)
+
+# add_layer(NAME [MLIR] [ABOVE LAYER...] SOURCES FILE...)
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg MLIR "" "ABOVE;SOURCES")
+  set(base llvm)
+  if(arg_MLIR)
+    set(base mlir)
+  endif()
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_ABOVE} ${base}-base)
+  target_precompile_headers(${name} REUSE_FROM ${base}-pch)
+endfunction()

@@ -1,0 +1,3 @@
+add_layer(backend MLIR ABOVE lowering SOURCES
+  Backend.cpp
+  NarrowFloats.cpp)

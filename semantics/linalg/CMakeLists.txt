@@ -1,0 +1,4 @@
+add_layer(linalg MLIR ABOVE core SOURCES
+  Pack.cpp
+  Structured.cpp
+  Winograd.cpp)

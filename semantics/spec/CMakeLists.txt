@@ -1,0 +1,2 @@
+add_layer(spec SOURCES
+  Readings.cpp)

@@ -1,0 +1,149 @@
+#include "semantics/spec/Readings.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace tosatv {
+
+llvm::ArrayRef<KnobInfo> allKnobs() {
+  using enum Permitted;
+  static constexpr std::array<KnobInfo, numKnobs> knobs{{
+      {Knob::IgnoreZeroSign,
+       "signed-zero",
+       {"observed", "ignored"},
+       {First, First, First},
+       "Supported Number Formats",
+       "Do -0.0 and +0.0 differ as results?"},
+      {Knob::MultiplyPadding,
+       "conv-padding",
+       {"skip", "multiply"},
+       {Either, First, Second},
+       "CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D, RFFT2D",
+       "Is a weight that lies over padding multiplied by zero?"},
+      {Knob::BiasFirst,
+       "conv-bias",
+       {"last", "first"},
+       {Either, First, Either},
+       "CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D",
+       "Is the bias added to the sum, or does the sum start from it?"},
+      {Knob::AnyOrder,
+       "accumulation-order",
+       {"sequential", "any"},
+       {First, First, First},
+       "Dot Product Accuracy Requirements",
+       "May a float sum be regrouped?"},
+      {Knob::NoSumInit,
+       "sum-init",
+       {"+0", "none"},
+       {First, First, First},
+       "REDUCE_SUM, MATMUL, AVG_POOL2D, the convolutions",
+       "Does a float sum start from +0.0, or from its first term?"},
+      {Knob::FiniteMinMaxInit,
+       "minmax-init",
+       {"infinite", "finite"},
+       {First, First, Second},
+       "REDUCE_MAX, REDUCE_MIN, MAX_POOL2D, ARGMAX",
+       "Does a float maximum start from -inf, or from the lowest finite "
+       "value?"},
+      {Knob::OrderedZeros,
+       "minmax-zero",
+       {"pseudocode", "ordered"},
+       {Either, First, Second},
+       "MAXIMUM, MINIMUM, CLAMP, REDUCE_MAX, REDUCE_MIN, MAX_POOL2D",
+       "Which zero is the greater of -0.0 and +0.0?"},
+      {Knob::FlushSubnormals,
+       "subnormals",
+       {"keep", "flush"},
+       {First, First, First},
+       "Supported Number Formats",
+       "Does float arithmetic flush subnormals to zero?"},
+      {Knob::NarrowTowardZero,
+       "cast-narrowing",
+       {"nearest", "toward-zero"},
+       {First, First, First},
+       "CAST",
+       "How does a cast between floats round?"},
+      {Knob::CastNaNToAnything,
+       "cast-nan",
+       {"unpredictable", "any-value"},
+       {First, Second, Second},
+       "CAST",
+       "Does a NaN cast to an integer spoil the run, or only its element?"},
+      {Knob::AverageByReciprocal,
+       "avg-pool-divide",
+       {"divide", "reciprocal"},
+       {First, First, First},
+       "AVG_POOL2D",
+       "Is a float sum divided by the count, or multiplied by 1 / count?"},
+      {Knob::NegateBySubtracting,
+       "negate-zero",
+       {"flip", "subtract"},
+       {First, Second, First},
+       "NEGATE",
+       "Is the negation of +0.0 a flipped sign, or 0.0 - 0.0?"},
+      {Knob::TotalPow,
+       "pow-domain",
+       {"require", "total"},
+       {First, Second, Second},
+       "POW",
+       "Is a power defined for negative bases, infinities and NaN?"},
+      {Knob::LiteralUnsignedRescale,
+       "rescale-unsigned",
+       {"clamp", "literal"},
+       {First, First, First},
+       "RESCALE",
+       "Does a negative result become 0 in an unsigned output, or its "
+       "maximum?"},
+      {Knob::WrapOnOverflow,
+       "int-overflow",
+       {"unpredictable", "wrap"},
+       {First, First, Second},
+       "ADD, SUB, ABS, NEGATE, every integer sum",
+       "Is integer overflow undefined, or does it wrap?"},
+  }};
+  return knobs;
+}
+
+std::string KnobInfo::describe(Permitted which) const {
+  if (which == Permitted::Either)
+    return llvm::join(values, " or ");
+  return values[which == Permitted::Second].str();
+}
+
+Reading::Reading(Spec spec) : skipsGaps(spec == Spec::MLIR) {
+  for (auto [value, info] : llvm::zip_equal(permitted, allKnobs()))
+    value = info.permitted[static_cast<size_t>(spec)];
+}
+
+llvm::Expected<Reading> Reading::parse(llvm::StringRef spec,
+                                       llvm::ArrayRef<std::string> pins) {
+  const auto *name = llvm::find(specNames, spec);
+  if (name == specNames.end())
+    return llvm::createStringError("unknown spec '" + spec + "'; use " +
+                                   llvm::join(specNames, ", "));
+  Reading reading(static_cast<Spec>(name - specNames.begin()));
+  for (const std::string &setting : pins)
+    if (llvm::Error error = reading.pin(setting))
+      return error;
+  return reading;
+}
+
+llvm::Error Reading::pin(llvm::StringRef setting) {
+  auto [name, value] = setting.split('=');
+  for (const KnobInfo &info : allKnobs()) {
+    if (info.name != name)
+      continue;
+    if (!llvm::is_contained(info.values, value))
+      return llvm::createStringError("unknown value '" + value + "' of knob '" +
+                                     name + "'; use " +
+                                     info.describe(Permitted::Either));
+    pin(info.knob, value == info.values[1]);
+    return llvm::Error::success();
+  }
+  auto names = llvm::map_range(allKnobs(),
+                               [](const KnobInfo &info) { return info.name; });
+  return llvm::createStringError("unknown knob '" + name + "'; the knobs are " +
+                                 llvm::join(names, ", "));
+}
+
+} // namespace tosatv

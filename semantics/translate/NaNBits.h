@@ -1,0 +1,14 @@
+// Proofs take the bits of a computed NaN to be a function of its term. That is
+// only so if `after` computes each such term once: `x + y`, computed twice or
+// for each element of a broadcast, may give two different NaNs.
+#pragma once
+
+#include "semantics/translate/Program.h"
+
+namespace tosatv {
+
+/// Whether `program` may look at the bits of two NaNs that a proof would take
+/// for one.
+bool maySeeTwinNaNs(const Program &program);
+
+} // namespace tosatv

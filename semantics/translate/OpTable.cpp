@@ -1,0 +1,141 @@
+#include "semantics/translate/OpTable.h"
+
+#include "semantics/translate/Freedom.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+OpTable::OpTable() {
+  for (auto addOps : {addAffineOps,
+                      addArithOps,
+                      addBufferizationOps,
+                      addControlFlowOps,
+                      addIndexOps,
+                      addLinalgPackOps,
+                      addLinalgStructuredOps,
+                      addLinalgWinogradOps,
+                      addLoopOps,
+                      addMathOps,
+                      addMemRefOps,
+                      addTensorOps,
+                      addTosaBlockScaledOps,
+                      addTosaConversionOps,
+                      addTosaConvolutionOps,
+                      addTosaElementwiseOps,
+                      addTosaFourierOps,
+                      addTosaGraphOps,
+                      addTosaImageOps,
+                      addTosaLayoutOps,
+                      addTosaReductionOps,
+                      addTosaShapeOps,
+                      addValueOps})
+    addOps(*this);
+}
+
+const OpTable &OpTable::get() {
+  static const OpTable table;
+  return table;
+}
+
+const OpInfo *OpTable::find(StringRef name) const {
+  auto found = ops.find(name);
+  return found == ops.end() ? nullptr : &found->second;
+}
+
+OpInfo &OpTable::add(StringRef name, StringRef section,
+                     decltype(OpInfo::translate) translate) {
+  OpInfo &info = ops[name];
+  info.section = section;
+  info.translate = std::move(translate);
+  return info;
+}
+
+/// MLIR lets any pass drop an attribute whose name has a dialect's prefix, and
+/// passes mark ops with names that start with an underscore. Any other name may
+/// be part of the op in a later release.
+static bool mayBearOnMeaning(StringRef name) {
+  return !name.contains('.') && !name.starts_with("_") &&
+         name != "operandSegmentSizes";
+}
+
+void OpTable::checkAttributes(Operation *function) const {
+  SmallVector<Operation *> nested;
+  function->walk([&](Operation *op) { nested.push_back(op); });
+  for (Operation *op : nested)
+    if (const OpInfo *info = find(op->getName().getStringRef()))
+      for (NamedAttribute attribute : op->getAttrDictionary())
+        if (StringRef name = attribute.getName();
+            mayBearOnMeaning(name) && !info->attributes.contains(name))
+          throw Unsupported(("'" + op->getName().getStringRef() +
+                             "': the attribute '" + name + "' is not supported")
+                                .str(),
+                            op->getLoc());
+}
+
+/// `nnan` and `ninf` give poison. The other flags are not modelled.
+static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
+                          Args operands, Term result) {
+  using enum arith::FastMathFlags;
+  arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
+  if (others != none) {
+    // What a flag permits depends on the op and its operands, in any order if
+    // it commutes.
+    Terms parts(operands);
+    if (b.op()->hasTrait<OpTrait::IsCommutative>() && operands.size() == 2)
+      parts = {min(operands[0], operands[1]), max(operands[0], operands[1])};
+    result = anyValue(b,
+                      b.op()->getName().getStringRef() + " " +
+                          stringifyFastMathFlags(others),
+                      result, parts);
+  }
+  Term forbidden = b.boolean(false);
+  for (Term value : llvm::concat<const Term>(operands, ArrayRef(result))) {
+    if (!value.sort().isFloat())
+      continue;
+    if (bitEnumContainsAny(flags, nnan))
+      forbidden = forbidden | isNaN(value);
+    if (bitEnumContainsAny(flags, ninf))
+      forbidden = forbidden | isInfinite(value);
+  }
+  return poisonIf(forbidden, result);
+}
+
+Objects OpTable::mapScalarOp(Translator &b, Operation *op,
+                             function_ref<Terms(Args)> semantics) {
+  auto element = [&](Indices i) {
+    Terms operands;
+    for (Value operand : op->getOperands())
+      operands.push_back(isa<TensorType>(operand.getType()) ? b[operand](i)
+                                                            : b[operand].data);
+    Terms results = semantics(operands);
+    if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
+      if (arith::FastMathFlagsAttr flags = fast.getFastMathFlagsAttr())
+        for (Term &result : results)
+          result = applyFastMath(b, flags.getValue(), operands, result);
+    return results;
+  };
+
+  std::optional<Shape> shape;
+  for (Value operand : op->getOperands()) {
+    if (isa<BaseMemRefType>(operand.getType()))
+      b.unsupported("a memref as an operand");
+    if (!isa<TensorType>(operand.getType()))
+      continue;
+    if (shape)
+      b.requireSameShape(*shape, b[operand].shape,
+                         "the operands must have one shape");
+    else
+      shape = b[operand].shape;
+  }
+  Objects results;
+  if (shape)
+    llvm::append_range(results, b.tensors(*shape, element));
+  else
+    llvm::append_range(results, element({}));
+  return results;
+}
+
+} // namespace tosatv

@@ -1,0 +1,128 @@
+// The ops that have semantics.
+#pragma once
+
+#include "semantics/translate/Translator.h"
+
+namespace tosatv {
+
+struct OpInfo {
+  /// Where the op's meaning is specified.
+  llvm::StringRef section;
+  /// What the semantics do not cover, if anything.
+  llvm::StringRef limit;
+  /// Null for a terminator, whose parent gives it its meaning.
+  std::function<Objects(Translator &, mlir::Operation *)> translate;
+  /// Each attribute that the semantics read, with nothing, and each that they
+  /// waive, with the reason. An op that has any other is unsupported.
+  llvm::SmallDenseMap<llvm::StringRef, llvm::StringRef> attributes;
+};
+
+/// The operands of an elementwise op, at one index.
+using Args = ArrayRef<Term>;
+
+class OpTable {
+public:
+  static const OpTable &get();
+
+  const OpInfo *find(llvm::StringRef name) const;
+  const llvm::StringMap<OpInfo> &all() const { return ops; }
+  /// Throws `Unsupported` if an op in `function` has an attribute that may bear
+  /// on its meaning, and that its semantics neither read nor waive.
+  void checkAttributes(mlir::Operation *function) const;
+
+  /// `semantics` takes a translator and one kind of op, and gives the op's
+  /// result, its results, or nothing.
+  template <typename Semantics>
+  OpInfo &add(llvm::StringRef section, Semantics semantics) {
+    using OpType = typename llvm::function_traits<Semantics>::template arg_t<1>;
+    return addAll<OpType>(section, semantics);
+  }
+  /// Gives several kinds of op the same semantics.
+  template <typename First, typename... Rest, typename Semantics>
+  OpInfo &addAll(llvm::StringRef section, Semantics semantics) {
+    (addAll<Rest>(section, semantics), ...);
+    return add(First::getOperationName(), section,
+               [semantics](Translator &b, mlir::Operation *op) {
+                 return toObjects(
+                     [&] { return semantics(b, mlir::cast<First>(op)); });
+               });
+  }
+  template <typename... OpTypes> void addTerminators(llvm::StringRef section) {
+    (add(OpTypes::getOperationName(), section, nullptr), ...);
+  }
+  OpInfo &add(llvm::StringRef name, llvm::StringRef section,
+              decltype(OpInfo::translate) translate);
+
+  /// Says that the semantics of these ops read the attributes.
+  template <typename... OpTypes>
+  void reads(std::initializer_list<llvm::StringRef> names) {
+    for (llvm::StringRef name : names)
+      waives<OpTypes...>(name, "");
+  }
+  /// Says why an attribute of these ops has no bearing on what they compute.
+  template <typename... OpTypes>
+  void waives(llvm::StringRef name, llvm::StringRef reason) {
+    for (llvm::StringRef op : {llvm::StringRef(OpTypes::getOperationName())...})
+      ops[op].attributes[name] = reason;
+  }
+
+  /// Adds a scalar op that also maps over tensors of one shape. `semantics`
+  /// takes `Args`, or a translator, the op and `Args`.
+  template <typename OpType, typename Semantics>
+  OpInfo &addScalar(llvm::StringRef section, Semantics semantics) {
+    if (llvm::is_contained(OpType::getAttributeNames(), "fastmath"))
+      reads<OpType>({"fastmath"});
+    return add(OpType::getOperationName(), section,
+               [semantics](Translator &b, mlir::Operation *op) {
+                 return mapScalarOp(b, op, [&](Args x) {
+                   if constexpr (std::is_invocable_v<Semantics, Args>)
+                     return Terms{semantics(x)};
+                   else
+                     return Terms{semantics(b, mlir::cast<OpType>(op), x)};
+                 });
+               });
+  }
+
+private:
+  OpTable();
+
+  template <typename Call> static Objects toObjects(Call call) {
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
+      return {};
+    } else {
+      return Objects{call()};
+    }
+  }
+  static Objects mapScalarOp(Translator &b, mlir::Operation *op,
+                             function_ref<Terms(Args)> semantics);
+
+  llvm::StringMap<OpInfo> ops;
+};
+
+// One for each file of semantics.
+void addAffineOps(OpTable &ops);
+void addArithOps(OpTable &ops);
+void addBufferizationOps(OpTable &ops);
+void addControlFlowOps(OpTable &ops);
+void addIndexOps(OpTable &ops);
+void addLinalgPackOps(OpTable &ops);
+void addLinalgStructuredOps(OpTable &ops);
+void addLinalgWinogradOps(OpTable &ops);
+void addLoopOps(OpTable &ops);
+void addMathOps(OpTable &ops);
+void addMemRefOps(OpTable &ops);
+void addTensorOps(OpTable &ops);
+void addTosaBlockScaledOps(OpTable &ops);
+void addTosaConversionOps(OpTable &ops);
+void addTosaConvolutionOps(OpTable &ops);
+void addTosaElementwiseOps(OpTable &ops);
+void addTosaFourierOps(OpTable &ops);
+void addTosaGraphOps(OpTable &ops);
+void addTosaImageOps(OpTable &ops);
+void addTosaLayoutOps(OpTable &ops);
+void addTosaReductionOps(OpTable &ops);
+void addTosaShapeOps(OpTable &ops);
+void addValueOps(OpTable &ops);
+
+} // namespace tosatv

@@ -1,0 +1,187 @@
+#include "semantics/translate/Program.h"
+
+#include "semantics/translate/Freedom.h"
+#include "semantics/translate/NaNBits.h"
+#include "semantics/translate/Translator.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+Term Workspace::add(Symbol symbol, Sort sort) {
+  symbol.value.data = context.intern(Op::Symbol, sort, {}, symbols.size());
+  return symbols.emplace_back(std::move(symbol)).value.data;
+}
+
+Tensor Workspace::addInput(const Twine &name, Type elementType, Sort element,
+                           std::optional<ArrayRef<int64_t>> shape) {
+  Symbol input{.name = name.str(), .value = {}, .type = elementType};
+  if (!shape) {
+    // As a mathematical integer, an index is far easier to reason about.
+    if (elementType.isIndex())
+      return {fromIndex(add(input, Sort::index())), {}};
+    return {add(input, element), {}};
+  }
+  for (auto [d, size] : llvm::enumerate(*shape)) {
+    Symbol dynamic{
+        Symbol::Size, ("size " + Twine(d) + " of " + name).str(), {}, {}};
+    input.value.shape.push_back(ShapedType::isDynamic(size)
+                                    ? add(dynamic, Sort::index())
+                                    : context.index(size));
+  }
+  return {add(input, element.tensor(shape->size())), input.value.shape};
+}
+
+Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely) {
+  for (const Symbol &symbol : llvm::reverse(symbols))
+    if (symbol.kind == Symbol::Choice && symbol.side == side &&
+        symbol.knob == knob && symbol.name == opName)
+      return symbol.value.data;
+  return add({Symbol::Choice, opName.str(), {}, {}, knob, side, likely},
+             Sort::boolean());
+}
+
+Terms Program::roots() const {
+  Terms terms(checks.begin(), checks.end());
+  for (const Output &output : outputs)
+    if (output.value.data)
+      terms.push_back(output.value.data);
+  return terms;
+}
+
+std::optional<Sort> sortOf(Type type) {
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    return sortOf(quantized.getStorageType());
+  if (type.isIndex())
+    return Sort::integer(64);
+  if (isa<tosa::mxint8Type>(type))
+    return Sort::integer(8);
+  if (!type.isIntOrFloat() || type.isInteger(0) ||
+      type.getIntOrFloatBitWidth() > 64)
+    return std::nullopt;
+  if (auto real = dyn_cast<FloatType>(type))
+    return Sort::floating(real.getFloatSemantics());
+  return Sort::integer(type.getIntOrFloatBitWidth());
+}
+
+bool isUnsigned(Type type) {
+  type = getElementTypeOrSelf(type);
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    return !quantized.isSigned();
+  return type.isUnsignedInteger();
+}
+
+std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
+                                 ArrayRef<unsigned> ranks) {
+  std::vector<Tensor> arguments;
+  for (BlockArgument argument : function.getArguments()) {
+    Type type = argument.getType(), elementType = getElementTypeOrSelf(type);
+    std::string name = "argument " + std::to_string(argument.getArgNumber());
+    if (auto shape = dyn_cast<tosa::shapeType>(type)) {
+      Tensor &sizes = arguments.emplace_back();
+      for (int d = 0; d < shape.getRank(); ++d)
+        sizes.shape.push_back(workspace
+                                  .addInput(name + "[" + Twine(d) + "]",
+                                            IndexType::get(type.getContext()),
+                                            Sort::index(), std::nullopt)
+                                  .data[0]);
+      continue;
+    }
+    checkSupported(type, argument.getLoc());
+    std::optional<SmallVector<int64_t>> shape;
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      shape = shaped.hasRank() ? SmallVector<int64_t>(shaped.getShape())
+                               : SmallVector<int64_t>(ranks.consume_front(),
+                                                      ShapedType::kDynamic);
+    arguments.push_back(
+        workspace.addInput(name, elementType, *sortOf(elementType), shape));
+  }
+  return arguments;
+}
+
+static void translateBody(Translator &b, Program &program,
+                          ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
+  func::FuncOp function = program.function;
+  b.memory.declareGlobals(function);
+  Objects objects;
+  for (auto [argument, value, isObserved] :
+       llvm::zip_equal(function.getArguments(), arguments, observed)) {
+    Object object = b.conform(value, argument.getType(),
+                              "the input must fit the argument's type");
+    if (isa<BaseMemRefType>(argument.getType()))
+      object = b.memory.allocate(
+          object, isObserved ? Buffer::Caller : Buffer::Lent,
+          argument.getType(),
+          "argument " + std::to_string(argument.getArgNumber()));
+    objects.push_back(object);
+  }
+
+  Objects results = b.run(function.getBody(), objects);
+  Operation *exit = function.getBody().back().getTerminator();
+  bool returnsLast = isa<func::ReturnOp>(exit);
+  b.at(exit);
+  b.memory.abandon(0);
+  if (b.workspace.isCompared && function.getBody().hasOneBlock())
+    for (auto [value, result] : llvm::zip_equal(exit->getOperands(), results))
+      if (auto origin = value.getDefiningOp<bufferization::ToTensorOp>();
+          origin && !origin.getWritable())
+        b.memory.requireHolds(b[origin.getBuffer()], result);
+  for (auto [i, result] : llvm::enumerate(results))
+    program.outputs.push_back(
+        {"result " + std::to_string(i),
+         result.view ? b.memory.handOver(result) : Tensor(result),
+         returnsLast ? exit->getOperand(i) : Value(),
+         getElementTypeOrSelf(function.getResultTypes()[i])});
+  for (auto [i, object] : llvm::enumerate(objects))
+    if (observed[i])
+      program.outputs.push_back(
+          {"the buffer of argument " + std::to_string(i),
+           b.memory.contentsOf(object), Value(),
+           getElementTypeOrSelf(function.getArgumentTypes()[i])});
+  llvm::append_range(program.outputs, b.memory.changedGlobals());
+  if (b.workspace.isCompared)
+    program.aliases = b.memory.describeAliases(results);
+}
+
+Program translate(Workspace &workspace, func::FuncOp function, Side side,
+                  ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
+  Program program;
+  program.function = function;
+  if (side == Side::Before)
+    workspace.signature = function.getFunctionType();
+  Translator b(workspace, program, side);
+  program.checks = b.collectChecks([&] {
+    try {
+      translateBody(b, program, arguments, observed);
+    } catch (const Translator::NeverDefined &) {
+      program.isComplete = false;
+      program.outputs.clear();
+    }
+  });
+  if (side == Side::Before) {
+    workspace.looseTwins = countLooseTwins(program, side);
+    return program;
+  }
+  // These depend on what the whole function is seen to use.
+  llvm::append_range(program.checks, b.collectChecks([&] {
+    b.at(function);
+    if (workspace.context.readsFloatBits() && maySeeTwinNaNs(program))
+      b.requireSufficient(
+          b.boolean(false),
+          "the bits of a NaN that is computed twice must not be read");
+    if (llvm::any_of(countLooseTwins(program, side), [&](const auto &twins) {
+          return twins.second > workspace.looseTwins.lookup(twins.first());
+        }))
+      b.requireSufficient(b.boolean(false),
+                          "a result that is left open must not be computed "
+                          "more often than in `before`");
+    b.memory.requireSameInitializers(program.roots());
+  }));
+  return program;
+}
+
+} // namespace tosatv

@@ -1,0 +1,150 @@
+// The meaning of a function, as terms over symbols that two functions share.
+#pragma once
+
+#include "semantics/spec/Readings.h"
+#include "semantics/term/Builder.h"
+#include "semantics/term/Table.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <bitset>
+#include <deque>
+#include <map>
+#include <set>
+
+namespace tosatv {
+
+enum class Side : uint8_t { Before, After };
+
+struct Symbol {
+  enum Kind : uint8_t {
+    Data,   ///< An argument, a global or an elided constant.
+    Size,   ///< A dynamic size of a `Data` tensor.
+    Choice, ///< Whether one kind of op takes a knob's second value.
+  };
+
+  Kind kind = Data;
+  std::string name;
+  /// A scalar has no shape.
+  Tensor value;
+  /// Of an element, as the program spells it.
+  mlir::Type type;
+
+  // For a choice, whose name is the kind of op.
+  Knob knob = {};
+  Side side = {};
+  bool likely = true;
+};
+
+/// What a failed check stands for.
+struct Rule {
+  std::string text;
+  mlir::Operation *op;
+};
+
+/// Everything that the two functions of one validation share.
+class Workspace {
+public:
+  explicit Workspace(Reading reading) : reading(reading) {}
+
+  /// A new input, with a size symbol for each dynamic entry of `shape`.
+  Tensor addInput(const llvm::Twine &name, mlir::Type elementType, Sort element,
+                  std::optional<ArrayRef<int64_t>> shape);
+  Term choice(Side side, Knob knob, llvm::StringRef opName, bool likely);
+  /// The payload of the opaque function with this description.
+  uint64_t opaqueFunction(llvm::StringRef description) {
+    return opaqueFunctions.try_emplace(description, opaqueFunctions.size())
+        .first->second;
+  }
+  const Rule &ruleOf(uint64_t status) const { return rules[status - 1]; }
+
+  Reading reading;
+  TablePool tables;
+  Context context;
+  std::deque<Symbol> symbols;
+  std::vector<Rule> rules;
+  /// Inputs that both functions find by name.
+  llvm::StringMap<Tensor> globals, elidedConstants;
+  /// The elided constants of `before` that `after` may not share. They are
+  /// opaque, so that no refutation chooses their contents.
+  llvm::StringSet<> unsharedConstants;
+
+  /// False where one function is run or explained alone.
+  bool isCompared = false;
+  /// As `before` declares it.
+  mlir::FunctionType signature;
+  /// In bytes: what `before` takes for granted of its argument buffers.
+  llvm::StringMap<uint64_t> alignments;
+  /// What `countLooseTwins` gives for `before`.
+  llvm::StringMap<size_t> looseTwins;
+  /// Of the globals, as `before` declares them.
+  llvm::StringMap<mlir::Attribute> initializers;
+  std::bitset<numKnobs> consulted;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      assumptions, warnings;
+
+private:
+  Term add(Symbol symbol, Sort sort);
+
+  llvm::StringMap<uint64_t> opaqueFunctions;
+};
+
+/// Something that a caller can observe. A scalar has no shape.
+struct Output {
+  std::string name;
+  Tensor value;
+  /// What is returned, or null for a buffer or global.
+  mlir::Value source;
+  mlir::Type elementType;
+};
+
+struct Program {
+  /// Its checks, and then the data of its outputs.
+  Terms roots() const;
+
+  mlir::func::FuncOp function;
+  /// Statuses that a defined run passes, in order.
+  std::vector<Term> checks;
+  std::vector<Output> outputs;
+  /// What the caller can tell about buffers, apart from their contents. A
+  /// scalar that is left out is false.
+  std::vector<Output> aliases;
+  /// The scalar floats that more than one op computes.
+  TermSet repeated;
+  /// The values that each run computes once, in order.
+  std::vector<std::pair<mlir::Value, Tensor>> trace;
+  /// An op, after the calls that lead to it.
+  using Site = std::vector<mlir::Operation *>;
+  /// The ops whose results are left open, by what they permit and by the
+  /// numbers of their operands' terms.
+  std::map<std::string, std::map<std::set<uint64_t>, std::set<Site>>> looseOps;
+  /// False if translation stopped at a check that always fails.
+  bool isComplete = true;
+};
+
+/// Thrown at an op or type that has no semantics.
+struct Unsupported : std::exception {
+  Unsupported(std::string reason, mlir::Location location)
+      : reason(std::move(reason)), location(location) {}
+
+  std::string reason;
+  mlir::Location location;
+};
+
+/// The sort of a scalar type. `index` is a 64-bit integer.
+std::optional<Sort> sortOf(mlir::Type type);
+bool isUnsigned(mlir::Type type);
+
+/// Makes an input for each argument. Unranked ones take `ranks`, in order.
+std::vector<Tensor> addArguments(Workspace &workspace,
+                                 mlir::func::FuncOp function,
+                                 ArrayRef<unsigned> ranks = {});
+
+/// The meaning of `function` on `arguments`. `observed` says which arguments
+/// are buffers whose final contents the caller sees. Throws `Unsupported`.
+Program translate(Workspace &workspace, mlir::func::FuncOp function, Side side,
+                  ArrayRef<Tensor> arguments, ArrayRef<bool> observed);
+
+} // namespace tosatv

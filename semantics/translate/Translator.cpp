@@ -1,0 +1,339 @@
+#include "semantics/translate/Translator.h"
+
+#include "semantics/tosa/Tosa.h"
+#include "semantics/translate/OpTable.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+/// A sort keeps its rank in a byte.
+constexpr int64_t maxRank = 64;
+
+void checkSupported(Type type, Location location) {
+  Type element = type;
+  bool fits = true;
+  if (isa<TensorType, BaseMemRefType>(type)) {
+    auto shaped = cast<ShapedType>(type);
+    element = shaped.getElementType();
+    fits = !shaped.hasRank() || shaped.getRank() <= maxRank;
+  }
+  // A sparse tensor skips its zeros, which a NaN or an infinity would notice.
+  if (auto ranked = dyn_cast<RankedTensorType>(type);
+      ranked && ranked.getEncoding())
+    fits &= ranked.getEncoding().getDialect().getNamespace() != "sparse_tensor";
+  if (fits && (sortOf(element) || isa<tosa::shapeType>(type)))
+    return;
+  std::string reason;
+  llvm::raw_string_ostream(reason)
+      << "the type " << type << " has no semantics";
+  throw Unsupported(reason, location);
+}
+
+Objects Translator::operator[](ValueRange values) const {
+  Objects result;
+  for (Value value : values)
+    result.push_back((*this)[value]);
+  return result;
+}
+
+Term Translator::definite(Term scalar, const Twine &role) {
+  require(~isPoison(scalar), role + " must not be poison");
+  return scalar;
+}
+
+Term Translator::indexOf(OpFoldResult value) {
+  if (auto attribute = dyn_cast<Attribute>(value))
+    return index(cast<IntegerAttr>(attribute).getInt());
+  return toIndex(
+      definite((*this)[cast<Value>(value)].data, "an index or size"));
+}
+
+Terms Translator::indicesOf(ArrayRef<OpFoldResult> values) {
+  Terms result;
+  for (OpFoldResult value : values)
+    result.push_back(indexOf(value));
+  return result;
+}
+
+Terms Translator::indicesOf(ValueRange values) {
+  return indicesOf(SmallVector<OpFoldResult>(values.begin(), values.end()));
+}
+
+Shape Translator::shapeOf(ShapedType type, ValueRange dynamicSizes) {
+  Shape shape;
+  auto next = dynamicSizes.begin();
+  for (int64_t size : type.getShape()) {
+    shape.push_back(ShapedType::isDynamic(size) ? indexOf(*next++)
+                                                : index(size));
+    require(shape.back() >= 0, "a size must not be negative");
+  }
+  return shape;
+}
+
+Sort Translator::elementOf(Value value) {
+  return *sortOf(getElementTypeOrSelf(value));
+}
+
+void Translator::require(Term condition, const Twine &rule) {
+  if (condition.isTrue())
+    return;
+  workspace.rules.push_back({rule.str(), current});
+  check(context.build(Op::Require, Sort::status(), condition,
+                      workspace.rules.size()));
+}
+
+void Translator::requireSufficient(Term condition, const Twine &rule) {
+  if (!condition.isTrue())
+    require(select(select(isPoison(condition), boolean(false), condition),
+                   boolean(true), ~doubt()),
+            rule);
+}
+
+Term Translator::doubt() {
+  return unknown(side == Side::Before ? "doubt before" : "doubt after",
+                 boolean(false));
+}
+
+Term Translator::unknown(const Twine &name, Term usual,
+                         ArrayRef<Term> operands) {
+  if (!workspace.isCompared)
+    return usual;
+  return context.build(Op::Opaque, usual.sort(), operands,
+                       workspace.opaqueFunction(name.str()));
+}
+
+std::string Translator::freshName() {
+  return (side == Side::Before ? "before " : "after ") +
+         std::to_string(numFreshNames++);
+}
+
+void Translator::requireSameShape(Indices a, Indices b, const Twine &rule) {
+  requireStatically(a.size() == b.size(), rule);
+  require(allEqual(context, a, b), rule);
+}
+
+void Translator::requireStatically(bool condition, const Twine &rule) {
+  if (condition)
+    return;
+  if (!isUnconditional())
+    unsupported("a broken rule inside control flow (" + rule + ")");
+  require(boolean(false), rule);
+  throw NeverDefined();
+}
+
+Object Translator::conform(Object object, Type type, const Twine &rule) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (object.data && (shaped || sortOf(type)))
+    requireStatically(object.element() == sortOf(getElementTypeOrSelf(type)),
+                      "the element types must agree");
+  if (!shaped || !shaped.hasRank())
+    return object;
+  requireStatically(static_cast<int64_t>(object.rank()) == shaped.getRank(),
+                    rule);
+  for (auto [size, declared] :
+       llvm::zip_equal(object.shape, shaped.getShape())) {
+    if (ShapedType::isDynamic(declared))
+      continue;
+    require(eq(size, declared), rule);
+    size = index(declared);
+  }
+  return object;
+}
+
+void Translator::unsupported(const Twine &what) {
+  throw Unsupported(("'" + current->getName().getStringRef() + "': " + what +
+                     " is not supported")
+                        .str(),
+                    current->getLoc());
+}
+
+Term Translator::chooses(Knob knob, bool likely) {
+  workspace.consulted.set(static_cast<size_t>(knob));
+  if (workspace.reading[knob] != Permitted::Either)
+    return boolean(workspace.reading.has(knob));
+  return workspace.choice(side, knob, current->getName().getStringRef(),
+                          likely);
+}
+
+void Translator::bind(Value value, const Object &object) {
+  objects[value] = object;
+  if (isUnconditional() && object.data)
+    program.trace.emplace_back(value, object);
+}
+
+Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
+  llvm::SaveAndRestore caller(current);
+  if (region.empty())
+    return {};
+  if (Operation *parent = region.getParentOp();
+      isa<func::FuncOp>(parent) && enteredFunctions.insert(parent).second)
+    OpTable::get().checkAttributes(parent);
+  size_t firstOwn = memory.allBuffers().size();
+  Objects results = runBlock(region.front(), arguments);
+  if (region.getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    memory.leaveFrame(firstOwn);
+  return results;
+}
+
+Objects Translator::runBlock(Block &block, ArrayRef<Object> arguments) {
+  if (!activeBlocks.insert(&block).second)
+    unsupported("a cycle of calls or branches");
+  llvm::scope_exit leave([&] { activeBlocks.erase(&block); });
+  for (auto [argument, object] : llvm::zip(block.getArguments(), arguments))
+    bind(argument,
+         conform(object, argument.getType(), "a value must fit its type"));
+  for (Operation &op : block.without_terminator())
+    runOp(&op);
+
+  Operation *exit = current = &block.back();
+  auto jump = [&](unsigned number) {
+    at(exit);
+    ValueRange operands = cast<BranchOpInterface>(exit)
+                              .getSuccessorOperands(number)
+                              .getForwardedOperands();
+    return runBlock(*exit->getSuccessor(number), (*this)[operands]);
+  };
+  if (isa<cf::BranchOp>(exit))
+    return jump(0);
+  if (auto test = dyn_cast<cf::CondBranchOp>(exit))
+    return branch((*this)[test.getCondition()].data, [&] { return jump(0); },
+                  [&] { return jump(1); });
+  if (auto cases = dyn_cast<cf::SwitchOp>(exit)) {
+    Term flag = (*this)[cases.getFlag()].data;
+    std::function<Objects(unsigned)> from = [&](unsigned number) {
+      if (number == exit->getNumSuccessors())
+        return jump(0);
+      APInt value = cases.getCaseValuesAttr().getValues<APInt>()[number - 1];
+      return branch(
+          eq(flag, value.getSExtValue()), [&] { return jump(number); },
+          [&] { return from(number + 1); });
+    };
+    return from(1);
+  }
+  if (!OpTable::get().find(exit->getName().getStringRef()))
+    unsupported("this terminator");
+  return (*this)[exit->getOperands()];
+}
+
+void Translator::runOp(Operation *op) {
+  current = op;
+  for (Type type : op->getResultTypes())
+    checkSupported(type, op->getLoc());
+  const OpInfo *info = OpTable::get().find(op->getName().getStringRef());
+  bool isTosa = isa_and_nonnull<tosa::TosaDialect>(op->getDialect());
+  if (isTosa)
+    requireTosaOperands(*this, op);
+
+  Objects results =
+      info && info->translate ? info->translate(*this, op) : runOpaque(op);
+  current = op;
+  for (auto [value, result] : llvm::zip_equal(op->getResults(), results)) {
+    result = conform(result, value.getType(), "the result must fit its type");
+    if (isTosa && result.data)
+      requireNotEmpty(*this, result);
+    bool computes = op->getNumRegions() == 0 && !isa<func::CallOp>(op);
+    if (computes && isa<FloatType>(value.getType()) &&
+        !computed.insert(result.data).second)
+      program.repeated.insert(result.data);
+    bind(value, result);
+  }
+}
+
+Objects Translator::runOpaque(Operation *op) {
+  auto isBuffer = llvm::IsaPred<BaseMemRefType>;
+  // The text of these attributes does not show what they stand for.
+  bool refersElsewhere = false;
+  op->getAttrDictionary().walk([&](Attribute attribute) {
+    refersElsewhere |= isa<SymbolRefAttr, DenseResourceElementsAttr>(attribute);
+  });
+  if (!op->isRegistered() || !isMemoryEffectFree(op) || refersElsewhere ||
+      op->getNumRegions() != 0 || llvm::any_of(op->getOperandTypes(), isBuffer))
+    throw Unsupported(
+        ("the op '" + op->getName().getStringRef() + "' has no semantics")
+            .str(),
+        op->getLoc());
+  std::string description;
+  llvm::raw_string_ostream(description)
+      << op->getName() << op->getAttrDictionary()
+      << op->getPropertiesAsAttribute();
+  Objects operands = (*this)[op->getOperands()];
+  require(opaque(description + " is defined", Sort::boolean(), operands),
+          "an op without semantics must be defined");
+  return opaqueResults(description, operands);
+}
+
+Term Translator::opaque(const Twine &description, Sort sort,
+                        ArrayRef<Object> operands) {
+  Terms terms;
+  for (const Object &operand : operands) {
+    terms.append(operand.shape);
+    if (operand.data)
+      terms.push_back(operand.data);
+  }
+  // The same bits mean other numbers in an unsigned or a quantized type.
+  std::string name = description.str();
+  llvm::raw_string_ostream text(name);
+  for (Type type : current->getOperandTypes()) {
+    text << ' ' << getElementTypeOrSelf(type);
+    if (auto ranked = dyn_cast<RankedTensorType>(type);
+        ranked && ranked.getEncoding())
+      text << ranked.getEncoding();
+  }
+  return context.build(Op::Opaque, sort, terms, workspace.opaqueFunction(name));
+}
+
+Tensor Translator::opaqueValue(const Twine &description, Sort element,
+                               std::optional<Indices> shape,
+                               ArrayRef<Object> operands) {
+  auto unknownOf = [&](const Twine &name, Sort sort) {
+    return opaque(name, shape ? sort.tensor(shape->size()) : sort, operands);
+  };
+  Term value = unknownOf(description, element),
+       isPoison = unknownOf(description + " is poison", Sort::boolean());
+  if (!shape)
+    return {poisonIf(isPoison, value), {}};
+  return tensor(*shape, [&](Indices i) {
+    return poisonIf(read(isPoison, i), read(value, i));
+  });
+}
+
+Objects Translator::opaqueResults(StringRef description,
+                                  ArrayRef<Object> operands) {
+  bool seesFloats = llvm::any_of(operands, [](const Object &operand) {
+    return operand.data && operand.element().isFloat();
+  });
+  workspace.assumptions.insert(
+      ("'" + current->getName().getStringRef() +
+       "' is an opaque function of its operands" +
+       (seesFloats ? ", and takes all NaNs alike" : ""))
+          .str());
+  Objects results;
+  for (OpResult result : current->getResults()) {
+    std::string name;
+    llvm::raw_string_ostream(name)
+        << description << '#' << result.getResultNumber() << result.getType();
+    if (sortOf(result.getType())) {
+      results.push_back(opaqueValue(name, elementOf(result), {}, operands));
+      continue;
+    }
+    auto type = dyn_cast<RankedTensorType>(result.getType());
+    if (!type)
+      unsupported("an opaque result that is not a scalar or a ranked tensor");
+    Shape shape;
+    for (auto [d, size] : llvm::enumerate(type.getShape()))
+      shape.push_back(
+          ShapedType::isDynamic(size)
+              ? max(opaque(name + Twine(d), Sort::index(), operands), 0)
+              : index(size));
+    results.push_back(opaqueValue(name, elementOf(result), shape, operands));
+  }
+  return results;
+}
+
+} // namespace tosatv

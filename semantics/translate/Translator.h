@@ -1,0 +1,125 @@
+// Walks a function and builds its meaning. Op semantics are written against it.
+#pragma once
+
+#include "semantics/term/Numbers.h"
+#include "semantics/translate/Program.h"
+#include "semantics/translate/memory/Memory.h"
+
+namespace tosatv {
+
+/// Throws `Unsupported` unless values of `type` have semantics.
+void checkSupported(mlir::Type type, mlir::Location location);
+
+class Translator : public Builder {
+public:
+  /// Thrown when the function is undefined on every input from here on.
+  struct NeverDefined : std::exception {};
+
+  Translator(Workspace &workspace, Program &program, Side side)
+      : Builder(workspace.context), workspace(workspace), program(program),
+        memory(*this), side(side), current(program.function) {}
+
+  // Operands.
+
+  Object operator[](mlir::Value value) const { return objects.at(value); }
+  Objects operator[](mlir::ValueRange values) const;
+  /// A scalar that decides an address, a size or a branch: never poison.
+  Term definite(Term scalar, const llvm::Twine &role);
+  Term indexOf(mlir::OpFoldResult value);
+  Terms indicesOf(ArrayRef<mlir::OpFoldResult> values);
+  Terms indicesOf(mlir::ValueRange values);
+  /// The shape of `type`, whose dynamic sizes are the given values.
+  Shape shapeOf(mlir::ShapedType type, mlir::ValueRange dynamicSizes);
+  /// The sort of the elements of `value`.
+  static Sort elementOf(mlir::Value value);
+
+  /// The contents of a constant; an input of its own if they are elided.
+  Tensor constantTensor(mlir::ElementsAttr attribute);
+  Term constantScalar(mlir::TypedAttr attribute);
+  using Builder::constant;
+
+  // Definedness.
+
+  /// A run is undefined unless `condition` holds. `rule` says what must hold.
+  void require(Term condition, const llvm::Twine &rule);
+  /// For a `condition` that makes a run defined, but that a defined run may
+  /// fail too. `after` must be shown to pass it. It tells nothing about
+  /// `before`, and a replay that fails it refutes nothing.
+  void requireSufficient(Term condition, const llvm::Twine &rule);
+  /// An unknown condition of this side: whether what may be undefined is so.
+  Term doubt();
+  /// A value that both sides find by name, that a proof knows nothing of, and
+  /// that no replay relies on. A function that runs alone takes `usual`.
+  Term unknown(const llvm::Twine &name, Term usual,
+               ArrayRef<Term> operands = {});
+  /// A name for an unknown that nothing else has.
+  std::string freshName();
+  void requireSameShape(Indices a, Indices b, const llvm::Twine &rule);
+  /// For a rule about ranks or types, past which translation cannot go on.
+  void requireStatically(bool condition, const llvm::Twine &rule);
+  /// Checks the shape against the static sizes of `type`, and adopts them.
+  Object conform(Object object, mlir::Type type, const llvm::Twine &rule);
+  [[noreturn]] void unsupported(const llvm::Twine &what);
+
+  /// Whether the current kind of op takes the second value of `knob`. `likely`
+  /// is the choice to try first where the reading permits either.
+  Term chooses(Knob knob, bool likely = true);
+  /// The same, for a knob that no specification leaves open.
+  bool reads(Knob knob) { return chooses(knob).isTrue(); }
+
+  // Regions and control flow. Each of these threads memory through its body.
+
+  /// Runs a region, and gives the operands of the terminator that leaves it.
+  Objects run(mlir::Region &region, ArrayRef<Object> arguments);
+  Objects branch(Term condition, function_ref<Objects()> then,
+                 function_ref<Objects()> otherwise);
+  /// A loop nest over the current op's regions, in lexicographic order.
+  Objects loop(Indices bounds, ArrayRef<Object> inits,
+               function_ref<Objects(Indices, ArrayRef<Object>)> body);
+  /// The first state for which `body` says not to go on.
+  Objects
+  loopWhile(ArrayRef<Object> inits,
+            function_ref<std::pair<Term, Objects>(ArrayRef<Object>)> body);
+
+  /// The results of the current op, as unknown functions of `operands`.
+  Objects opaqueResults(llvm::StringRef description, ArrayRef<Object> operands);
+  /// An unknown tensor or, without a shape, scalar. It may hold poison.
+  Tensor opaqueValue(const llvm::Twine &description, Sort element,
+                     std::optional<Indices> shape, ArrayRef<Object> operands);
+  /// An unknown function, which the operand types of the current op select too.
+  Term opaque(const llvm::Twine &description, Sort sort,
+              ArrayRef<Object> operands);
+
+  /// The op that checks and choices are attributed to.
+  mlir::Operation *op() const { return current; }
+  void at(mlir::Operation *op) { current = op; }
+  void bind(mlir::Value value, const Object &object);
+
+  Workspace &workspace;
+  Program &program;
+  Memory memory;
+  const Side side;
+  /// The current iteration of each structured op that is being run.
+  llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
+  /// The calls that lead to the current op.
+  std::vector<mlir::Operation *> calls;
+
+private:
+  class LoopState;
+
+  Objects runBlock(mlir::Block &block, ArrayRef<Object> arguments);
+  void runOp(mlir::Operation *op);
+  Objects runOpaque(mlir::Operation *op);
+  std::optional<Objects> runLoop(ArrayRef<Object> inits,
+                                 function_ref<Terms(LoopState &)> build);
+
+  mlir::Operation *current;
+  unsigned numFreshNames = 0;
+  TermSet computed;
+  llvm::DenseMap<mlir::Value, Object> objects;
+  llvm::SmallPtrSet<mlir::Block *, 8> activeBlocks;
+  llvm::SmallPtrSet<mlir::Operation *, 4> enteredFunctions;
+  llvm::DenseMap<mlir::Attribute, mlir::Operation *> elidedUsers;
+};
+
+} // namespace tosatv

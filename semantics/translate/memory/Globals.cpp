@@ -1,0 +1,110 @@
+// Variables and mutable globals, whose contents are inputs and results.
+
+#include "semantics/translate/Translator.h"
+
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+#include <map>
+
+using namespace mlir;
+
+namespace tosatv {
+
+bool Memory::keepsInitializer(const std::string &name, Attribute initializer) {
+  Attribute first =
+      b.workspace.initializers.try_emplace(name, initializer).first->second;
+  auto x = dyn_cast_or_null<ElementsAttr>(first),
+       y = dyn_cast_or_null<ElementsAttr>(initializer);
+  return !x || x == y ||
+         (y && b.constantTensor(x).data == b.constantTensor(y).data);
+}
+
+/// A proof starts both functions with the same globals, which is not so in
+/// their first call if an initial value has changed.
+void Memory::requireSameInitializers(ArrayRef<Term> roots) {
+  for (const Global &known : globals) {
+    if (!known.reinitializer ||
+        !llvm::is_contained(postOrder(roots), known.initial))
+      continue;
+    b.at(known.reinitializer);
+    b.requireSufficient(b.boolean(false),
+                        known.name + " must keep its initial value");
+  }
+}
+
+void Memory::declareGlobal(const std::string &name, ShapedType type,
+                           Attribute initializer, Operation *op) {
+  std::optional<Sort> element = sortOf(type.getElementType());
+  if (!element || !type.hasStaticShape())
+    return;
+  Tensor &input = b.workspace.globals[name];
+  // No caller sets a global that `after` adds, so it must not refute.
+  if (!input.data && b.side == Side::After && name != externalState)
+    input = {b.opaque(name, element->tensor(type.getRank()), {}),
+             b.indices(type.getShape())};
+  if (!input.data)
+    input = b.workspace.addInput(name, type.getElementType(), *element,
+                                 type.getShape());
+  if (input.element() != *element || input.shape != b.indices(type.getShape()))
+    throw Unsupported("a change to the type of " + name + " is not supported",
+                      op->getLoc());
+  auto declaration = dyn_cast<memref::GlobalOp>(op);
+  Object memref = allocate(input, Buffer::Global, type, name);
+  align(memref, declaration ? declaration.getAlignment() : std::nullopt);
+  globals.push_back({name, memref, input.data, type.getElementType(),
+                     keepsInitializer(name, initializer) ? nullptr : op});
+}
+
+void Memory::declareGlobals(func::FuncOp function) {
+  // In the order of their names, which is how an external call sees them.
+  std::map<std::string, std::tuple<Type, Attribute, Operation *>> found;
+  auto declare = [&](Operation *op) {
+    auto add = [&](StringRef name, Type type, Attribute initializer) {
+      found.try_emplace("@" + name.str(), type, initializer, op);
+    };
+    if (auto variable = dyn_cast<tosa::VariableOp>(op))
+      add(variable.getSymName(), tosa::getVariableType(variable),
+          variable.getInitialValueAttr());
+    else if (auto global = dyn_cast<ml_program::GlobalOp>(op);
+             global && global.getIsMutable())
+      add(global.getSymName(), global.getType(), global.getValueAttr());
+    else if (auto global = dyn_cast<memref::GlobalOp>(op);
+             global && !global.getConstant())
+      add(global.getSymName(), global.getType(), global.getInitialValueAttr());
+  };
+  for (Operation &op : *function->getBlock())
+    declare(&op);
+  for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
+    declare(variable);
+  function->getParentOp()->walk([&](Operation *op) {
+    if (auto callee = dyn_cast<func::FuncOp>(op);
+        (callee && callee.isExternal()) ||
+        op->getName().getStringRef() == "vector.print")
+      found.try_emplace(
+          externalState.str(),
+          RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
+          nullptr, op);
+  });
+  for (const auto &[name, declaration] : found)
+    if (auto [type, initializer, op] = declaration; isa<ShapedType>(type))
+      declareGlobal(name, cast<ShapedType>(type), initializer, op);
+}
+
+std::optional<Object> Memory::global(StringRef name) const {
+  for (const Global &known : globals)
+    if (known.name == name)
+      return known.memref;
+  return std::nullopt;
+}
+
+std::vector<Output> Memory::changedGlobals() {
+  std::vector<Output> outputs;
+  for (const Global &known : globals)
+    if (Tensor now = contentsOf(known.memref); now.data != known.initial)
+      outputs.push_back({known.name, now, Value(), known.elementType});
+  return outputs;
+}
+
+} // namespace tosatv

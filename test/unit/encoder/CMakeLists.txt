@@ -1,0 +1,1 @@
+add_unit_tests(encoder-tests "smt;eval" llvm EncodingTest.cpp Oracle.cpp)

@@ -1,1 +1,0 @@
-add_unit_tests(pairing-tests driver semantics IdentityTest.cpp)

@@ -1,1 +1,0 @@
-add_unit_tests(upgrade-tests respell terms RespellTest.cpp)

@@ -1,0 +1,19 @@
+add_unit_tests(prover-tests term-harness llvm
+  normal/LoopRuleTest.cpp
+  normal/LoopTest.cpp
+  normal/RandomTermTest.cpp
+  normal/RangeRuleTest.cpp
+  normal/ScalarRuleTest.cpp
+  prove/ProverTest.cpp)
+
+add_unit_tests(validator-tests "decide;input" mlir
+  execute/EnginesTest.cpp
+  execute/NpyTest.cpp
+  pair/IdentityTest.cpp
+  support/FilesTest.cpp
+  upgrade/RespellTest.cpp)
+
+# A definition on the command line would not match the precompiled header.
+file(CONFIGURE OUTPUT OpsFile.h CONTENT
+  "constexpr const char *opsFile = \"${PROJECT_SOURCE_DIR}/test/lit/lower/ops.mlir\";\n")
+target_include_directories(validator-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

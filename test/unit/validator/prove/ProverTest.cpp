@@ -1,0 +1,321 @@
+// The prover's rules. What it proves is run on every input, and each claim has
+// a false twin that it must not prove.
+
+#include "validator/prove/Prover.h"
+#include "test/support/Rules.h"
+#include "validator/prove/Sizes.h"
+
+using namespace tosatv;
+
+namespace {
+
+/// Claims are plain terms, and hold wherever the status `given` passes.
+struct Claims {
+  Claims(Harness &h, Term given = {})
+      : h(h), given(given ? given : h.plain.ok()) {}
+
+  Prover makeProver() const {
+    Prover prover(h.normal, sharedSolver(), Deadline(1e6), {});
+    prover.facts.assume(h.normalize(given).value);
+    return prover;
+  }
+  bool areProvedEqual(Term a, Term b) const {
+    if (a.sort() == Sort::status())
+      return makeProver().prove(h.normalize(b).value);
+    Normal before = h.normalize(a), after = h.normalize(b);
+    return makeProver().refines(before, after, {});
+  }
+  bool areAlwaysEqual(Term a, Term b) const {
+    return h.forAllInputs([&](const Inputs &inputs) {
+      Evaluator run(inputs, 100'000'000);
+      return run.scalar(given).bits != 0 ||
+             run.scalar(a).bits == run.scalar(b).bits;
+    });
+  }
+
+  /// `a` equals `right`, and not `wrong`; and the prover knows which.
+  void check(Term a, Term right, Term wrong) const {
+    EXPECT_TRUE(areAlwaysEqual(a, right));
+    EXPECT_TRUE(areProvedEqual(a, right));
+    EXPECT_FALSE(areAlwaysEqual(a, wrong));
+    EXPECT_FALSE(areProvedEqual(a, wrong));
+  }
+
+  Harness &h;
+  Term given;
+};
+
+/// `x`, in a form that only the solver sees through.
+Term disguised(Term x, Term y) { return (x | y) + (x & y) - y; }
+
+RULE(LearnSize) {
+  Term m = index(0, 9), n = index(0, 9), k = index(0, 9);
+  Term condition = (m < 7) & (n >= 2) & eq(m, n) & (k < m) & ne(k, 4);
+  Sizes sizes;
+  for (int i = 0; i < 3; ++i)
+    sizes.addSymbol({0, 9});
+  crediting([&] {
+    while (sizes.learn(normal, normalize(condition).value))
+      ;
+  });
+  EXPECT_EQ(sizes.equalTo, (std::vector<size_t>{0, 0, 2}));
+  EXPECT_EQ(sizes.ranges[0].high, 6);
+  EXPECT_EQ(sizes.ranges[1].low, 2);
+  for (auto [symbol, range, other] :
+       llvm::zip_equal(symbols, sizes.ranges, sizes.equalTo))
+    EXPECT_TRUE(isValid(tosatv::between(symbol, static_cast<int64_t>(range.low),
+                                        static_cast<int64_t>(range.high)) &
+                            eq(symbol, symbols[other]),
+                        {condition}));
+}
+RULE(InstantiateFact) {
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 4), i = index(0, 3);
+  Claims claims(*this, statusOf([&] {
+    b.forAll(n, [&](Indices k) { require(x(k) < 0); });
+  }));
+  crediting(
+      [&] { claims.check(yes, (i >= n) | (x(i) < 0), (i > n) | (x(i) < 0)); });
+}
+RULE(EvaluateClaim) {
+  Term table = plain.table(tables.copy(i8, 4, {1, 3, 5, 7}));
+  auto allAre = [&](int64_t remainder) {
+    return statusOf([&] {
+      b.forAll(b.index(4),
+               [&](Indices i) { require(eq(read(table, i) & remainder, 1)); });
+    });
+  };
+  crediting([&] { Claims(*this).check(plain.ok(), allAre(1), allAre(3)); });
+}
+RULE(GeneralizeClaim) {
+  Term x = scalar(i4), y = scalar(i4), detail = x * y;
+  crediting([&] {
+    Claims(*this).check(detail, disguised(detail, y), disguised(y, detail));
+  });
+}
+RULE(SolveClaim) {
+  Term x = scalar(i4), y = scalar(i4);
+  Claims claims(*this, statusOf([&] { require((x < y) & (y < 3)); }));
+  crediting([&] { claims.check(yes, x < 2, x < 1); });
+}
+
+/// Folds `element` of each index, with a step whose order matters.
+Term foldOf(Builder &b, Indices bounds, function_ref<Term(Indices)> element) {
+  return b.fold(bounds, b.constant(i2, 1), [&](Term acc, Indices i) {
+    return (acc * 2 + 1) ^ (acc >> 1) ^ element(i);
+  });
+}
+Term sumOf(Builder &b, Indices bounds, function_ref<Term(Indices)> element) {
+  return b.fold(bounds, b.constant(i2, 0),
+                [&](Term acc, Indices i) { return acc + element(i); });
+}
+
+RULE(ReplaceEquals) {
+  Tensor x = tensor(i2, {3});
+  Term y = scalar(i2), n = index(0, 3);
+  Term one = foldOf(b, n, [&](Indices i) { return x(i); }),
+       other = foldOf(b, n, [&](Indices i) { return disguised(x(i), y); });
+  crediting([&] { Claims(*this).check(one * y, other * y, other + y); });
+}
+RULE(SplitCases) {
+  Tensor x = tensor(i2, {3});
+  Term n = index(0, 3), m = index(0, 3), zero = b.constant(i2, 0);
+  auto upTo = [&](Term bound) {
+    return foldOf(b, bound, [&](Indices i) { return x(i); });
+  };
+  crediting([&] {
+    Claims(*this).check(select(n < m, upTo(n), zero),
+                        select(n < m, upTo(min(n, m)), zero),
+                        select(n < m, upTo(max(n, m)), zero));
+  });
+}
+RULE(ProveForAll) {
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 3);
+  auto allBelow = [&](Term bound, int64_t limit) {
+    return statusOf(
+        [&] { b.forAll(bound, [&](Indices i) { require(x(i) < limit); }); });
+  };
+  crediting([&] {
+    Claims(*this, allBelow(n, 0))
+        .check(plain.ok(), allBelow(n, 1), allBelow(n + 1, 1));
+  });
+}
+RULE(UnrollLoop) {
+  Tensor x = tensor(i2, {3});
+  auto at = [&](int64_t i) { return x(b.index(i)); };
+  Term n = index(2, 3);
+  crediting([&] {
+    Claims(*this).check(sumOf(b, n, [&](Indices i) { return x(i); }),
+                        at(0) + at(1) + select(n > 2, at(2), like(at(2), 0)),
+                        at(0) + at(1) + at(2));
+  });
+}
+RULE(CheckEveryState) {
+  Tensor x = tensor(i2, {3});
+  auto always = [&](function_ref<Term(Term, Term)> condition) {
+    return statusOf([&] {
+      b.fold(x.shape, b.constant(i2, 0), [&](Term acc, Indices i) {
+        require(condition(acc, x(i)));
+        return mix(acc, x(i));
+      });
+    });
+  };
+  crediting([&] {
+    Claims(*this).check(
+        plain.ok(),
+        always([](Term acc, Term y) { return eq(disguised(acc, y), acc); }),
+        always([](Term acc, Term y) { return ne(acc & y, -1); }));
+  });
+}
+RULE(MatchInLockStep) {
+  Tensor x = tensor(i2, {3});
+  Term y = scalar(i2), n = index(0, 2);
+  auto hidden = [&](Indices i) { return disguised(x(i), y); };
+  crediting([&] {
+    Claims(*this).check(foldOf(b, n, [&](Indices i) { return x(i); }),
+                        foldOf(b, n, hidden), foldOf(b, n + 1, hidden));
+  });
+}
+RULE(MatchReordered) {
+  Tensor x = tensor(i2, {2, 2});
+  Term m = index(0, 2), n = index(0, 2);
+  auto plain = [&](Indices i) { return x(i); };
+  auto swapped = [&](Indices i) { return x(i[1], i[0]); };
+  crediting([&] {
+    Claims(*this).check(sumOf(b, {m, n}, plain), sumOf(b, {n, m}, swapped),
+                        sumOf(b, {m, n}, swapped));
+  });
+  EXPECT_FALSE(Claims(*this).areProvedEqual(foldOf(b, {m, n}, plain),
+                                            foldOf(b, {n, m}, swapped)));
+}
+RULE(MatchReversed) {
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 3);
+  auto plain = [&](Indices i) { return x(i); };
+  auto backward = [&](Indices i) { return x(n - 1 - i[0]); };
+  crediting([&] {
+    Claims(*this).check(sumOf(b, n, plain), sumOf(b, n, backward),
+                        sumOf(b, n, [&](Indices i) { return x(n - i[0]); }));
+  });
+  EXPECT_FALSE(Claims(*this).areProvedEqual(foldOf(b, n, plain),
+                                            foldOf(b, n, backward)));
+}
+RULE(MatchRegrouped) {
+  Tensor x = tensor(i2, {2, 2});
+  Term four = b.index(4);
+  crediting([&] {
+    Claims(*this).check(
+        foldOf(b, x.shape, [&](Indices i) { return x(i); }),
+        foldOf(b, four, [&](Indices i) { return x(i[0] / 2, i[0] % 2); }),
+        foldOf(b, four, [&](Indices i) { return x(i[0] % 2, i[0] / 2); }));
+  });
+}
+RULE(MatchAfterFirstStep) {
+  Tensor x = tensor(i2, {3});
+  Term n = index(0, 2);
+  auto greatest = [&](Term bound, int64_t start) {
+    return b.fold(bound, b.constant(i8, start), [&](Term acc, Indices i) {
+      return max(acc, resize(x(i), i8));
+    });
+  };
+  crediting([&] {
+    Claims(*this).check(greatest(n + 1, -128), greatest(n + 1, -2),
+                        greatest(n + 1, -1));
+  });
+  EXPECT_FALSE(
+      Claims(*this).areProvedEqual(greatest(n, -128), greatest(n, -2)));
+}
+RULE(MatchMaps) {
+  Tensor x = tensor(i2, {2, 2});
+  Term y = scalar(i2), i = index(0, 1);
+  auto rows = [&](function_ref<Term(Term, Term)> element) {
+    return b.tensor(b.index(2), [&](Indices row) {
+      return foldOf(b, b.index(2),
+                    [&](Indices k) { return element(row[0], k[0]); });
+    })(i);
+  };
+  crediting([&] {
+    Claims(*this).check(
+        rows([&](Term r, Term k) { return x(r, k); }),
+        rows([&](Term r, Term k) { return disguised(x(r, k), y); }),
+        rows([&](Term r, Term k) { return disguised(x(k, r), y); }));
+  });
+}
+RULE(MatchOpaque) {
+  Term x = scalar(i4), y = scalar(i4);
+  auto call = [&](uint64_t name, Term operand) {
+    return plain.build(Op::Opaque, i8, operand, name);
+  };
+  Claims claims(*this);
+  EXPECT_TRUE(isValid(eq(x, disguised(x, y))));
+  crediting([&] {
+    EXPECT_TRUE(claims.areProvedEqual(call(0, x), call(0, disguised(x, y))));
+  });
+  EXPECT_FALSE(claims.areProvedEqual(call(0, x), call(1, x)));
+  EXPECT_FALSE(claims.areProvedEqual(call(0, x), call(0, y)));
+  EXPECT_FALSE(claims.areProvedEqual(call(0, x), call(0, poisonIf(y < 0, x))));
+}
+
+TEST_F(Rules, PoisonMayBecomeAValueButNotTheReverse) {
+  Term x = scalar(i4), maybe = poisonIf(x < 0, x);
+  EXPECT_TRUE(Claims(*this).areProvedEqual(maybe, abs(x)));
+  EXPECT_FALSE(Claims(*this).areProvedEqual(x, maybe));
+}
+
+TEST_F(Rules, AWhileLoopEndsOnlyInStepWithOneThatDoes) {
+  Term x = scalar(i4), y = scalar(i4);
+  auto ends = [&](function_ref<Term(Term)> step) {
+    return statusOf([&] {
+      b.iterate(x, [&](ArrayRef<Term> state) {
+        return std::pair(ne(state[0], 0), Terms{step(state[0])});
+      });
+    });
+  };
+  Term known = ends([&](Term state) { return state + y; });
+  EXPECT_TRUE(
+      Claims(*this, known).areProvedEqual(plain.ok(), ends([&](Term state) {
+                                            return disguised(state, y) + y;
+                                          })));
+  EXPECT_FALSE(
+      Claims(*this, known).areProvedEqual(plain.ok(), ends([&](Term state) {
+                                            return state + y * 2;
+                                          })));
+  EXPECT_FALSE(Claims(*this).areProvedEqual(plain.ok(), known));
+}
+
+TEST_F(Rules, AScopeForgetsItsFacts) {
+  Term x = scalar(i4), small = normalize(x < 2).value,
+       claim = normalize(x < 3).value;
+  Prover prover = Claims(*this).makeProver();
+  {
+    Facts::Scope given(prover.facts, small);
+    EXPECT_TRUE(prover.prove(claim));
+    Facts::Scope aside(prover.facts);
+    EXPECT_FALSE(prover.prove(claim));
+  }
+  EXPECT_FALSE(prover.prove(claim));
+}
+
+TEST_F(Rules, TheFirstContradictionIsFound) {
+  Tensor x = tensor(i8, {100});
+  Term n = index(0, 100);
+  auto all = [&](Term bound, function_ref<Term(Term)> condition) {
+    return normalize(statusOf([&] {
+             b.forAll(bound, [&](Indices i) { require(condition(x(i))); });
+           }))
+        .value;
+  };
+  auto isLow = [](Term y) { return y < 8; };
+  auto isHigh = [](Term y) { return y > 7; };
+  Term low = all(x.shape[0], isLow),
+       odd = all(x.shape[0], [](Term y) { return eq(y & 1, 1); });
+  Prover prover = Claims(*this).makeProver();
+  EXPECT_EQ(prover.findContradiction({odd, low, all(x.shape[0], isHigh), odd}),
+            2);
+  EXPECT_EQ(prover.findContradiction({odd, low}), std::nullopt);
+  // No index need be below `n`.
+  EXPECT_EQ(prover.findContradiction({low, all(n, isHigh)}), std::nullopt);
+}
+
+} // namespace

@@ -1,0 +1,300 @@
+#include "tools/check/Blame.h"
+
+#include "encoder/lowering/Structure.h"
+#include "tools/check/Outline.h"
+#include "validator/decide/Batch.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <chrono>
+
+using namespace mlir;
+
+namespace tosatv {
+namespace {
+
+/// The function at some point of the run, or null if there is none to be had.
+using State = FunctionOpInterface;
+using Clock = std::chrono::steady_clock;
+
+/// The last good state and the first bad one, with their numbers.
+struct Boundary {
+  int64_t low, high;
+  State good, bad;
+};
+
+class Search {
+public:
+  Search(Checker &checker, Chunk input, const Passes &passes,
+         const FunctionPair &pair)
+      : checker(checker), input(input), passes(passes), pair(pair) {}
+
+  std::optional<Blame> run(StringRef kind);
+
+private:
+  State stateIn(const PassOutput &output, State like);
+  State stateAt(Cutoff cutoff) {
+    return stateIn(checker.optimizer.run(input, passes, cutoff), pair.before);
+  }
+  /// The kind of counterexample, or nothing if there is none.
+  std::string refute(State before, State after);
+  bool accuse(State before, State after);
+  void narrow(Boundary &boundary, function_ref<Cutoff(int64_t)> cutoffOf);
+  bool accuseOp(State state, const Passes &flags,
+                function_ref<Cutoff(Chunk)> cutoffFor);
+  bool accuseFolder(State state);
+  bool accuseRewrite(const Boundary &pass, int64_t number,
+                     ArrayRef<Action> patterns, int64_t first);
+  bool isLate() const {
+    return std::chrono::duration<double>(Clock::now() - start).count() >
+           std::max(2 * checker.limits.seconds, 20.0);
+  }
+
+  Checker &checker;
+  Chunk input;
+  const Passes &passes;
+  const FunctionPair &pair;
+  Blame blame;
+  Clock::time_point start = Clock::now();
+};
+
+} // namespace
+
+static std::string textOf(State function) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  if (function)
+    function->print(
+        out, OpPrintingFlags().useLocalScope().elideLargeElementsAttrs(64));
+  return text;
+}
+
+static ModuleOp rootOf(Operation *op) {
+  while (op->getParentOp())
+    op = op->getParentOp();
+  return cast<ModuleOp>(op);
+}
+
+State Search::stateIn(const PassOutput &output, State like) {
+  if (!output.isOk())
+    return nullptr;
+  if (ModuleOp module =
+          checker.read("<step>", Outline(output.text).isolate(like.getName()))
+              .module)
+    for (const FunctionPair &other : pairFunctions(rootOf(like), module))
+      if (other.before == like)
+        return other.after;
+  return nullptr;
+}
+
+std::string Search::refute(State before, State after) {
+  if (!before || !after || isLate())
+    return "";
+  ValidationOptions options = checker.validation;
+  options.dumpPrefix.clear();
+  options.triages = false;
+  FunctionResult result =
+      validateAll({{pair.name, before, after}}, options, checker.limits)[0];
+  return result.counterexample && result.verdict == Verdict::Refuted
+             ? result.counterexample->kind
+             : "";
+}
+
+bool Search::accuse(State before, State after) {
+  std::string kind = refute(before, after);
+  if (kind.empty())
+    return false;
+  blame.kind = kind;
+  blame.before = textOf(before);
+  blame.after = textOf(after);
+  return true;
+}
+
+void Search::narrow(Boundary &boundary,
+                    function_ref<Cutoff(int64_t)> cutoffOf) {
+  while (boundary.high - boundary.low > 1 && !isLate()) {
+    int64_t middle = (boundary.low + boundary.high) / 2;
+    State state = stateAt(cutoffOf(middle));
+    auto isSame = [&](State other) {
+      std::optional<FunctionResult> same =
+          state && other ? compareStructure({"", state, other}) : std::nullopt;
+      return same && same->verdict == Verdict::Unchanged;
+    };
+    bool isBad = isSame(boundary.bad) || (!isSame(boundary.good) &&
+                                          !refute(pair.before, state).empty());
+    (isBad ? boundary.high : boundary.low) = middle;
+    (isBad ? boundary.bad : boundary.good) = state;
+  }
+}
+
+/// A copy of the module in which `function` returns what its op number `index`
+/// makes, and does nothing else that it need not.
+static func::FuncOp slice(func::FuncOp function, size_t index,
+                          OwningOpRef<ModuleOp> &owner) {
+  IRMapping copies;
+  owner = cast<ModuleOp>(rootOf(function)->clone(copies));
+  auto copy = cast<func::FuncOp>(copies.lookup(function.getOperation()));
+  Block &body = copy.front();
+  Operation &op = *std::next(body.begin(), static_cast<ptrdiff_t>(index));
+  while (&body.back() != &op)
+    body.back().erase();
+  OpBuilder builder = OpBuilder::atBlockEnd(&body);
+  func::ReturnOp::create(builder, op.getLoc());
+  returnOnly(copy, op.getResults());
+  return copy;
+}
+
+/// Finds the first op whose own result `flags` get wrong.
+bool Search::accuseOp(State state, const Passes &flags,
+                      function_ref<Cutoff(Chunk)> cutoffFor) {
+  std::optional<Cutoff> cutoff;
+  auto function = dyn_cast_if_present<func::FuncOp>(state.getOperation());
+  if (!function || !function.getBody().hasOneBlock())
+    return false;
+  for (auto [index, op] : llvm::enumerate(function.front())) {
+    if (op.getNumResults() == 0 || op.hasTrait<OpTrait::ConstantLike>())
+      continue;
+    if (isLate())
+      break;
+    OwningOpRef<ModuleOp> module;
+    State part = slice(function, index, module);
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    module->print(out, OpPrintingFlags().printGenericOpForm());
+    text = Outline(text).isolate(part.getName());
+    Chunk chunk{"<step>", text};
+    if (!cutoff)
+      cutoff = cutoffFor(chunk);
+    if (accuse(part,
+               stateIn(checker.optimizer.run(chunk, flags, *cutoff), part))) {
+      blame.op = op.getName().getStringRef().str();
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Search::accuseFolder(State state) {
+  // Folds are no actions, so they are what is left of this with no patterns.
+  if (!accuseOp(state, {"--canonicalize"}, [](Chunk) { return Cutoff{-1, 0}; }))
+    return false;
+  blame.step = "folder";
+  return true;
+}
+
+/// `patterns` are those that pass `number` of the run tried, after `first`
+/// others.
+bool Search::accuseRewrite(const Boundary &pass, int64_t number,
+                           ArrayRef<Action> patterns, int64_t first) {
+  // A dialect conversion fails without its patterns.
+  State folded = stateAt({number, first});
+  if (!folded)
+    return false;
+  if (!refute(pair.before, folded).empty())
+    return accuseFolder(pass.good);
+
+  Boundary step{0, std::ssize(patterns), folded, pass.bad};
+  narrow(step, [&](int64_t count) { return Cutoff{number, first + count}; });
+  if (step.high - step.low != 1)
+    return false;
+  State rewritten =
+      stateIn(checker.optimizer.snapshot(input, passes, first + step.high),
+              pair.before);
+  if (!accuse(step.good, rewritten)) {
+    if (rewritten && accuseFolder(rewritten))
+      return true;
+    if (!accuse(step.good, step.bad))
+      return false;
+    blame.includesFolds = true;
+  }
+  blame.step = "pattern";
+  blame.pattern = patterns[step.low].name;
+  blame.op = patterns[step.low].op;
+  return true;
+}
+
+std::optional<Blame> Search::run(StringRef kind) {
+  std::vector<Action> actions = checker.optimizer.trace(input, passes);
+  // Of each pass that runs, its place in `actions` and its number in the run.
+  std::vector<std::pair<int64_t, int64_t>> runs;
+  int64_t count = 0;
+  for (auto [i, action] : llvm::enumerate(actions)) {
+    count += action.isPass;
+    if (action.isPass && !action.name.empty())
+      runs.emplace_back(i, count);
+  }
+  if (runs.empty())
+    return std::nullopt;
+
+  Boundary pass{0, std::ssize(runs), pair.before, pair.after};
+  narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
+  if (pass.high - pass.low != 1)
+    return std::nullopt;
+  blame.kind = kind.str();
+  blame.before = textOf(pass.good);
+  blame.after = textOf(pass.bad);
+  if (pass.low != 0 && !accuse(pass.good, pass.bad))
+    return std::nullopt;
+
+  auto [place, number] = runs[pass.low];
+  blame.pass = actions[place].name;
+  ArrayRef<Action> patterns =
+      ArrayRef(actions).drop_front(place + 1).take_until(
+          [](const Action &action) { return action.isPass; });
+  if (accuseRewrite(pass, number, patterns, place + 1 - number))
+    return blame;
+  // A slice must not be refuted for the fault of a later pass.
+  auto untilThatPass = [&](Chunk slice) {
+    Cutoff cutoff{0};
+    int64_t started = 0;
+    for (const Action &action : checker.optimizer.trace(slice, passes)) {
+      started += action.isPass;
+      if (action.isPass && action.name == blame.pass)
+        cutoff.passes = started;
+    }
+    return cutoff;
+  };
+  // It goes through the earlier passes, and so is the step only without them.
+  Blame whole = blame;
+  if (accuseOp(pair.before, passes, untilThatPass) &&
+      llvm::any_of(ArrayRef(runs).take_front(pass.low), [&](auto run) {
+        return actions[run.first].name != blame.pass;
+      })) {
+    whole.op = blame.op;
+    whole.kind = blame.kind;
+    return whole;
+  }
+  return blame;
+}
+
+std::optional<Blame> findBlame(Checker &checker, Chunk input,
+                               const Passes &passes, const FunctionPair &pair,
+                               const FunctionResult &refutation) {
+  return Search(checker, input, passes, pair)
+      .run(refutation.counterexample ? refutation.counterexample->kind : "");
+}
+
+void printStep(llvm::raw_ostream &out, const Blame &blame) {
+  constexpr size_t context = 6, maxLines = 24;
+  SmallVector<StringRef> before, after;
+  StringRef(blame.before).trim().split(before, '\n');
+  StringRef(blame.after).trim().split(after, '\n');
+  size_t same =
+      std::mismatch(before.begin(), before.end(), after.begin(), after.end())
+          .first -
+      before.begin();
+  size_t first = same > context ? same - context : 0;
+  for (auto [side, lines] : {std::pair("before", ArrayRef(before)),
+                             std::pair("after", ArrayRef(after))}) {
+    out << "  just " << side << " that step:\n" << (first ? "    ...\n" : "");
+    for (StringRef line : lines.drop_front(first).take_front(maxLines))
+      out << "    " << line << "\n";
+    if (lines.size() > first + maxLines)
+      out << "    ...\n";
+  }
+}
+
+} // namespace tosatv

@@ -1,0 +1,83 @@
+#include "tools/check/BuiltInOpt.h"
+
+#include "encoder/lowering/Passes.h"
+
+#include "mlir/IR/Action.h"
+#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <unistd.h>
+
+using namespace mlir;
+
+namespace tosatv {
+
+static DialectRegistry &sharedRegistry() {
+  static DialectRegistry registry = [] {
+    DialectRegistry all;
+    registerAllDialects(all);
+    registerAllExtensions(all);
+    registerAllPasses();
+    registerLoweringPass();
+    return all;
+  }();
+  return registry;
+}
+
+void prepareBuiltInOpt() { sharedRegistry(); }
+
+static void stopAfterPatterns(MLIRContext *context, int64_t count) {
+  context->registerActionHandler(
+      [count](function_ref<void()> perform,
+              const tracing::Action &action) mutable {
+        if (action.getTag() != "apply-pattern" || --count != 0)
+          return perform();
+        // The pattern may erase its op, so the root is found first.
+        auto *root = cast<Operation *>(action.getContextIRUnits().front());
+        while (root->getParentOp())
+          root = root->getParentOp();
+        perform();
+        root->print(llvm::outs(), OpPrintingFlags().printGenericOpForm());
+        llvm::outs().flush();
+        _exit(0);
+      });
+}
+
+int runBuiltInOpt(std::vector<const char *> arguments, int64_t stopAfter) {
+  DialectRegistry &registry = sharedRegistry();
+  // An extension is the one hook into the context that `MlirOptMain` makes.
+  static int64_t count;
+  count = stopAfter;
+  if (count > 0)
+    registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
+      stopAfterPatterns(context, count);
+    });
+  // This removes --help too, along with the options of tosa-tv.
+  llvm::cl::ResetCommandLineParser();
+  bool wantsHelp = StringRef(arguments.back()) == "--help";
+  if (wantsHelp)
+    arguments.pop_back();
+  registerAndParseCLIOptions(static_cast<int>(arguments.size()),
+                             const_cast<char **>(arguments.data()), "",
+                             registry);
+  if (wantsHelp) {
+    // The parser still points at an overview that MLIR has freed.
+    llvm::cl::ParseCommandLineOptions(1, arguments.data(), "");
+    llvm::cl::PrintHelpMessage();
+    llvm::outs().flush();
+    return 0;
+  }
+  auto input = llvm::MemoryBuffer::getSTDIN();
+  bool isOk =
+      input && succeeded(MlirOptMain(llvm::outs(), std::move(*input), registry,
+                                     MlirOptMainConfig::createFromCLOptions()));
+  llvm::outs().flush();
+  return isOk ? 0 : 1;
+}
+
+} // namespace tosatv

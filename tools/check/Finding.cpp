@@ -1,0 +1,139 @@
+#include "tools/check/Finding.h"
+
+#include "tools/report/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <fmt/format.h>
+
+namespace json = llvm::json;
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace tosatv {
+
+static constexpr std::array<llvm::StringLiteral, 7> statusNames{
+    "validated",   "same-as-base", "unreadable", "unparsed",
+    "pass-failed", "pass-crashed", "invalid-ir"};
+
+std::string Blame::describe() const {
+  if (step == "folder")
+    return fmt::format("the folder of '{}', in the pass '{}'", op, pass);
+  if (step == "pattern")
+    return fmt::format("{} on '{}'{}, in the pass '{}'",
+                       pattern.empty() ? "a pattern" : "the pattern " + pattern,
+                       op, includesFolds ? " (or a fold of what it made)" : "",
+                       pass);
+  return fmt::format("the pass '{}'{}", pass,
+                     op.empty() ? "" : ", at '" + op + "'");
+}
+
+StringRef Finding::outcome() const {
+  return status == Validated ? nameOf(result.verdict)
+                             : StringRef(statusNames[status]);
+}
+
+Exit Finding::exitCode() const {
+  if (isRefuted())
+    return Exit::Refuted;
+  if (hasVerdict())
+    return exitCodeOf(result);
+  return status == SameAsBase ? Exit::Success : Exit::Error;
+}
+
+static json::Value toJSON(const Blame &blame) {
+  return json::Object{{"pass", validText(blame.pass)},
+                      {"step", blame.step},
+                      {"pattern", validText(blame.pattern)},
+                      {"op", validText(blame.op)},
+                      {"includes_folds", blame.includesFolds},
+                      {"before", validText(blame.before)},
+                      {"after", validText(blame.after)},
+                      {"kind", blame.kind}};
+}
+
+static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("pass", blame.pass) &&
+         fields.map("step", blame.step) &&
+         fields.map("pattern", blame.pattern) && fields.map("op", blame.op) &&
+         fields.map("includes_folds", blame.includesFolds) &&
+         fields.map("before", blame.before) &&
+         fields.map("after", blame.after) && fields.map("kind", blame.kind);
+}
+
+static json::Object withOrigin(json::Object object, const Finding &finding) {
+  object["status"] = statusNames[finding.status];
+  object["file"] = validText(finding.file);
+  object["line"] = finding.line;
+  object["passes"] = validText(finding.passes);
+  object["blame"] = finding.blame ? toJSON(*finding.blame) : nullptr;
+  return object;
+}
+
+json::Object toReport(const Finding &finding) {
+  return withOrigin(
+      finding.hasVerdict()
+          ? std::move(*toJSON(finding.result).getAsObject())
+          : json::Object{{"name", validText(finding.result.name)},
+                         {"reason", validText(finding.result.reason)}},
+      finding);
+}
+
+json::Object reportOf(ArrayRef<Finding> findings,
+                      llvm::function_ref<json::Object(const Finding &)> write) {
+  std::vector<FunctionResult> results;
+  json::Array functions, errors;
+  for (const Finding &finding : findings) {
+    if (finding.hasVerdict())
+      results.push_back(finding.result);
+    if (finding.status != Finding::SameAsBase)
+      (finding.hasVerdict() ? functions : errors).push_back(write(finding));
+  }
+  json::Object report = reportOf(results);
+  report["functions"] = std::move(functions);
+  report["errors"] = std::move(errors);
+  return report;
+}
+
+std::string summarize(ArrayRef<Finding> findings) {
+  std::vector<std::string> parts;
+  for (StringRef outcome :
+       llvm::concat<const llvm::StringLiteral>(verdictNames, statusNames))
+    if (int64_t count = llvm::count_if(findings, [&](const Finding &finding) {
+          return finding.outcome() == outcome;
+        }))
+      parts.push_back(fmt::format("{} {}", count, outcome.str()));
+  if (int64_t count = llvm::count_if(findings, [](const Finding &finding) {
+        return finding.result.vacuous;
+      }))
+    parts.front() += fmt::format(" ({} vacuously)", count);
+  return parts.empty() ? "no functions" : llvm::join(parts, ", ");
+}
+
+json::Value toJSON(const Finding &finding) {
+  return withOrigin(json::Object{{"result", toInternalJSON(finding.result)},
+                                 {"input", finding.inputDigest},
+                                 {"output", finding.outputDigest},
+                                 {"details", validText(finding.details)}},
+                    finding);
+}
+
+bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::string status;
+  if (!fields || !fields.map("status", status) ||
+      !llvm::is_contained(statusNames, status))
+    return false;
+  finding.status = static_cast<Finding::Status>(
+      llvm::find(statusNames, status) - statusNames.begin());
+  return fields.map("file", finding.file) && fields.map("line", finding.line) &&
+         fields.map("passes", finding.passes) &&
+         fields.map("result", finding.result) &&
+         fields.map("input", finding.inputDigest) &&
+         fields.map("output", finding.outputDigest) &&
+         fields.map("blame", finding.blame) &&
+         fields.map("details", finding.details);
+}
+
+} // namespace tosatv

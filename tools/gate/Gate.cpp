@@ -1,0 +1,86 @@
+#include "tools/gate/Gate.h"
+
+#include "llvm/Support/Path.h"
+
+#include <fmt/format.h>
+
+namespace tosatv {
+
+BaselineEntry entryOf(const Finding &finding) {
+  return {llvm::sys::path::filename(finding.file).str(),
+          finding.result.name,
+          finding.passes,
+          finding.result.crashed ? "crashed"
+          : finding.isRefuted()  ? "refuted"
+                                 : finding.outcome().str(),
+          finding.inputDigest,
+          finding.outputDigest};
+}
+
+bool isFailure(const Finding &finding) {
+  return finding.isRefuted() || finding.result.crashed ||
+         !llvm::is_contained(
+             {Finding::Validated, Finding::SameAsBase, Finding::Unparsed},
+             finding.status);
+}
+
+Standing Gate::standingOf(const Finding &finding) const {
+  if (isFailure(finding))
+    return baseline.contains(entryOf(finding)) ? Standing::Known
+                                               : Standing::New;
+  return finding.exitCode() == Exit::Success ? Standing::Passed
+                                             : Standing::Inconclusive;
+}
+
+std::vector<const Finding *> Gate::having(Standing standing) const {
+  std::vector<const Finding *> some;
+  for (const Finding &finding : findings)
+    if (standingOf(finding) == standing)
+      some.push_back(&finding);
+  return some;
+}
+
+std::vector<BaselineEntry> Gate::fixed() const {
+  Baseline validated;
+  auto inputOf = [](BaselineEntry entry) {
+    entry.outcome = entry.outputDigest = "";
+    return entry;
+  };
+  for (const Finding *finding : having(Standing::Passed))
+    if (finding->status == Finding::Validated)
+      validated.insert(inputOf(entryOf(*finding)));
+  std::vector<BaselineEntry> entries;
+  for (const BaselineEntry &entry : baseline)
+    if (validated.contains(inputOf(entry)))
+      entries.push_back(entry);
+  return entries;
+}
+
+bool Gate::checkedNothing() const {
+  return llvm::none_of(findings, [](const Finding &finding) {
+    return finding.exitCode() == Exit::Success || finding.isRefuted() ||
+           finding.result.verdict == Verdict::Bounded;
+  });
+}
+
+Exit Gate::exitCode() const {
+  Exit code = checkedNothing() ? Exit::Error : Exit::Success;
+  for (const Finding *finding : having(Standing::New))
+    code = worstOf(code, finding->isRefuted() ? Exit::Refuted : Exit::Error);
+  if (isStrict &&
+      (!having(Standing::Inconclusive).empty() || !suite.skipped.empty()))
+    code = worstOf(code, Exit::Inconclusive);
+  return code;
+}
+
+std::string Gate::conclusion() const {
+  if (size_t count = having(Standing::New).size())
+    return fmt::format("failed: {} new failure{}", count, count > 1 ? "s" : "");
+  if (checkedNothing())
+    return "failed: nothing was checked";
+  return exitCode() == Exit::Success
+             ? "passed"
+             : "failed: --strict allows nothing inconclusive or skipped";
+}
+
+} // namespace tosatv

@@ -1,0 +1,272 @@
+#include "tools/gate/Reports.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <fmt/format.h>
+
+namespace json = llvm::json;
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+namespace tosatv {
+
+static std::string placeOf(const Finding &finding) {
+  return fmt::format("{}:{}", finding.file, finding.line);
+}
+
+/// One line that says what happened, and whose fault it is.
+static std::string headlineOf(const Finding &finding) {
+  const FunctionResult &result = finding.result;
+  std::string text = (result.name.empty() ? "" : "@" + result.name + ": ") +
+                     finding.outcome().str();
+  if (!result.reason.empty())
+    text += ": " + StringRef(result.reason).split('\n').first.str();
+  if (finding.blame)
+    text += "; at fault: " + finding.blame->describe();
+  if (!result.triage.empty())
+    text += "; " + result.triage;
+  return text;
+}
+
+static std::string describe(const BaselineEntry &entry) {
+  return fmt::format("{}: @{} under {}", entry.file, entry.function,
+                     entry.passes);
+}
+
+static std::string describe(const Note &note) {
+  return fmt::format("{}:{}: {}", note.file, note.line, note.message);
+}
+
+static std::string totalsOf(const Gate &gate) {
+  return fmt::format("{}; files: {}, chunks that expect errors: {}",
+                     summarize(gate.findings), gate.suite.files,
+                     gate.suite.chunksExpectingErrors);
+}
+
+/// The lists that go with the new failures, each with its title.
+static std::vector<std::pair<StringRef, std::vector<std::string>>>
+listsOf(const Gate &gate) {
+  std::vector<std::string> skipped, inconclusive, known, fixed;
+  for (const Note &note : gate.suite.skipped)
+    skipped.push_back(describe(note));
+  for (auto [standing, lines] :
+       {std::pair(Standing::Known, &known),
+        std::pair(Standing::Inconclusive, &inconclusive)})
+    for (const Finding *finding : gate.having(standing))
+      lines->push_back(placeOf(*finding) + ": " + headlineOf(*finding));
+  for (const BaselineEntry &entry : gate.fixed())
+    fixed.push_back(describe(entry));
+  return {{"Skipped RUN lines", skipped},
+          {"Inconclusive", inconclusive},
+          {"Known from the baseline", known},
+          {"Fixed since the baseline", fixed}};
+}
+
+void writeSummary(raw_ostream &out, const Gate &gate) {
+  for (const auto &[title, lines] : listsOf(gate)) {
+    if (lines.empty())
+      continue;
+    out << title << " (" << lines.size() << "):\n";
+    for (const std::string &line : lines)
+      out << "  " << line << "\n";
+    out << "\n";
+  }
+  for (const Finding *finding : gate.having(Standing::New))
+    out << placeOf(*finding) << ": new failure under " << finding->passes
+        << "\n"
+        << finding->details << "\n";
+  out << totalsOf(gate) << "\ngate " << gate.conclusion() << "\n";
+}
+
+void writeJson(raw_ostream &out, const Gate &gate) {
+  json::Object report = reportOf(gate.findings, [&](const Finding &finding) {
+    constexpr std::array names{"passed", "new", "known", "inconclusive"};
+    json::Object object = toReport(finding);
+    object["standing"] = names[static_cast<size_t>(gate.standingOf(finding))];
+    return object;
+  });
+  json::Array fixed, skipped;
+  for (const BaselineEntry &entry : gate.fixed())
+    fixed.push_back(json::Object{{"file", validText(entry.file)},
+                                 {"name", validText(entry.function)},
+                                 {"passes", validText(entry.passes)}});
+  for (const Note &note : gate.suite.skipped)
+    skipped.push_back(json::Object{{"file", validText(note.file)},
+                                   {"line", note.line},
+                                   {"reason", validText(note.message)}});
+  report["gate"] = json::Object{
+      {"passed", gate.exitCode() == Exit::Success},
+      {"files", gate.suite.files},
+      {"chunks_expecting_errors", gate.suite.chunksExpectingErrors},
+      {"same_as_base", llvm::count_if(gate.findings,
+                                      [](const Finding &finding) {
+                                        return finding.status ==
+                                               Finding::SameAsBase;
+                                      })},
+      {"fixed", std::move(fixed)},
+      {"skipped", std::move(skipped)}};
+  out << llvm::formatv("{0:2}\n", json::Value(std::move(report)));
+}
+
+/// XML cannot hold most control characters, even escaped.
+static std::string asXml(StringRef text) {
+  std::string valid = validText(text), escaped;
+  for (StringRef nonCharacter : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+    for (size_t at; (at = valid.find(nonCharacter)) != std::string::npos;)
+      valid.replace(at, nonCharacter.size(), "?");
+  std::replace_if(
+      valid.begin(), valid.end(),
+      [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
+  llvm::raw_string_ostream out(escaped);
+  llvm::printHTMLEscaped(valid, out);
+  return escaped;
+}
+
+void writeJUnit(raw_ostream &out, const Gate &gate) {
+  std::string cases;
+  std::map<StringRef, size_t> counts;
+  auto add = [&](StringRef file, StringRef name, double seconds, StringRef tag,
+                 StringRef message, StringRef details) {
+    ++counts["tests"];
+    ++counts[tag];
+    cases +=
+        fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)",
+                    asXml(file), asXml(name), seconds);
+    if (!tag.empty())
+      cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", tag.str(),
+                           asXml(message), asXml(details));
+    cases += "</testcase>\n";
+  };
+  StringRef undecided = gate.isStrict ? "failure" : "skipped";
+  for (const Finding &finding : gate.findings) {
+    Standing standing = gate.standingOf(finding);
+    add(finding.file, "@" + finding.result.name + " " + finding.passes,
+        finding.result.seconds,
+        standing == Standing::Passed  ? ""
+        : standing == Standing::New   ? "failure"
+        : standing == Standing::Known ? "skipped"
+                                      : undecided,
+        (standing == Standing::Known ? "known: " : "") + headlineOf(finding),
+        finding.details);
+  }
+  for (const Note &note : gate.suite.skipped)
+    add(note.file, fmt::format("RUN line {}", note.line), 0, undecided,
+        note.message, "");
+  if (gate.checkedNothing())
+    add("tosa-tv", "gate", 0, "failure", "nothing was checked", "");
+  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      << fmt::format(R"(  <testsuite name="tosa-tv" tests="{}" failures="{}" )"
+                     R"(errors="0" skipped="{}">)",
+                     counts["tests"], counts["failure"], counts["skipped"])
+      << "\n"
+      << cases << "  </testsuite>\n</testsuites>\n";
+}
+
+static std::string asUri(StringRef path) {
+  path.consume_front("./");
+  std::string uri = path.starts_with("/") ? "file://" : "";
+  for (char c : path)
+    uri += llvm::isAlnum(c) || StringRef("/-._~").contains(c)
+               ? std::string(1, c)
+               : "%" + llvm::toHex(StringRef(&c, 1));
+  return uri;
+}
+
+/// SARIF reads brackets as links, and braces as placeholders.
+static json::Object asMessage(StringRef text) {
+  std::string escaped;
+  for (char c : validText(text)) {
+    if (c == '[' || c == ']')
+      escaped += '\\';
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+  }
+  return json::Object{{"text", escaped}};
+}
+
+void writeSarif(raw_ostream &out, const Gate &gate) {
+  json::Array results, rules;
+  std::set<std::string> ruleNames;
+  for (const Finding &finding : gate.findings) {
+    Standing standing = gate.standingOf(finding);
+    if (standing == Standing::Passed)
+      continue;
+    BaselineEntry entry = entryOf(finding);
+    if (ruleNames.insert(entry.outcome).second)
+      rules.push_back(json::Object{{"id", entry.outcome}});
+    bool fails = standing == Standing::New ||
+                 (standing == Standing::Inconclusive && gate.isStrict);
+    json::Object place{
+        {"artifactLocation", json::Object{{"uri", asUri(finding.file)}}},
+        {"region", json::Object{{"startLine", finding.line}}}};
+    results.push_back(json::Object{
+        {"ruleId", entry.outcome},
+        {"level", fails ? "error" : "note"},
+        {"baselineState", standing == Standing::Known ? "unchanged" : "new"},
+        {"message",
+         asMessage(headlineOf(finding) + " (" + finding.passes + ")")},
+        {"partialFingerprints",
+         json::Object{{"tosaTv/v1", entry.inputDigest + entry.outputDigest}}},
+        {"locations",
+         json::Array{json::Object{{"physicalLocation", std::move(place)}}}}});
+  }
+  json::Object driver{{"name", "tosa-tv"}, {"rules", std::move(rules)}};
+  json::Object run{
+      {"tool", json::Object{{"driver", std::move(driver)}}},
+      {"invocations", json::Array{json::Object{
+                          {"executionSuccessful", !gate.checkedNothing()}}}},
+      {"results", std::move(results)}};
+  out << llvm::formatv("{0:2}\n", json::Value(json::Object{
+                                      {"version", "2.1.0"},
+                                      {"runs", json::Array{std::move(run)}}}));
+}
+
+/// More backticks than `text` has in a row.
+static std::string fenceFor(StringRef text, size_t least) {
+  std::string fence(least, '`');
+  while (text.contains(fence))
+    fence += '`';
+  return fence;
+}
+
+static std::string asCode(StringRef text) {
+  std::string line = validText(text), fence = fenceFor(text, 1);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  return fence + " " + line + " " + fence;
+}
+
+void writeMarkdown(raw_ostream &out, const Gate &gate) {
+  // GitHub drops a summary of more than a megabyte.
+  constexpr size_t maxItems = 50, maxDetails = 8000;
+  auto noteRest = [&](size_t count) {
+    if (count > maxItems)
+      out << "\nThe JSON report has " << count - maxItems << " more.\n";
+  };
+  out << "## tosa-tv gate " << gate.conclusion() << "\n\n"
+      << totalsOf(gate) << "\n";
+  std::vector<const Finding *> failures = gate.having(Standing::New);
+  for (const Finding *finding : llvm::ArrayRef(failures).take_front(maxItems)) {
+    std::string details = validText(
+                    StringRef(finding->details).take_front(maxDetails).rtrim()),
+                fence = fenceFor(details, 3);
+    out << "\n### " << asCode(placeOf(*finding)) << " under "
+        << asCode(finding->passes) << "\n\n"
+        << fence << "\n"
+        << details << "\n"
+        << fence << "\n";
+  }
+  noteRest(failures.size());
+  for (const auto &[title, lines] : listsOf(gate)) {
+    if (lines.empty())
+      continue;
+    out << "\n<details><summary>" << title << " (" << lines.size()
+        << ")</summary>\n\n";
+    for (const std::string &line : llvm::ArrayRef(lines).take_front(maxItems))
+      out << "- " << asCode(line) << "\n";
+    noteRest(lines.size());
+    out << "\n</details>\n";
+  }
+}
+
+} // namespace tosatv

@@ -1,0 +1,5 @@
+add_layer(hunt MLIR ABOVE check SOURCES
+  Draft.cpp
+  Generator.cpp
+  Hunt.cpp
+  OpMakers.cpp)

@@ -1,0 +1,3 @@
+add_layer(options MLIR ABOVE input decide SOURCES
+  Load.cpp
+  Options.cpp)

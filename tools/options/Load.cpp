@@ -1,0 +1,53 @@
+#include "tools/options/Load.h"
+
+#include "validator/decide/Batch.h"
+#include "validator/upgrade/Upgrade.h"
+
+namespace tosatv {
+
+UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
+                     llvm::ArrayRef<std::string> names) {
+  if (wanted.empty() || names.empty())
+    return UserError("nothing to compare: '" + path +
+                     "' has no function that a caller could use");
+  return UserError("'" + path + "' has no function '" + wanted + "'; it has " +
+                   llvm::join(names, ", "));
+}
+
+Loaded loadFunctions(Sources &sources, const SharedOptions &options,
+                     llvm::StringRef before,
+                     std::optional<llvm::StringRef> after) {
+  std::vector<Chunk> first = sources.readChunks(before, options.split),
+                     second = after ? sources.readChunks(*after, options.split)
+                                    : first;
+  if (after && first.size() != second.size())
+    throw UserError("'" + before + "' has " + llvm::Twine(first.size()) +
+                    " chunks, but '" + *after + "' has " +
+                    llvm::Twine(second.size()));
+
+  Loaded loaded;
+  std::vector<std::string> names;
+  for (auto [one, other] : llvm::zip_equal(first, second)) {
+    try {
+      mlir::ModuleOp source = sources.parse(one),
+                     target = after ? sources.parse(other) : source;
+      if (std::optional<Note> error = shareAge(source, target)) {
+        sources.printErrors(llvm::errs(), *error);
+        throw ReportedError();
+      }
+      llvm::append_range(loaded.functions,
+                         selectFunctions(source, target, options.function));
+      for (const FunctionPair &pair : pairFunctions(source, target))
+        names.push_back(pair.name);
+    } catch (const ReportedError &) {
+      loaded.code = Exit::Error;
+    }
+  }
+  if (!loaded.functions.empty())
+    return loaded;
+  if (loaded.code == Exit::Error)
+    throw ReportedError();
+  throw noFunction(before, options.function, names);
+}
+
+} // namespace tosatv

@@ -1,0 +1,2 @@
+add_layer(report MLIR ABOVE input normal SOURCES
+  Report.cpp)

@@ -1,0 +1,107 @@
+// tosa-tv gate PATH...
+
+#include "tools/gate/Reports.h"
+#include "tools/report/Report.h"
+#include "tools/tosa-tv/Commands.h"
+#include "validator/support/Files.h"
+
+namespace tosatv {
+
+static Shard parseShard(llvm::StringRef text) {
+  auto [first, second] = text.split('/');
+  size_t number = 0, count = 0;
+  if (first.getAsInteger(10, number) || second.getAsInteger(10, count) ||
+      number == 0 || number > count)
+    throw UserError("--shard must be K/N, with K from 1 to N, not '" + text +
+                    "'");
+  return {number - 1, count};
+}
+
+static Baseline readBaseline(Sources &sources, llvm::StringRef path) {
+  llvm::Expected<Baseline> baseline = parseBaseline(sources.read(path).text);
+  if (!baseline)
+    throw UserError(path + ":" + llvm::toString(baseline.takeError()));
+  return *baseline;
+}
+
+static Exit runGate(const CommandLine &command) {
+  SharedOptions options;
+  OptimizerOptions optimizer;
+  ExecuteOption execute;
+  cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
+                              cl::desc("lit tests, or folders of them"));
+  cl::opt<std::string> baseProgram(
+      "base-opt", cl::desc("Validate only what this mlir-opt does differently"),
+      cl::value_desc("path"));
+  cl::value_desc file("file");
+  cl::opt<std::string> baseline(
+      "baseline", cl::desc("Do not fail on what this file records"), file),
+      newBaseline("write-baseline",
+                  cl::desc("Record the failures in this file"), file),
+      jsonReport("json-report", cl::desc("Write the JSON report here"), file),
+      junit("junit", cl::desc("Write a JUnit report here"), file),
+      sarif("sarif", cl::desc("Write a SARIF report here"), file),
+      markdown("markdown", cl::desc("Write a Markdown summary here"), file);
+  cl::opt<bool> strict(
+      "strict", cl::desc("Also fail on what is inconclusive or skipped"));
+  cl::opt<std::string> shardText("shard", cl::desc("Do only part K of N"),
+                                 cl::value_desc("K/N"), cl::init("1/1"));
+  options.timeout.setInitialValue(10);
+  options.timeout.setDescription(
+      "The time limit for each function (default 10)");
+  // The RUN lines say whether to split.
+  removeOptions({&options.split});
+  command.parse();
+
+  Shard shard = parseShard(shardText);
+  if (!newBaseline.empty() && (shard.count > 1 || !baseProgram.empty() ||
+                               !options.function.empty() || !baseline.empty()))
+    throw UserError(
+        "--write-baseline records a whole run, so it cannot go with "
+        "--baseline, --base-opt, --function or --shard");
+
+  Checker checker(options, optimizer);
+  checker.executes = execute.executes;
+  checker.optimizer.requireRunnable({});
+  if (!baseProgram.empty())
+    checker.base.emplace(baseProgram, optimizer.arguments, checker.limits)
+        .requireRunnable({});
+  Gate gate;
+  gate.isStrict = strict;
+  if (!baseline.empty())
+    gate.baseline = readBaseline(checker.sources, baseline);
+  gate.suite = loadSuite(checker, paths, shard);
+  checker.wantsBlame = [&](const Finding &finding) {
+    return newBaseline.empty() && gate.standingOf(finding) == Standing::New;
+  };
+  gate.findings = checker.check(gate.suite.jobs);
+
+  if (!newBaseline.empty() && !gate.checkedNothing()) {
+    for (const Finding &finding : gate.findings)
+      if (isFailure(finding))
+        gate.baseline.insert(entryOf(finding));
+    writeFile(newBaseline, printBaseline(gate.baseline));
+  }
+  (options.json ? writeJson : writeSummary)(llvm::outs(), gate);
+  for (auto [path, write] :
+       {std::pair(&jsonReport, &writeJson), std::pair(&junit, &writeJUnit),
+        std::pair(&sarif, &writeSarif), std::pair(&markdown, &writeMarkdown)})
+    if (!path->empty()) {
+      std::string text;
+      llvm::raw_string_ostream out(text);
+      write(out, gate);
+      writeFile(*path, text);
+    }
+  if (options.stats) {
+    std::vector<FunctionResult> results;
+    for (const Finding &finding : gate.findings)
+      results.push_back(finding.result);
+    printStats(options.json ? llvm::errs() : llvm::outs(), results);
+  }
+  return gate.exitCode();
+}
+
+static const Command gate("gate", "Validate the passes that lit tests run",
+                          runGate);
+
+} // namespace tosatv

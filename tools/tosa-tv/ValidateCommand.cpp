@@ -1,0 +1,60 @@
+// tosa-tv before.mlir after.mlir
+
+#include "tools/options/Load.h"
+#include "tools/report/Report.h"
+#include "tools/tosa-tv/Commands.h"
+#include "validator/decide/Batch.h"
+#include "validator/decide/Compare.h"
+
+#include <chrono>
+
+namespace tosatv {
+
+Exit runValidate(const CommandLine &command) {
+  SharedOptions options;
+  cl::opt<std::string> beforePath(cl::Positional, cl::Required,
+                                  cl::desc("before.mlir"));
+  cl::opt<std::string> afterPath(cl::Positional, cl::Required,
+                                 cl::desc("after.mlir"));
+  cl::opt<std::string> reproducer(
+      "reproducer",
+      cl::desc("Write each difference here, as a program for stock MLIR tools"),
+      cl::value_desc("folder"));
+  ExecuteOption execute;
+  command.parse();
+  ValidationOptions validation = options.validation();
+
+  auto start = std::chrono::steady_clock::now();
+  Sources sources;
+  auto [functions, code] =
+      loadFunctions(sources, options, beforePath, afterPath);
+  std::chrono::duration<double> parseTime =
+      std::chrono::steady_clock::now() - start;
+
+  Folders folders = reproducerFolders(reproducer, functions);
+  if (!folders.empty())
+    validation.onWitness = [&](const Pair &pair, const Witness &witness,
+                               FunctionResult &result) {
+      mlir::func::FuncOp function = pair.before.function;
+      writeReproducer(folders.at(function), pair, witness, result);
+    };
+  std::vector<FunctionResult> results =
+      validateAll(functions, validation, options.limits());
+  if (execute.executes)
+    executeInconclusive(functions, results, validation, options.limits(),
+                        folders);
+  if (options.json) {
+    printJson(reportOf(results));
+  } else {
+    for (const FunctionResult &result : results)
+      printResult(llvm::outs(), sources, result);
+    if (results.size() > 1)
+      llvm::outs() << summarize(results) << "\n";
+  }
+  if (options.stats)
+    printStats(options.json ? llvm::errs() : llvm::outs(), results,
+               parseTime.count());
+  return worstOf(code, exitCodeOf(results));
+}
+
+} // namespace tosatv

@@ -1,0 +1,97 @@
+#include "validator/decide/Triage.h"
+
+#include "semantics/term/Arithmetic.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <cmath>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace tosatv {
+
+std::vector<Setting> settingsFor(const FunctionResult &result) {
+  std::vector<Setting> settings;
+  for (const KnobInfo &knob : allKnobs())
+    if (llvm::is_contained(result.knobs, knob.name))
+      settings.insert(settings.end(), {{knob.knob, false}, {knob.knob, true}});
+  return settings;
+}
+
+bool isAlreadySet(const Reading &reading, Setting setting) {
+  return reading[setting.knob] ==
+         (setting.value ? Permitted::Second : Permitted::First);
+}
+
+/// An error in ULP that the specification permits for an op on every input.
+static uint64_t permittedError(llvm::StringRef op, Sort sort) {
+  // RESIZE may be off by about 1/170 of its largest input.
+  int spareBits =
+      static_cast<int>(llvm::APFloat::semanticsPrecision(sort.semantics())) - 9;
+  return llvm::StringSwitch<uint64_t>(op)
+      .Cases({"tosa.avg_pool2d", "tosa.conv2d", "tosa.conv3d",
+              "tosa.depthwise_conv2d", "tosa.fft2d", "tosa.matmul",
+              "tosa.reciprocal", "tosa.reduce_product", "tosa.reduce_sum",
+              "tosa.rfft2d", "tosa.transpose_conv2d"},
+             1)
+      .Case("tosa.rsqrt", 2)
+      .Case("tosa.erf", 5)
+      .Case("tosa.resize", spareBits >= 0 ? uint64_t(1) << spareBits : 0)
+      .Default(0);
+}
+
+std::string describeDistance(const Pair &pair, const Witness &witness) {
+  const Difference &difference = witness.difference;
+  if (difference.kind != Difference::Value)
+    return "";
+  const Output &output = pair.before.outputs[difference.output];
+  Sort sort = output.value.element();
+  auto [low, high] = std::minmax(difference.before.bits, difference.after.bits);
+  // Patterns of one sign count up in steps of one ULP.
+  constexpr uint64_t maxClose = 16;
+  if (!sort.isFloat() || high - low > maxClose ||
+      !std::isfinite(toDouble(sort, low) - toDouble(sort, high)) ||
+      (low ^ high) & sort.signBit())
+    return "";
+  std::string text =
+      fmt::format("on this input it differs by {} ULP", high - low);
+  mlir::Operation *op = output.source ? output.source.getDefiningOp() : nullptr;
+  if (op && high - low <= permittedError(op->getName().getStringRef(), sort))
+    text += fmt::format(", within the specification's error bound for {}",
+                        op->getName().getStringRef().str());
+  return text;
+}
+
+void triage(FunctionResult &result, const Reading &reading, Deadline deadline,
+            function_ref<FunctionResult(Reading, Deadline)> decide) {
+  std::vector<Setting> settings = settingsFor(result);
+  llvm::erase_if(settings, [&](Setting setting) {
+    return isAlreadySet(reading, setting);
+  });
+  std::vector<std::string> excuses, parts;
+  bool allRefuted = true;
+  for (auto [number, setting] : llvm::enumerate(settings)) {
+    Reading other = reading;
+    other.pin(setting.knob, setting.value);
+    double share =
+        std::min(1.0, 3.0 / static_cast<double>(settings.size() - number));
+    FunctionResult again = deadline.hasPassed()
+                               ? FunctionResult()
+                               : decide(other, deadline.share(share));
+    allRefuted &= again.verdict == Verdict::Refuted;
+    if (again.verdict == Verdict::Proved && !again.vacuous)
+      excuses.push_back(setting.text());
+  }
+
+  if (!excuses.empty())
+    parts.push_back(
+        fmt::format("holds under {}", fmt::join(excuses, ", or under ")));
+  if (!result.triage.empty())
+    parts.push_back(result.triage);
+  if (parts.empty() && result.verdict == Verdict::Refuted)
+    parts.emplace_back(allRefuted ? "no other value of any one knob excuses it"
+                                  : "no reading was found that excuses it");
+  result.triage = fmt::format("{}", fmt::join(parts, "; "));
+}
+
+} // namespace tosatv

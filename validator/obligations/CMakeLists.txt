@@ -1,0 +1,3 @@
+add_layer(obligations MLIR ABOVE pair audit prove SOURCES
+  Obligations.cpp
+  Suspect.cpp)

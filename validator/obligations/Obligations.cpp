@@ -1,0 +1,387 @@
+#include "validator/obligations/Obligations.h"
+
+#include "semantics/eval/Evaluator.h"
+#include "validator/prove/Sizes.h"
+
+namespace tosatv {
+
+namespace {
+
+class Obligations {
+public:
+  Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
+              Deadline deadline)
+      : pair(pair), attempt(attempt),
+        context(pair.workspace.reading.has(Knob::AnyOrder)),
+        prover(context, solver, deadline,
+               {.tracksNaNs = pair.workspace.context.readsFloatBits(),
+                .ignoresZeroSign =
+                    pair.workspace.reading.has(Knob::IgnoreZeroSign),
+                .isThorough = attempt.isThorough}) {}
+
+  ProofOutcome run();
+  const Simplifier &terms() const { return context; }
+
+private:
+  Normalizer makeNormalizer();
+  void limitProducts(Normalizer &normalize, Indices shape);
+  bool learnAboutSizes();
+  Term assumeBefore(Normalizer &normalize);
+  Term findContradictedCheck(Normalizer &normalize,
+                             function_ref<bool(Term fact)> isRelevant);
+  bool discharge(Normalizer &normalize);
+  ProofOutcome describeProof(Normalizer &normalize, Term contradicted);
+  void noteFirstUnmatched(Normalizer &normalize);
+  void collectHints();
+
+  const Pair &pair;
+  const Attempt &attempt;
+  Simplifier context;
+  Prover prover;
+  ProofOutcome outcome;
+
+  Sizes sizes;
+  /// Of the output that is being compared.
+  Terms outputIndex, outputShape;
+};
+
+} // namespace
+
+constexpr Wide sizeLimit = Wide(1) << 62;
+
+Normalizer Obligations::makeNormalizer() {
+  Normalizer::Options options{{},
+                              pair.workspace.context.readsFloatBits(),
+                              !pair.after.looseOps.empty(),
+                              attempt.bound};
+  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
+    Sort sort = symbol.value.data.sort();
+    options.symbols.push_back(
+        sizes.equalTo[number] != number ? options.symbols[sizes.equalTo[number]]
+        : sort.isIndex()
+            ? context.rangedLeaf(Op::Symbol, sort, number, sizes.ranges[number])
+            : context.intern(Op::Symbol, sort, {}, number));
+  }
+  for (auto [number, chosen] :
+       llvm::zip_equal(pair.choicesOf(Side::Before), attempt.choices))
+    options.symbols[number] = chosen.follows ? options.symbols[*chosen.follows]
+                                             : context.boolean(chosen.value);
+  Normalizer normalize(context, options);
+  for (const Symbol &symbol : pair.workspace.symbols)
+    limitProducts(normalize, symbol.value.shape);
+  return normalize;
+}
+
+/// An input has fewer than 2 ^ 62 elements. That bounds each product of its
+/// sizes that leaves out no size that may be 0, so such products do not wrap.
+void Obligations::limitProducts(Normalizer &normalize, Indices shape) {
+  constexpr size_t maxDynamic = 8;
+  Terms dynamic;
+  Wide fixed = 1;
+  for (Term plain : shape) {
+    if (Term size = normalize(plain).value; size.isConst())
+      fixed = std::min(fixed * size.value(), sizeLimit);
+    else
+      dynamic.push_back(size);
+  }
+  if (fixed == 0 || dynamic.size() > maxDynamic)
+    return;
+  for (unsigned subset = 1; subset < 1U << dynamic.size(); ++subset) {
+    Term part = context.index(1);
+    bool isBounded = true;
+    for (auto [d, size] : llvm::enumerate(dynamic)) {
+      if (subset >> d & 1)
+        part = part * size;
+      else
+        isBounded &= context.range(size).low >= 1;
+    }
+    if (isBounded)
+      context.assumeRange(part, {0, (sizeLimit - 1) / fixed});
+  }
+}
+
+/// Says whether it learnt anything new.
+bool Obligations::learnAboutSizes() {
+  Normalizer normalize = makeNormalizer();
+  bool learnt = false;
+  for (Term check : pair.before.checks)
+    if (check.is(Op::Require))
+      learnt |= sizes.learn(context, normalize(check).value);
+  return learnt;
+}
+
+static bool evaluatesToFalse(Term condition) {
+  constexpr uint64_t budget = 5'000'000;
+  try {
+    Datum holds = Evaluator({}, budget).scalar(condition);
+    return !holds.flags && !holds.bits;
+  } catch (const OverBudget &) {
+    return false;
+  }
+}
+
+/// The first check of `before` that cannot pass together with those before it,
+/// going by the relevant parts of each. Null if none is found.
+Term Obligations::findContradictedCheck(Normalizer &normalize,
+                                        function_ref<bool(Term)> isRelevant) {
+  Terms conditions, checks;
+  for (Term check : pair.before.checks)
+    for (Term part : Simplifier::conjuncts(normalize(check).value))
+      if (!part.isTrue() && isRelevant(part)) {
+        conditions.push_back(part);
+        checks.push_back(check);
+      }
+  std::optional<size_t> first = prover.findContradiction(conditions);
+  return first ? checks[*first] : Term();
+}
+
+/// Gives a check of `before` that shows it never to be defined, if one is
+/// plain.
+Term Obligations::assumeBefore(Normalizer &normalize) {
+  for (Term check : pair.before.checks) {
+    Term condition = normalize(check).value;
+    if (condition.isFalse() ||
+        (!condition.isTrue() && context.isInputFree(condition) &&
+         evaluatesToFalse(condition)))
+      return check;
+    prover.facts.assume(condition);
+  }
+  if (Term check = findContradictedCheck(normalize, std::not_fn(isQuantified)))
+    return check;
+
+  for (const Symbol &symbol : pair.workspace.symbols) {
+    Term count =
+        normalize(product(symbol.value.data.context(), symbol.value.shape))
+            .value;
+    // As a range, the limit would simplify this to nothing.
+    if (!count.isConst() && attempt.isThorough)
+      prover.facts.assume(context.intern(
+          Op::Lt, Sort::boolean(),
+          {count - static_cast<int64_t>(sizeLimit), context.index(0)}));
+  }
+  return {};
+}
+
+/// The rules that a check stands for, in order.
+static SmallVector<const Rule *> rulesOf(const Workspace &workspace,
+                                         Term check) {
+  SmallVector<const Rule *> rules;
+  for (Term part : postOrder(check, [](Term term) {
+         return term.sort() == Sort::status() || isLoop(term.op());
+       }))
+    if (part.is(Op::Require))
+      rules.push_back(&workspace.ruleOf(part.payload()));
+  return rules;
+}
+
+static mlir::Location locationOf(const Output &output, const Program &program) {
+  return output.source ? output.source.getLoc() : program.function->getLoc();
+}
+
+bool Obligations::discharge(Normalizer &normalize) {
+  auto dischargeChecks = [&](bool quantified) {
+    for (Term check : pair.after.checks) {
+      if (check.is(Op::Require) == quantified)
+        continue;
+      outcome.reason = "could not show that each loop of `after` ends";
+      outcome.notes.clear();
+      Term condition = normalize(check).value;
+      if (condition.isTrue())
+        continue;
+      constexpr size_t maxNotes = 3;
+      for (const Rule *rule : rulesOf(pair.workspace, check)) {
+        if (outcome.notes.empty())
+          outcome.reason =
+              check.is(Op::Result)
+                  ? "could not show that a loop of `after` ends and is defined"
+                  : "could not show that in `after` " + rule->text;
+        if (outcome.notes.size() < maxNotes)
+          outcome.notes.emplace_back(rule->op->getLoc(), rule->text);
+      }
+      if (!prover.prove(condition))
+        return false;
+      prover.facts.assume(condition);
+    }
+    return true;
+  };
+  // The order is free, since a check's normal form is right wherever the ones
+  // before it pass, and no check is assumed until it is proved.
+  if (!dischargeChecks(/*quantified=*/false) || !pair.after.isComplete)
+    return false;
+
+  for (auto [before, after] :
+       llvm::zip_equal(pair.before.outputs, pair.after.outputs)) {
+    outcome.notes = {
+        {locationOf(before, pair.before), "`before` computes it here"},
+        {locationOf(after, pair.after), "`after` computes it here"}};
+    outcome.reason = "could not show that " + before.name + " keeps its shape";
+    if (before.value.rank() != after.value.rank())
+      return false;
+    Terms shape;
+    for (auto [x, y] : llvm::zip_equal(before.value.shape, after.value.shape)) {
+      shape.push_back(normalize(x).value);
+      if (!prover.prove(eq(shape.back(), normalize(y).value)))
+        return false;
+    }
+    outcome.reason = "could not show that " + before.name + " stays the same";
+    outputIndex = context.elementIndices(shape);
+    outputShape = shape;
+    if (before.value.data &&
+        !prover.refines(normalize(before.value.data),
+                        normalize(after.value.data), shape))
+      return false;
+  }
+  outputIndex.clear();
+  outputShape.clear();
+  // These come last, since they can use the folds that the values matched.
+  return dischargeChecks(/*quantified=*/true);
+}
+
+/// `contradicted` is a check that shows `before` never to be defined, or null.
+ProofOutcome Obligations::describeProof(Normalizer &normalize,
+                                        Term contradicted) {
+  ProofOutcome proof;
+  proof.proved = true;
+  if (contradicted) {
+    proof.vacuous = true;
+    proof.reason = "`before` is undefined on every input";
+    SmallVector<const Rule *> rules = rulesOf(pair.workspace, contradicted);
+    if (rules.empty())
+      proof.reason += ": a loop must end";
+    // The checks of one loop are not told apart, so any of them may be at
+    // fault.
+    constexpr size_t maxRules = 3;
+    for (const Rule *rule : ArrayRef(rules).take_front(maxRules)) {
+      proof.reason += (proof.notes.empty() ? ": at '" : ", and at '") +
+                      rule->op->getName().getStringRef().str() + "', " +
+                      rule->text;
+      proof.notes.emplace_back(rule->op->getLoc(), rule->text);
+    }
+    return proof;
+  }
+  auto isAllPoison = [&](const Output &output) {
+    Term poison = output.value.data ? normalize(output.value.data).poison
+                                    : context.boolean(false);
+    return (poison.is(Op::Splat) ? poison[0] : poison).isTrue();
+  };
+  proof.vacuous = !pair.before.outputs.empty() &&
+                  llvm::all_of(pair.before.outputs, isAllPoison);
+  if (proof.vacuous)
+    proof.reason = "`before` gives no defined element";
+  return proof;
+}
+
+void Obligations::noteFirstUnmatched(Normalizer &normalize) {
+  for (const auto &[value, tensor] : pair.after.trace)
+    if (llvm::is_contained(
+            postOrder(normalize(tensor.data).value,
+                      [](Term term) { return !term.is(Op::Named); }),
+            prover.firstUnmatched)) {
+      outcome.notes.emplace_back(
+          value.getLoc(),
+          "this is the first op of `after` that matches nothing in `before`");
+      return;
+    }
+}
+
+void Obligations::collectHints() {
+  for (const Model &model : llvm::reverse(prover.models)) {
+    Hint &hint = outcome.hints.emplace_back();
+    for (auto [leaf, bits] : model.scalars)
+      if (leaf.is(Op::Symbol))
+        hint.scalars[leaf.payload()] = bits;
+    for (auto [number, root] : llvm::enumerate(sizes.equalTo)) {
+      if (root != number && hint.scalars.contains(root))
+        hint.scalars.insert({number, hint.scalars.lookup(root)});
+      else if (root == number &&
+               pair.workspace.symbols[number].kind == Symbol::Size)
+        hint.scalars.insert({number, static_cast<uint64_t>(std::clamp<Wide>(
+                                         1, sizes.ranges[number].low,
+                                         sizes.ranges[number].high))});
+    }
+    for (const Model::Element &element : model.elements)
+      hint.elements.push_back(
+          {element.tensor.payload(), element.index, element.bits});
+    for (Term variable : outputIndex)
+      hint.index.push_back(
+          static_cast<int64_t>(model.scalars.lookup(variable)));
+  }
+}
+
+ProofOutcome Obligations::run() {
+  bool hasIndices = false;
+  for (const Symbol &symbol : pair.workspace.symbols) {
+    Wide largest = attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1;
+    sizes.addSymbol(symbol.kind == Symbol::Size
+                        ? Interval{0, largest}
+                        : Interval::of(Sort::integer(64)));
+    hasIndices |= symbol.value.data.sort().isIndex();
+  }
+  constexpr int maxRounds = 4;
+  for (int round = 0; hasIndices && round < maxRounds && learnAboutSizes();)
+    ++round;
+
+  Normalizer normalize = makeNormalizer();
+  Term contradicted;
+  try {
+    contradicted = assumeBefore(normalize);
+    bool isShown = contradicted || discharge(normalize);
+    // A claim follows from any facts that contradict each other.
+    // Matching a loop relies on its checks without naming its status.
+    auto isUsed = [&](Term fact) {
+      return prover.usedFacts.contains(fact) || fact.is(Op::Result);
+    };
+    if (isShown && !contradicted && !prover.usedFacts.empty() &&
+        (llvm::any_of(prover.usedFacts, isQuantified) ||
+         llvm::any_of(prover.facts.all(),
+                      [](Term fact) { return fact.is(Op::Result); })))
+      contradicted = findContradictedCheck(normalize, isUsed);
+    if (isShown)
+      return describeProof(normalize, contradicted);
+    if (prover.solverGaveUp)
+      outcome.reason += " (the solver gave up)";
+  } catch (const OutOfTime &) {
+    outcome.reason +=
+        outcome.reason.empty() ? "ran out of time" : " in the time limit";
+  }
+  collectHints();
+  if (prover.firstUnmatched)
+    noteFirstUnmatched(normalize);
+  if (!attempt.bound && !outputShape.empty())
+    outcome.suspect = findSuspect(pair.before, context, normalize,
+                                  prover.openClaim, outputIndex, outputShape);
+  return outcome;
+}
+
+void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline) {
+  Simplifier context;
+  Normalizer::Options options{
+      {}, pair.workspace.context.readsFloatBits(), /*keepsLoose=*/true, {}};
+  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
+    options.symbols.push_back(
+        context.intern(Op::Symbol, symbol.value.data.sort(), {}, number));
+  Normalizer normalize(context, options);
+  TermSet passing;
+  for (Term check : llvm::concat<Term>(pair.before.checks, pair.after.checks))
+    if (check.is(Op::All) && normalize(check).value.isTrue())
+      passing.insert(check);
+  // A refutation will rest on these steps.
+  if (!auditSteps(context, AuditMode::Sample, solver, deadline).failure.empty())
+    return;
+  for (Program *program : {&pair.before, &pair.after})
+    llvm::erase_if(program->checks,
+                   [&](Term check) { return passing.contains(check); });
+}
+
+ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
+                        Solver &solver, Deadline limit, Deadline deadline) {
+  Obligations obligations(pair, attempt, solver, limit);
+  ProofOutcome outcome = obligations.run();
+  outcome.ruleUses = obligations.terms().journal.uses;
+  if (outcome.proved)
+    outcome.audit =
+        auditSteps(obligations.terms(), attempt.audit, solver, deadline);
+  return outcome;
+}
+
+} // namespace tosatv

@@ -1,0 +1,53 @@
+// What a proof of refinement has to show, and one attempt to show it.
+#pragma once
+
+#include "validator/audit/Audit.h"
+#include "validator/obligations/Suspect.h"
+#include "validator/pair/Choices.h"
+#include "validator/result/Result.h"
+
+namespace tosatv {
+
+struct Attempt {
+  SmallVector<Chosen> choices;
+  bool isThorough = false;
+  /// Limits each dynamic size, and the trips of each while loop.
+  std::optional<unsigned> bound;
+  AuditMode audit = AuditMode::Sample;
+};
+
+/// Where to look for a counterexample.
+struct Hint {
+  llvm::DenseMap<size_t, uint64_t> scalars;
+  struct Element {
+    size_t symbol;
+    SmallVector<int64_t> index;
+    uint64_t bits;
+  };
+  std::vector<Element> elements;
+  /// The element of the output at which the claim looked false.
+  SmallVector<int64_t> index;
+};
+
+struct ProofOutcome {
+  bool proved = false, vacuous = false;
+  /// What was not shown, and at which ops.
+  std::string reason;
+  std::vector<Note> notes;
+  std::vector<Hint> hints;
+  std::optional<Suspect> suspect;
+  /// Of a proof; it does not stand if this has a failure.
+  AuditOutcome audit;
+  /// How many steps each rule took part in.
+  std::vector<int64_t> ruleUses;
+};
+
+/// Removes the checks over whole tensors that pass on every input, which spares
+/// each replay of a network most of its work.
+void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline);
+
+/// The proof may take until `limit`, and its audit until `deadline`.
+ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
+                        Solver &solver, Deadline limit, Deadline deadline);
+
+} // namespace tosatv

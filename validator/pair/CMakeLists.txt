@@ -1,0 +1,7 @@
+add_layer(pair MLIR ABOVE translate result SOURCES
+  Choices.cpp
+  Elided.cpp
+  Functions.cpp
+  Identity.cpp
+  Pair.cpp
+  Signature.cpp)

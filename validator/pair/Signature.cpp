@@ -1,0 +1,233 @@
+#include "validator/pair/Signature.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+bool isExported(Operation *symbol) {
+  // The outermost module is in no symbol table, and so hides nothing.
+  for (; symbol->getParentOp(); symbol = symbol->getParentOp())
+    if (auto visibility = symbol->getAttrOfType<StringAttr>(
+            SymbolTable::getVisibilityAttrName());
+        visibility && visibility != "public")
+      return false;
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Types
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// The parameters of a uniform quantization, however its type spells them.
+struct Quantization {
+  bool operator==(const Quantization &) const = default;
+
+  /// Each dimension along which they vary, with the size of its blocks.
+  std::map<int64_t, int64_t> blocks;
+  std::vector<double> scales;
+  std::vector<int64_t> zeroPoints;
+};
+
+} // namespace
+
+static std::optional<Quantization> quantizationOf(quant::QuantizedType type) {
+  Quantization result;
+  if (auto whole = dyn_cast<quant::UniformQuantizedType>(type)) {
+    result.scales = {whole.getScale()};
+    result.zeroPoints = {whole.getZeroPoint()};
+  } else if (auto axis = dyn_cast<quant::UniformQuantizedPerAxisType>(type)) {
+    result.scales = axis.getScales();
+    result.zeroPoints = axis.getZeroPoints();
+    if (result.scales.size() > 1)
+      result.blocks[axis.getQuantizedDimension()] = 1;
+  } else if (auto blocked =
+                 dyn_cast<quant::UniformQuantizedSubChannelType>(type)) {
+    ArrayRef<int64_t> counts = blocked.getScales().getType().getShape();
+    for (auto [d, size] : blocked.getBlockSizeInfo())
+      if (d >= std::ssize(counts) || counts[d] > 1)
+        result.blocks[d] = size;
+    for (const APFloat &scale : blocked.getScales().getValues<APFloat>())
+      result.scales.push_back(FloatAttr::getValueAsDouble(scale));
+    // MLIR prints and normalizes these as signed, whatever the storage is.
+    for (const APInt &point : blocked.getZeroPoints().getValues<APInt>())
+      result.zeroPoints.push_back(point.getSExtValue());
+  } else {
+    return std::nullopt;
+  }
+  return result;
+}
+
+/// An element may change signedness, or be stripped to the type that stores it.
+static bool isCompatibleElement(Type before, Type after) {
+  if (before == after)
+    return true;
+  auto x = dyn_cast<quant::QuantizedType>(before),
+       y = dyn_cast<quant::QuantizedType>(after);
+  if (x && y)
+    return x.getStorageType() == y.getStorageType() &&
+           x.isSigned() == y.isSigned() &&
+           x.getExpressedType() == y.getExpressedType() &&
+           x.getStorageTypeMin() == y.getStorageTypeMin() &&
+           x.getStorageTypeMax() == y.getStorageTypeMax() &&
+           quantizationOf(x) && quantizationOf(x) == quantizationOf(y);
+  if (x)
+    return isCompatibleElement(x.getStorageType(), after);
+  return before.isInteger() && after.isInteger(before.getIntOrFloatBitWidth());
+}
+
+/// The memory space of a memref, or the encoding of a tensor.
+static Attribute placementOf(Type type) {
+  if (auto memref = dyn_cast<BaseMemRefType>(type))
+    return memref.getMemorySpace();
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor ? tensor.getEncoding() : nullptr;
+}
+
+static bool isCompatiblePlacement(Type before, Type after) {
+  Attribute x = placementOf(before), y = placementOf(after);
+  // Bufferization chooses a memory space, and may take the encoding for it.
+  bool isBufferized = isa<TensorType>(before) && isa<BaseMemRefType>(after);
+  return x == y || (isBufferized && (!x || !y));
+}
+
+/// Types may gain or lose sizes, or go from tensor to memref.
+static bool isCompatible(Type before, Type after) {
+  return before == after ||
+         (isa<ShapedType>(before) == isa<ShapedType>(after) &&
+          isa<VectorType>(before) == isa<VectorType>(after) &&
+          (!isa<BaseMemRefType>(before) || isa<BaseMemRefType>(after)) &&
+          succeeded(verifyCompatibleShape(before, after)) &&
+          isCompatiblePlacement(before, after) &&
+          isCompatibleElement(getElementTypeOrSelf(before),
+                              getElementTypeOrSelf(after)));
+}
+
+static std::optional<std::string>
+findMismatch(StringRef what, ArrayRef<Type> before, ArrayRef<Type> after) {
+  std::string reason;
+  llvm::raw_string_ostream text(reason);
+  if (before.size() != after.size())
+    text << "the number of " << what << "s is " << before.size()
+         << " before and " << after.size() << " after";
+  for (auto [number, x, y] : llvm::zip(llvm::seq(before.size()), before, after))
+    if (reason.empty() && !isCompatible(x, y))
+      text << what << " " << number << " is " << x << " before and " << y
+           << " after";
+  return reason.empty() ? std::nullopt : std::optional(reason);
+}
+
+std::optional<std::string> findMismatch(FunctionOpInterface before,
+                                        FunctionOpInterface after) {
+  std::optional<std::string> reason = findMismatch(
+      "argument", before.getArgumentTypes(), after.getArgumentTypes());
+  return reason ? reason
+                : findMismatch("result", before.getResultTypes(),
+                               after.getResultTypes());
+}
+
+//===----------------------------------------------------------------------===//
+// Attributes
+//===----------------------------------------------------------------------===//
+
+static bool forbidsWrites(NamedAttribute attribute) {
+  auto flag = dyn_cast<BoolAttr>(attribute.getValue());
+  return attribute.getName() == "bufferization.writable" && flag &&
+         !flag.getValue();
+}
+
+/// Whether the lowering to LLVM makes it a part of the `llvm.func`.
+static bool reachesLLVM(StringRef name) {
+  return llvm::is_contained(LLVM::LLVMFuncOp::getAttributeNames(), name) &&
+         !llvm::is_contained(func::FuncOp::getAttributeNames(), name);
+}
+
+/// Whether later passes or callers would rely on the attribute.
+static bool isClaim(NamedAttribute attribute) {
+  StringRef name = attribute.getName();
+  return reachesLLVM(name) ||
+         (name.starts_with("llvm.") && name != "llvm.emit_c_interface") ||
+         (name.starts_with("bufferization.") &&
+          name != "bufferization.access" && !forbidsWrites(attribute));
+}
+
+/// Whether dropping the attribute changes what a caller must do.
+static bool bindsCallers(NamedAttribute attribute, Type type) {
+  return (forbidsWrites(attribute) && isa_and_nonnull<TensorType>(type)) ||
+         llvm::is_contained({"CConv", "llvm.CConv", "llvm.byref", "llvm.byval",
+                             "llvm.emit_c_interface", "llvm.inreg",
+                             "llvm.signext", "llvm.sret", "llvm.zeroext"},
+                            attribute.getName().getValue());
+}
+
+/// `before` is null for a function that `after` adds.
+static std::optional<Note> findOwnClaim(FunctionOpInterface before,
+                                        FunctionOpInterface after) {
+  std::optional<Note> found;
+  auto compare = [&](DictionaryAttr x, DictionaryAttr y, Type type,
+                     const Twine &place) {
+    auto findExtra = [&](DictionaryAttr in, DictionaryAttr other,
+                         StringRef verb, auto matters) {
+      for (NamedAttribute attribute :
+           in ? in.getValue() : ArrayRef<NamedAttribute>())
+        if (!found && matters(attribute) &&
+            (!other || other.get(attribute.getName()) != attribute.getValue()))
+          found.emplace(after.getLoc(),
+                        ("`after` " + verb + " '" +
+                         attribute.getName().getValue() + "' on " + place +
+                         "@" + after.getName() + ", which is not supported")
+                            .str());
+    };
+    findExtra(y, x, "sets", [&](NamedAttribute attribute) {
+      // On a declaration, `llvm.emit_c_interface` changes what is called.
+      return isClaim(attribute) ||
+             (after.isExternal() && bindsCallers(attribute, nullptr));
+    });
+    findExtra(x, y, "drops", [&](NamedAttribute attribute) {
+      return bindsCallers(attribute, type);
+    });
+  };
+  compare(before ? before->getAttrDictionary() : nullptr,
+          after->getAttrDictionary(), nullptr, "");
+  bool hasArguments =
+           before && before.getNumArguments() == after.getNumArguments(),
+       hasResults = before && before.getNumResults() == after.getNumResults();
+  for (auto [i, type] : llvm::enumerate(after.getArgumentTypes()))
+    compare(hasArguments ? before.getArgAttrDict(i) : nullptr,
+            after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ");
+  for (auto [i, type] : llvm::enumerate(after.getResultTypes()))
+    compare(hasResults ? before.getResultAttrDict(i) : nullptr,
+            after.getResultAttrDict(i), type, "result " + Twine(i) + " of ");
+  return found;
+}
+
+std::optional<Note> findNewClaim(FunctionOpInterface before,
+                                 FunctionOpInterface after) {
+  SymbolTableCollection tables;
+  llvm::SetVector<Operation *> reached;
+  reached.insert(after);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    auto function = cast<FunctionOpInterface>(reached[i]);
+    FunctionOpInterface namesake =
+        i == 0 ? before
+               : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
+                     before, SymbolTable::getSymbolName(function));
+    if (std::optional<Note> claim = findOwnClaim(namesake, function))
+      return claim;
+    function.walk([&](func::CallOp call) {
+      if (auto callee = tables.lookupNearestSymbolFrom<FunctionOpInterface>(
+              call, call.getCalleeAttr()))
+        reached.insert(callee);
+    });
+  }
+  return std::nullopt;
+}
+
+} // namespace tosatv

@@ -1,0 +1,8 @@
+add_layer(prove MLIR ABOVE eval smt support normal SOURCES
+  Conclusions.cpp
+  Facts.cpp
+  Matching.cpp
+  Prover.cpp
+  Scalars.cpp
+  Simulation.cpp
+  Sizes.cpp)

@@ -1,0 +1,8 @@
+add_layer(refute MLIR ABOVE obligations execute decide SOURCES
+  Describe.cpp
+  Replay.cpp
+  Reproducer.cpp
+  Search.cpp
+  Shrink.cpp
+  Steer.cpp
+  Trace.cpp)

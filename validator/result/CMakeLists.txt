@@ -1,0 +1,2 @@
+add_layer(result MLIR ABOVE support SOURCES
+  Result.cpp)

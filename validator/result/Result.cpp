@@ -1,0 +1,161 @@
+#include "validator/result/Result.h"
+
+#include "mlir/IR/BuiltinAttributes.h"
+
+namespace json = llvm::json;
+
+namespace tosatv {
+
+Note::Note(mlir::Location location, std::string message)
+    : message(std::move(message)) {
+  if (auto place = location->findInstanceOf<mlir::FileLineColLoc>()) {
+    file = place.getFilename().str();
+    line = place.getLine();
+    column = place.getColumn();
+  }
+}
+
+std::string validText(llvm::StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+// Each record lists its fields once, for both writing and reading.
+
+static void fields(Note &x, auto field) {
+  field("file", x.file);
+  field("line", x.line);
+  field("column", x.column);
+  field("message", x.message);
+}
+
+static void fields(Element &x, auto field) {
+  field("index", x.index);
+  field("value", x.value);
+  field("bits", x.bits);
+}
+
+static void fields(InputValue &x, auto field) {
+  field("name", x.name);
+  field("type", x.type);
+  field("text", x.text);
+  field("fill", x.fill);
+  field("elements", x.elements);
+}
+
+static void fields(Step &x, auto field) {
+  field("op", x.op);
+  field("element", x.element);
+}
+
+static void fields(Counterexample &x, auto field) {
+  field("kind", x.kind);
+  field("inputs", x.inputs);
+  field("output", x.output);
+  field("before", x.before);
+  field("after", x.after);
+  field("before_steps", x.beforeSteps);
+  field("after_steps", x.afterSteps);
+  field("choices", x.choices);
+}
+
+static void fields(AuditTally &x, auto field) {
+  field("steps", x.steps);
+  field("solved", x.solved);
+  field("sampled", x.sampled);
+  field("unchecked", x.unchecked);
+}
+
+static void fields(FunctionResult &x, auto field) {
+  field("name", x.name);
+  field("verdict", x.verdict);
+  field("vacuous", x.vacuous);
+  field("crashed", x.crashed);
+  field("differs_when_executed", x.differsWhenExecuted);
+  field("reason", x.reason);
+  field("triage", x.triage);
+  field("assumes", x.assumes);
+  field("warnings", x.warnings);
+  field("notes", x.notes);
+  field("counterexample", x.counterexample);
+  field("knobs", x.knobs);
+  field("audit", x.audit);
+  field("seconds", x.seconds);
+  field("phases", x.phases);
+}
+
+template <typename T>
+concept Record =
+    std::is_same_v<T, Note> || std::is_same_v<T, Element> ||
+    std::is_same_v<T, InputValue> || std::is_same_v<T, Step> ||
+    std::is_same_v<T, Counterexample> || std::is_same_v<T, AuditTally> ||
+    std::is_same_v<T, FunctionResult>;
+
+template <typename T> static json::Value write(T &x) {
+  if constexpr (Record<T>) {
+    json::Object object;
+    fields(x, [&](llvm::StringRef key, auto &value) {
+      object[key] = write(value);
+    });
+    return object;
+  } else if constexpr (std::is_same_v<T, Verdict>) {
+    return nameOf(x);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return validText(x);
+  } else if constexpr (requires { x.has_value(); }) {
+    return x ? write(*x) : nullptr;
+  } else if constexpr (requires { x.front(); }) {
+    json::Array array;
+    for (auto &element : x)
+      array.push_back(write(element));
+    return array;
+  } else if constexpr (requires { typename T::mapped_type; }) {
+    json::Object object;
+    for (auto &[key, value] : x)
+      object[key] = value;
+    return object;
+  } else {
+    return x;
+  }
+}
+
+static bool fromJSON(const json::Value &value, Verdict &verdict,
+                     json::Path path) {
+  const auto *found =
+      llvm::find(verdictNames, value.getAsString().value_or(""));
+  if (found == verdictNames.end()) {
+    path.report("expected a verdict");
+    return false;
+  }
+  verdict = static_cast<Verdict>(found - verdictNames.begin());
+  return true;
+}
+
+template <Record T>
+static bool fromJSON(const json::Value &value, T &x, json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  bool ok = bool(mapper);
+  fields(x, [&](llvm::StringLiteral key, auto &field) {
+    ok = ok && mapper.map(key, field);
+  });
+  return ok;
+}
+
+json::Value toJSON(const FunctionResult &result) {
+  FunctionResult copy = result;
+  return write(copy);
+}
+
+bool fromJSON(const json::Value &value, FunctionResult &result,
+              json::Path path) {
+  return fromJSON<FunctionResult>(value, result, path) &&
+         json::ObjectMapper(value, path)
+             .mapOptional("rule_uses", result.ruleUses);
+}
+
+json::Value toInternalJSON(const FunctionResult &result) {
+  json::Value value = toJSON(result);
+  (*value.getAsObject())["rule_uses"] = write(result.ruleUses);
+  return value;
+}
+
+} // namespace tosatv

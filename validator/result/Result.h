@@ -1,0 +1,109 @@
+// The outcome of validating one function, as data.
+#pragma once
+
+#include "validator/support/Tally.h"
+
+#include "mlir/IR/Location.h"
+#include "llvm/Support/JSON.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tosatv {
+
+enum class Verdict : uint8_t {
+  Proved,
+  Unchanged,
+  Refuted,
+  Bounded,
+  Unknown,
+  Unsupported
+};
+constexpr std::array<llvm::StringLiteral, 6> verdictNames{
+    "proved", "unchanged", "refuted", "bounded", "unknown", "unsupported"};
+inline llvm::StringRef nameOf(Verdict verdict) {
+  return verdictNames[static_cast<size_t>(verdict)];
+}
+
+/// A remark about a place in an input file.
+struct Note {
+  Note() = default;
+  Note(mlir::Location location, std::string message);
+
+  std::string file;
+  int64_t line = 0, column = 0;
+  std::string message;
+};
+
+/// One element of a tensor, or a scalar.
+struct Element {
+  std::vector<int64_t> index;
+  /// In decimal, or "poison".
+  std::string value;
+  std::string bits;
+};
+
+struct InputValue {
+  std::string name, type;
+  /// A line that a person can take in, however large the tensor.
+  std::string text;
+  /// Each element that is not listed; absent if those are pseudo-random.
+  std::optional<Element> fill;
+  std::vector<Element> elements;
+};
+
+/// A value that an op computes on the way to the difference.
+struct Step {
+  Note op;
+  Element element;
+};
+
+struct Counterexample {
+  /// One of "value", "poison", "shape", "undefined" and "signature". The last
+  /// needs no input.
+  std::string kind;
+  std::vector<InputValue> inputs;
+  std::string output;
+  std::optional<Element> before, after;
+  std::vector<Step> beforeSteps, afterSteps;
+  /// The choices that the values above were computed under.
+  std::vector<std::string> choices;
+};
+
+struct FunctionResult {
+  std::string name;
+  Verdict verdict = Verdict::Unknown;
+  bool vacuous = false, crashed = false;
+  /// Whether compiled code showed a difference that the evaluator cannot
+  /// confirm.
+  bool differsWhenExecuted = false;
+  std::string reason;
+  std::vector<std::string> assumes, warnings;
+  /// The ops that the reason is about.
+  std::vector<Note> notes;
+  std::optional<Counterexample> counterexample;
+  /// What would excuse a refutation, or that nothing does.
+  std::string triage;
+  /// The knobs whose values the functions depend on.
+  std::vector<std::string> knobs;
+  /// Of the proof, if there was one.
+  AuditTally audit;
+  /// For `--stats`: how many steps each rewrite rule took part in. It is left
+  /// out of reports.
+  std::map<std::string, int64_t> ruleUses;
+  double seconds = 0;
+  /// Seconds by phase.
+  std::map<std::string, double> phases;
+};
+
+llvm::json::Value toJSON(const FunctionResult &result);
+/// The same, with what only passes from a worker to its parent.
+llvm::json::Value toInternalJSON(const FunctionResult &result);
+bool fromJSON(const llvm::json::Value &value, FunctionResult &result,
+              llvm::json::Path path);
+
+/// `text`, with any bytes that are not UTF-8 replaced, as JSON needs it.
+std::string validText(llvm::StringRef text);
+
+} // namespace tosatv

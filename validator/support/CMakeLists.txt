@@ -1,0 +1,3 @@
+add_layer(support MLIR ABOVE result SOURCES
+  Files.cpp
+  Workers.cpp)
