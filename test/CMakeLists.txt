@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(TOSA_TV_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_subdirectory(bench)
+add_subdirectory(layers)
 add_subdirectory(planted)
 add_subdirectory(support)
 add_subdirectory(unit)

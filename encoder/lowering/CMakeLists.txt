@@ -1,4 +1,4 @@
-add_layer(lowering MLIR ABOVE translate SOURCES
+add_layer(lowering MLIR ABOVE ops SOURCES
   Passes.cpp
   Scalars.cpp
   Structure.cpp

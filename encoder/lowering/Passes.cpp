@@ -2,7 +2,7 @@
 
 #include "encoder/lowering/Emitter.h"
 #include "encoder/lowering/Structure.h"
-#include "semantics/translate/OpTable.h"
+#include "semantics/ops/AllOps.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -35,7 +35,7 @@ namespace {
 class OpLowering {
 public:
   explicit OpLowering(const Reading &reading)
-      : workspace(pinOpenKnobs(reading)),
+      : workspace(allOps(), pinOpenKnobs(reading)),
         translator(workspace, program, Side::Before) {}
 
   void run(ModuleOp module);
@@ -90,7 +90,7 @@ Object OpLowering::operandOf(Operation *op, Value operand) {
 }
 
 Objects OpLowering::translate(Operation *op, Emitter &emitter) {
-  const OpInfo *info = OpTable::get().find(op->getName().getStringRef());
+  const OpInfo *info = allOps().find(op->getName().getStringRef());
   if (!info || !info->translate || isa<tosa::CustomOp>(op))
     fail(op, "the specification does not say what it computes");
   for (Type type : op->getResultTypes())

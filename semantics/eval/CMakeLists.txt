@@ -3,4 +3,5 @@ add_layer(eval ABOVE term SOURCES
   Evaluator.cpp
   Lanes.cpp
   Rows.cpp
-  Samples.cpp)
+  Samples.cpp
+  Shapes.cpp)

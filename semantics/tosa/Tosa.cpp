@@ -7,15 +7,14 @@ using tosa::NanPropagationMode;
 
 namespace tosatv {
 
-void requireNotEmpty(Translator &b, const Tensor &tensor) {
+static void requireNotEmpty(Translator &b, const Tensor &tensor) {
   for (Term size : tensor.shape)
     b.require(size >= 1, "a TOSA tensor must have no size below 1");
 }
 
-void requireTosaOperands(Translator &b, Operation *op) {
-  for (const Object &operand : b[op->getOperands()])
-    if (operand.data)
-      requireNotEmpty(b, operand);
+void addTosaRules(OpTable &ops) {
+  ops.valueRules[mlir::tosa::TosaDialect::getDialectNamespace()] =
+      requireNotEmpty;
 }
 
 Tensor operandOfRank(Translator &b, Value value, size_t rank) {

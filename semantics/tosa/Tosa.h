@@ -12,10 +12,6 @@ namespace tosatv {
 /// The section of the ops that are newer than the specification.
 constexpr llvm::StringLiteral tosaDraft = "TOSA 1.1 draft";
 
-void requireNotEmpty(Translator &b, const Tensor &tensor);
-/// What every TOSA op asks of its operands.
-void requireTosaOperands(Translator &b, mlir::Operation *op);
-
 /// An operand that must have `rank` dimensions.
 Tensor operandOfRank(Translator &b, mlir::Value value, size_t rank);
 /// The one element of a zero point, a shift or a condition.

@@ -1,4 +1,4 @@
-add_layer(translate MLIR ABOVE term spec core linalg tosa SOURCES
+add_layer(translate MLIR ABOVE term spec SOURCES
   Constants.cpp
   Freedom.cpp
   NaNBits.cpp

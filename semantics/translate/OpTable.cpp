@@ -8,38 +8,6 @@ using namespace mlir;
 
 namespace tosatv {
 
-OpTable::OpTable() {
-  for (auto addOps : {addAffineOps,
-                      addArithOps,
-                      addBufferizationOps,
-                      addControlFlowOps,
-                      addIndexOps,
-                      addLinalgPackOps,
-                      addLinalgStructuredOps,
-                      addLinalgWinogradOps,
-                      addLoopOps,
-                      addMathOps,
-                      addMemRefOps,
-                      addTensorOps,
-                      addTosaBlockScaledOps,
-                      addTosaConversionOps,
-                      addTosaConvolutionOps,
-                      addTosaElementwiseOps,
-                      addTosaFourierOps,
-                      addTosaGraphOps,
-                      addTosaImageOps,
-                      addTosaLayoutOps,
-                      addTosaReductionOps,
-                      addTosaShapeOps,
-                      addValueOps})
-    addOps(*this);
-}
-
-const OpTable &OpTable::get() {
-  static const OpTable table;
-  return table;
-}
-
 const OpInfo *OpTable::find(StringRef name) const {
   auto found = ops.find(name);
   return found == ops.end() ? nullptr : &found->second;

@@ -1,4 +1,4 @@
-// The ops that have semantics.
+// How ops are given their semantics.
 #pragma once
 
 #include "semantics/translate/Translator.h"
@@ -22,8 +22,6 @@ using Args = ArrayRef<Term>;
 
 class OpTable {
 public:
-  static const OpTable &get();
-
   const OpInfo *find(llvm::StringRef name) const;
   const llvm::StringMap<OpInfo> &all() const { return ops; }
   /// Throws `Unsupported` if an op in `function` has an attribute that may bear
@@ -83,9 +81,11 @@ public:
                });
   }
 
-private:
-  OpTable();
+  /// By dialect: what each of its ops asks of each value that it takes or
+  /// gives.
+  llvm::StringMap<void (*)(Translator &, const Tensor &)> valueRules;
 
+private:
   template <typename Call> static Objects toObjects(Call call) {
     if constexpr (std::is_void_v<decltype(call())>) {
       call();
@@ -99,30 +99,5 @@ private:
 
   llvm::StringMap<OpInfo> ops;
 };
-
-// One for each file of semantics.
-void addAffineOps(OpTable &ops);
-void addArithOps(OpTable &ops);
-void addBufferizationOps(OpTable &ops);
-void addControlFlowOps(OpTable &ops);
-void addIndexOps(OpTable &ops);
-void addLinalgPackOps(OpTable &ops);
-void addLinalgStructuredOps(OpTable &ops);
-void addLinalgWinogradOps(OpTable &ops);
-void addLoopOps(OpTable &ops);
-void addMathOps(OpTable &ops);
-void addMemRefOps(OpTable &ops);
-void addTensorOps(OpTable &ops);
-void addTosaBlockScaledOps(OpTable &ops);
-void addTosaConversionOps(OpTable &ops);
-void addTosaConvolutionOps(OpTable &ops);
-void addTosaElementwiseOps(OpTable &ops);
-void addTosaFourierOps(OpTable &ops);
-void addTosaGraphOps(OpTable &ops);
-void addTosaImageOps(OpTable &ops);
-void addTosaLayoutOps(OpTable &ops);
-void addTosaReductionOps(OpTable &ops);
-void addTosaShapeOps(OpTable &ops);
-void addValueOps(OpTable &ops);
 
 } // namespace tosatv

@@ -44,10 +44,12 @@ struct Rule {
   mlir::Operation *op;
 };
 
+class OpTable;
+
 /// Everything that the two functions of one validation share.
 class Workspace {
 public:
-  explicit Workspace(Reading reading) : reading(reading) {}
+  Workspace(const OpTable &ops, Reading reading) : ops(ops), reading(reading) {}
 
   /// A new input, with a size symbol for each dynamic entry of `shape`.
   Tensor addInput(const llvm::Twine &name, mlir::Type elementType, Sort element,
@@ -60,6 +62,7 @@ public:
   }
   const Rule &ruleOf(uint64_t status) const { return rules[status - 1]; }
 
+  const OpTable &ops;
   Reading reading;
   TablePool tables;
   Context context;

@@ -1,9 +1,9 @@
 #include "semantics/translate/Translator.h"
 
-#include "semantics/tosa/Tosa.h"
 #include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -173,7 +173,7 @@ Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
     return {};
   if (Operation *parent = region.getParentOp();
       isa<func::FuncOp>(parent) && enteredFunctions.insert(parent).second)
-    OpTable::get().checkAttributes(parent);
+    workspace.ops.checkAttributes(parent);
   size_t firstOwn = memory.allBuffers().size();
   Objects results = runBlock(region.front(), arguments);
   if (region.getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
@@ -216,7 +216,7 @@ Objects Translator::runBlock(Block &block, ArrayRef<Object> arguments) {
     };
     return from(1);
   }
-  if (!OpTable::get().find(exit->getName().getStringRef()))
+  if (!workspace.ops.find(exit->getName().getStringRef()))
     unsupported("this terminator");
   return (*this)[exit->getOperands()];
 }
@@ -225,18 +225,22 @@ void Translator::runOp(Operation *op) {
   current = op;
   for (Type type : op->getResultTypes())
     checkSupported(type, op->getLoc());
-  const OpInfo *info = OpTable::get().find(op->getName().getStringRef());
-  bool isTosa = isa_and_nonnull<tosa::TosaDialect>(op->getDialect());
-  if (isTosa)
-    requireTosaOperands(*this, op);
+  const OpInfo *info = workspace.ops.find(op->getName().getStringRef());
+  auto requireOfValue =
+      [&, rule = workspace.ops.valueRules.lookup(
+              op->getName().getDialectNamespace())](const Object &value) {
+        if (rule && value.data)
+          rule(*this, value);
+      };
+  for (Value operand : op->getOperands())
+    requireOfValue((*this)[operand]);
 
   Objects results =
       info && info->translate ? info->translate(*this, op) : runOpaque(op);
   current = op;
   for (auto [value, result] : llvm::zip_equal(op->getResults(), results)) {
     result = conform(result, value.getType(), "the result must fit its type");
-    if (isTosa && result.data)
-      requireNotEmpty(*this, result);
+    requireOfValue(result);
     bool computes = op->getNumRegions() == 0 && !isa<func::CallOp>(op);
     if (computes && isa<FloatType>(value.getType()) &&
         !computed.insert(result.data).second)

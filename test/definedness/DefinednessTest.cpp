@@ -2,6 +2,7 @@
 // fails on a rule that has no such rows. README.md describes the cases.
 
 #include "semantics/eval/Evaluator.h"
+#include "semantics/ops/AllOps.h"
 #include "semantics/term/Arithmetic.h"
 #include "semantics/translate/Program.h"
 #include "validator/input/Sources.h"
@@ -388,7 +389,7 @@ std::string outcomeOf(Sources &sources, const Row &row) {
       Reading::parse(reading[0], ArrayRef(reading).drop_front());
   if (!parsedReading)
     return llvm::toString(parsedReading.takeError());
-  Workspace workspace(*parsedReading);
+  Workspace workspace(allOps(), *parsedReading);
   workspace.isCompared = true;
   func::FuncOp before = function;
   parsed.module.walk([&](func::FuncOp other) {

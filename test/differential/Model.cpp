@@ -1,6 +1,7 @@
 #include "test/differential/Model.h"
 
 #include "semantics/eval/Samples.h"
+#include "semantics/ops/AllOps.h"
 #include "semantics/term/Arithmetic.h"
 #include "test/differential/Stock.h"
 #include "validator/refute/Replay.h"
@@ -13,7 +14,8 @@ using namespace mlir;
 
 namespace tosatv::differential {
 
-Model::Model(func::FuncOp function, Reading reading) : workspace(reading) {
+Model::Model(func::FuncOp function, Reading reading)
+    : workspace(allOps(), reading) {
   try {
     parameters = addArguments(workspace, function);
     program = translate(workspace, function, Side::Before, parameters,

@@ -1,8 +1,8 @@
 // Checks the cases under ops/: against execution, and through the validator.
 
 #include "DifferentialPaths.inc"
+#include "semantics/ops/AllOps.h"
 #include "semantics/term/Arithmetic.h"
-#include "semantics/translate/OpTable.h"
 #include "test/differential/Cases.h"
 #include "test/differential/Model.h"
 #include "test/differential/Pinned.h"
@@ -365,8 +365,7 @@ TEST(OpCoverage, EachRegisteredOpHasSemanticsAndACase) {
     EXPECT_FALSE(ops.empty());
     for (RegisteredOperationName op : ops) {
       StringRef name = op.getStringRef();
-      EXPECT_TRUE(OpTable::get().find(name))
-          << name.str() << " lacks semantics";
+      EXPECT_TRUE(allOps().find(name)) << name.str() << " lacks semantics";
       // It has no values to compare; a test of its own follows.
       if (name != "tosa.custom")
         EXPECT_TRUE(tested.contains(name)) << name.str() << " lacks a case";
@@ -378,7 +377,7 @@ TEST(OpCoverage, EachAttributeIsReadOrWaived) {
   Sources sources;
   sources.context.loadAllAvailableDialects();
   std::set<std::string> refused;
-  for (const auto &[name, info] : OpTable::get().all()) {
+  for (const auto &[name, info] : allOps().all()) {
     auto op = RegisteredOperationName::lookup(name, &sources.context);
     ASSERT_TRUE(op && !info.section.empty()) << name.str();
     for (StringAttr attribute : op->getAttributeNames())

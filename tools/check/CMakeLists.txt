@@ -1,4 +1,4 @@
-add_layer(check MLIR ABOVE report options SOURCES
+add_layer(check MLIR ABOVE options SOURCES
   Blame.cpp
   BuiltInOpt.cpp
   Checker.cpp

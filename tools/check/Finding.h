@@ -1,6 +1,8 @@
 // What became of one function under one list of passes.
 #pragma once
 
+#include "tools/report/Exit.h"
+#include "validator/result/Result.h"
 #include "validator/support/Errors.h"
 
 namespace tosatv {

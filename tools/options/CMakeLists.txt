@@ -1,3 +1,3 @@
-add_layer(options MLIR ABOVE input decide SOURCES
+add_layer(options MLIR ABOVE decide report SOURCES
   Load.cpp
   Options.cpp)

@@ -1,6 +1,5 @@
 #include "tools/options/Options.h"
 
-#include "validator/execute/Probe.h"
 #include "validator/support/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -46,7 +45,6 @@ ValidationOptions SharedOptions::validation() const {
   if (unroll == 0 || unroll > maxUnroll)
     throw UserError("--unroll must be from 1 to " + llvm::Twine(maxUnroll));
   ValidationOptions options{reading(), limits().seconds, unroll, "", {}};
-  options.compileProbe = compileProbe;
   options.audit = audit;
   if (!dumpDirectory.empty()) {
     std::error_code error = llvm::sys::fs::create_directories(dumpDirectory);

@@ -1,7 +1,9 @@
 // Prints results, for people and as JSON.
 #pragma once
 
+#include "tools/report/Exit.h"
 #include "validator/input/Sources.h"
+#include "validator/result/Result.h"
 #include "validator/support/Errors.h"
 
 namespace tosatv {

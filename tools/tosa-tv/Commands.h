@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/options/Options.h"
+#include "tools/report/Exit.h"
 #include "validator/support/Errors.h"
 
 namespace tosatv {

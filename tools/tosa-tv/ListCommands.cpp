@@ -1,6 +1,6 @@
 // tosa-tv ops, and tosa-tv readings.
 
-#include "semantics/translate/OpTable.h"
+#include "semantics/ops/AllOps.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
 
@@ -32,7 +32,7 @@ static Exit runOps(const CommandLine &command) {
   JsonOption options;
   command.parse();
   std::vector<std::vector<std::string>> rows;
-  for (const auto &[name, info] : OpTable::get().all())
+  for (const auto &[name, info] : allOps().all())
     rows.push_back(
         {name.str(),
          (llvm::isDigit(info.section.front()) ? "TOSA 1.0.2, " : "") +

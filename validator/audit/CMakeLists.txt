@@ -1,4 +1,4 @@
-add_layer(audit MLIR ABOVE eval smt support normal SOURCES
+add_layer(audit ABOVE eval smt support normal SOURCES
   Audit.cpp
   Interpreter.cpp
   Lemma.cpp

@@ -1,5 +1,6 @@
 #include "validator/decide/Explain.h"
 
+#include "semantics/ops/AllOps.h"
 #include "semantics/term/Print.h"
 #include "semantics/translate/Program.h"
 #include "validator/normal/Normalizer.h"
@@ -47,7 +48,7 @@ std::string explain(func::FuncOp function, Reading reading) {
     if (isa<UnrankedTensorType, UnrankedMemRefType>(argument.getType()))
       throw Unsupported("an unranked argument has no one formula",
                         argument.getLoc());
-  Workspace workspace(reading);
+  Workspace workspace(allOps(), reading);
   std::vector<Tensor> arguments = addArguments(workspace, function);
   auto observed = llvm::map_to_vector(function.getArgumentTypes(),
                                       llvm::IsaPred<BaseMemRefType>);

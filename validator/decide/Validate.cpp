@@ -161,7 +161,7 @@ bool Decision::refuteBySteering(Deadline limit) {
   if (!suspect || nearMiss)
     return false;
   return refute([&, &target = *suspect] {
-    Steered steered = steer(pair, target, *search, options.compileProbe, limit);
+    Steered steered = steer(pair, target, *search, limit);
     nearMiss = result.notes.emplace_back(
         target.value.getLoc(),
         fmt::format(

@@ -10,13 +10,6 @@ namespace tosatv {
 struct Pair;
 struct Witness;
 
-/// Gives the bits of one value of `before` on an input, by running compiled
-/// code.
-using Probe = std::function<std::vector<uint64_t>(const Inputs &)>;
-/// Gives nothing if it cannot compile the value in that many seconds.
-using ProbeCompiler =
-    std::function<Probe(mlir::Value, const Reading &, double seconds)>;
-
 struct ValidationOptions {
   Reading reading;
   double seconds = 30;
@@ -32,8 +25,6 @@ struct ValidationOptions {
   bool triages = true;
   /// If set, `after` is read this way and `before` by `reading`.
   std::optional<Reading> readingOfAfter = std::nullopt;
-  /// Speeds up the search in a large function. Replays never use it.
-  ProbeCompiler compileProbe = nullptr;
   AuditMode audit = AuditMode::Sample;
 };
 

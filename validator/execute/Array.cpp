@@ -1,7 +1,9 @@
 #include "validator/execute/Array.h"
 
 #include "encoder/lowering/Structure.h"
-#include "validator/refute/Describe.h"
+#include "semantics/eval/Shapes.h"
+#include "semantics/term/Arithmetic.h"
+#include "validator/execute/Format.h"
 #include "validator/support/Errors.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"

@@ -1,5 +1,6 @@
-add_layer(execute MLIR ABOVE eval backend support refute decide SOURCES
+add_layer(execute MLIR ABOVE eval backend result SOURCES
   Array.cpp
+  Format.cpp
   Interpreter.cpp
   Jit.cpp
   Npy.cpp

@@ -1,5 +1,6 @@
 #include "validator/execute/Interpreter.h"
 
+#include "semantics/ops/AllOps.h"
 #include "semantics/translate/Translator.h"
 
 using namespace mlir;
@@ -71,7 +72,7 @@ void checkRunnable(func::FuncOp function) {
 
 Interpreter::Interpreter(func::FuncOp function, Reading reading,
                          ArrayRef<Array> arguments)
-    : workspace(reading) {
+    : workspace(allOps(), reading) {
   SmallVector<unsigned> ranks;
   SmallVector<bool> observed;
   for (auto [type, array] :

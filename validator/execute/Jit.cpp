@@ -3,7 +3,7 @@
 #include "encoder/backend/Backend.h"
 #include "encoder/lowering/Passes.h"
 #include "encoder/lowering/Structure.h"
-#include "validator/refute/Replay.h"
+#include "semantics/eval/Shapes.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"

@@ -1,7 +1,9 @@
 #include "validator/execute/Npy.h"
 
+#include "semantics/eval/Shapes.h"
 #include "semantics/term/Arithmetic.h"
-#include "validator/refute/Describe.h"
+#include "validator/execute/Format.h"
+#include "validator/result/Result.h"
 
 #include <fmt/ranges.h>
 

@@ -1,13 +1,21 @@
 // Compiles the first part of a function, for a search that must run it often.
 #pragma once
 
-#include "validator/decide/Validate.h"
+#include "semantics/eval/Datum.h"
+#include "semantics/spec/Readings.h"
+
+#include "mlir/IR/Value.h"
 
 namespace tosatv {
 
-/// A `ProbeCompiler`. The code runs in the caller's process and checks nothing,
-/// so it takes only static shapes, and only TOSA ops that no data can lead out
-/// of bounds or into a trap.
+/// Gives the bits of one value on an input, by running compiled code. Replays
+/// never use it.
+using Probe = std::function<std::vector<uint64_t>(const Inputs &)>;
+
+/// Gives nothing if it cannot compile the value in that many seconds. The code
+/// runs in the caller's process and checks nothing, so it takes only static
+/// shapes, and only TOSA ops that no data can lead out of bounds or into a
+/// trap.
 Probe compileProbe(mlir::Value value, const Reading &reading, double seconds);
 
 } // namespace tosatv

@@ -1,4 +1,4 @@
-add_layer(pair MLIR ABOVE translate result SOURCES
+add_layer(pair MLIR ABOVE ops result SOURCES
   Choices.cpp
   Elided.cpp
   Functions.cpp

@@ -1,5 +1,6 @@
 #include "validator/pair/Pair.h"
 
+#include "semantics/ops/AllOps.h"
 #include "validator/pair/Elided.h"
 
 #include <map>
@@ -88,7 +89,7 @@ static void compareAliases(Context &context, Program &before, Program &after) {
 
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
-    : workspace(reading) {
+    : workspace(allOps(), reading) {
   workspace.isCompared = true;
   workspace.unsharedConstants = findUnsharedConstants(first, second);
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);

@@ -1,4 +1,4 @@
-add_layer(prove MLIR ABOVE eval smt support normal SOURCES
+add_layer(prove ABOVE eval smt support normal SOURCES
   Conclusions.cpp
   Facts.cpp
   Matching.cpp

@@ -1,4 +1,4 @@
-add_layer(refute MLIR ABOVE obligations execute decide SOURCES
+add_layer(refute MLIR ABOVE obligations execute SOURCES
   Describe.cpp
   Replay.cpp
   Reproducer.cpp

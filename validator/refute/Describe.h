@@ -1,12 +1,10 @@
 // Puts a witness in terms that a person can read.
 #pragma once
 
+#include "validator/execute/Format.h"
 #include "validator/refute/Search.h"
 
 namespace tosatv {
-
-/// A value of `type` in decimal, as short as keeps it exact.
-std::string formatValue(mlir::Type type, uint64_t bits);
 
 Element describeElement(mlir::Type type, ArrayRef<int64_t> index, Datum datum);
 

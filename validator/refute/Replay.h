@@ -1,7 +1,7 @@
 // Runs both functions, as their semantics wrote them, on one concrete input.
 #pragma once
 
-#include "semantics/eval/Evaluator.h"
+#include "semantics/eval/Shapes.h"
 #include "validator/pair/Pair.h"
 
 namespace tosatv {
@@ -14,15 +14,6 @@ struct Difference {
   SmallVector<int64_t> index;
   Datum before, after;
 };
-
-/// The sizes that `shape` has in a run, if they are certain.
-std::optional<SmallVector<int64_t>> evaluateShape(Evaluator &evaluator,
-                                                  Indices shape);
-Datum evaluateElement(Evaluator &evaluator, const Tensor &tensor,
-                      ArrayRef<int64_t> index);
-SmallVector<int64_t> indexAt(uint64_t position, ArrayRef<int64_t> shape);
-uint64_t positionOf(ArrayRef<int64_t> index, ArrayRef<int64_t> shape);
-uint64_t countOf(ArrayRef<int64_t> shape);
 
 /// Sets each tensor's shape from the size symbols. Fails if one is too large.
 bool fitShapes(const Workspace &workspace, Inputs &inputs);

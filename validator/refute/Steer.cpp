@@ -2,6 +2,7 @@
 
 #include "semantics/eval/Samples.h"
 #include "semantics/term/Arithmetic.h"
+#include "validator/execute/Probe.h"
 
 #include <cmath>
 
@@ -13,9 +14,8 @@ namespace {
 class Steering {
 public:
   Steering(const Pair &pair, const Suspect &suspect, Search &search,
-           const ProbeCompiler &compile, Deadline deadline)
-      : pair(pair), suspect(suspect), search(search), compile(compile),
-        deadline(deadline) {}
+           Deadline deadline)
+      : pair(pair), suspect(suspect), search(search), deadline(deadline) {}
 
   Steered run();
 
@@ -38,7 +38,6 @@ private:
   const Pair &pair;
   const Suspect &suspect;
   Search &search;
-  const ProbeCompiler &compile;
   Deadline deadline;
   /// Set once compiling has been tried; empty if that failed.
   std::optional<Probe> probe;
@@ -62,12 +61,12 @@ std::vector<uint64_t> Steering::elementsOn(const Inputs &inputs) {
 
   // A climb takes thousands of runs.
   constexpr uint64_t maxCheapRun = 5'000'000;
-  if (!probe && compile && evaluator.spent() > maxCheapRun) {
+  if (!probe && evaluator.spent() > maxCheapRun) {
     Reading reading = pair.workspace.reading;
     for (size_t number : pair.choicesOf(Side::Before))
       reading.pin(pair.workspace.symbols[number].knob,
                   inputs[number].fill.bits != 0);
-    probe = compile(suspect.value, reading, deadline.secondsLeft() / 2);
+    probe = compileProbe(suspect.value, reading, deadline.secondsLeft() / 2);
   }
   return elements;
 }
@@ -167,8 +166,8 @@ Steered Steering::run() {
 }
 
 Steered steer(const Pair &pair, const Suspect &suspect, Search &search,
-              const ProbeCompiler &compile, Deadline deadline) {
-  return Steering(pair, suspect, search, compile, deadline).run();
+              Deadline deadline) {
+  return Steering(pair, suspect, search, deadline).run();
 }
 
 } // namespace tosatv

@@ -2,7 +2,6 @@
 // chance alone would not.
 #pragma once
 
-#include "validator/decide/Validate.h"
 #include "validator/refute/Search.h"
 
 namespace tosatv {
@@ -13,8 +12,8 @@ struct Steered {
   uint64_t nearest = 0;
 };
 
-/// `compile` may be empty. A witness has been replayed like any other.
+/// A witness has been replayed like any other.
 Steered steer(const Pair &pair, const Suspect &suspect, Search &search,
-              const ProbeCompiler &compile, Deadline deadline);
+              Deadline deadline);
 
 } // namespace tosatv

@@ -1,3 +1,3 @@
-add_layer(support MLIR ABOVE result SOURCES
+add_layer(support SOURCES
   Files.cpp
   Workers.cpp)

@@ -39,7 +39,7 @@ while read line; do
   line=${line#'$ '}
   line=${line#'./dev '}
   case $line in
-  tosa-tv\ * | mlir-opt\ * | sh\ * | tools/* | test/bench/* | tosa-tv-bench\ *) ;;
+  tosa-tv\ * | mlir-opt\ * | sh\ * | test/bench/* | tosa-tv-bench\ *) ;;
   *) continue ;;
   esac
   count=$((count + 1))

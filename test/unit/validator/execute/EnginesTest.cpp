@@ -2,8 +2,8 @@
 
 #include "OpsFile.h"
 #include "encoder/lowering/Passes.h"
+#include "semantics/ops/AllOps.h"
 #include "semantics/term/Arithmetic.h"
-#include "semantics/translate/OpTable.h"
 #include "validator/decide/Compare.h"
 #include "validator/execute/Interpreter.h"
 #include "validator/input/Sources.h"
@@ -96,7 +96,7 @@ TEST(Engines, AreTestedOnEveryTosaOp) {
   for (func::FuncOp function : functionsOfEachOp(sources))
     function->getParentOp()->walk(
         [&](Operation *op) { seen.insert(op->getName().getStringRef()); });
-  for (StringRef name : OpTable::get().all().keys())
+  for (StringRef name : allOps().all().keys())
     EXPECT_TRUE(!name.starts_with("tosa.") || seen.contains(name))
         << name.str();
 }

@@ -1,7 +1,7 @@
 #include "validator/execute/Npy.h"
 
+#include "semantics/eval/Shapes.h"
 #include "semantics/term/Arithmetic.h"
-#include "validator/refute/Replay.h"
 
 #include <gtest/gtest.h>
 

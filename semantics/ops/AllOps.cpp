@@ -1,0 +1,64 @@
+#include "semantics/ops/AllOps.h"
+
+namespace tosatv {
+
+// One for each file of semantics.
+void addAffineOps(OpTable &ops);
+void addArithOps(OpTable &ops);
+void addBufferizationOps(OpTable &ops);
+void addControlFlowOps(OpTable &ops);
+void addIndexOps(OpTable &ops);
+void addLinalgPackOps(OpTable &ops);
+void addLinalgStructuredOps(OpTable &ops);
+void addLinalgWinogradOps(OpTable &ops);
+void addLoopOps(OpTable &ops);
+void addMathOps(OpTable &ops);
+void addMemRefOps(OpTable &ops);
+void addTensorOps(OpTable &ops);
+void addTosaBlockScaledOps(OpTable &ops);
+void addTosaConversionOps(OpTable &ops);
+void addTosaConvolutionOps(OpTable &ops);
+void addTosaElementwiseOps(OpTable &ops);
+void addTosaFourierOps(OpTable &ops);
+void addTosaGraphOps(OpTable &ops);
+void addTosaImageOps(OpTable &ops);
+void addTosaLayoutOps(OpTable &ops);
+void addTosaReductionOps(OpTable &ops);
+void addTosaRules(OpTable &ops);
+void addTosaShapeOps(OpTable &ops);
+void addValueOps(OpTable &ops);
+
+const OpTable &allOps() {
+  static const OpTable table = [] {
+    OpTable ops;
+    for (auto add : {addAffineOps,
+                     addArithOps,
+                     addBufferizationOps,
+                     addControlFlowOps,
+                     addIndexOps,
+                     addLinalgPackOps,
+                     addLinalgStructuredOps,
+                     addLinalgWinogradOps,
+                     addLoopOps,
+                     addMathOps,
+                     addMemRefOps,
+                     addTensorOps,
+                     addTosaBlockScaledOps,
+                     addTosaConversionOps,
+                     addTosaConvolutionOps,
+                     addTosaElementwiseOps,
+                     addTosaFourierOps,
+                     addTosaGraphOps,
+                     addTosaImageOps,
+                     addTosaLayoutOps,
+                     addTosaReductionOps,
+                     addTosaRules,
+                     addTosaShapeOps,
+                     addValueOps})
+      add(ops);
+    return ops;
+  }();
+  return table;
+}
+
+} // namespace tosatv

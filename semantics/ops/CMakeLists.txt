@@ -1,0 +1,2 @@
+add_layer(ops MLIR ABOVE linalg tosa SOURCES
+  AllOps.cpp)

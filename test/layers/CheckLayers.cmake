@@ -1,0 +1,20 @@
+# Fails if a file under ROOT includes a folder that its own does not link. Each
+# line of the file LAYERS has a folder, and then the others that it may include.
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS ${LAYERS} layers)
+foreach(layer ${layers})
+  string(REPLACE " " ";" visible ${layer})
+  list(GET visible 0 folder)
+  file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/${folder}/*.cpp ${ROOT}/${folder}/*.h)
+  foreach(source ${sources})
+    file(STRINGS ${ROOT}/${source} includes REGEX "^#include")
+    foreach(line ${includes})
+      if(line MATCHES "[\"<](mlir|(semantics|encoder|validator|tools|test)/[^/]+)/")
+        if(NOT CMAKE_MATCH_1 IN_LIST visible)
+          message(SEND_ERROR "${source} must not include ${CMAKE_MATCH_1}")
+        endif()
+      endif()
+    endforeach()
+  endforeach()
+endforeach()
