@@ -45,16 +45,24 @@ static void requireRestricted(Translator &b, const Object &memref) {
                       "tensors must reach a restricted buffer through one op");
 }
 
+/// Contents that may change at any time. In `after` they may be poison, since a
+/// proof would take two reads of one unknown value to agree.
+static Tensor unsettled(Translator &b, const Tensor &contents) {
+  if (b.side == Side::Before)
+    return {b.unknown(b.freshName(), contents.data, contents.data),
+            contents.shape};
+  Term isLost = b.unknown(b.freshName(), b.boolean(false));
+  return b.tensor(contents.shape,
+                  [&](Indices i) { return poisonIf(isLost, contents(i)); });
+}
+
 static Tensor toTensor(Translator &b, ToTensorOp op) {
   Object memref = b[op.getBuffer()];
   requireRestricted(b, memref);
   Tensor contents = b.memory.load(memref);
   // Whether an update takes place in the buffer is up to bufferization.
   if (op.getWritable() && mayBeUpdatedAfter(op.getResult(), op))
-    b.memory.store(memref,
-                   {b.unknown(b.freshName(), contents.data, contents.data),
-                    contents.shape},
-                   b.doubt());
+    b.memory.store(memref, unsettled(b, contents), b.doubt());
   // A loop's body is translated once, so no write in it would meet a tensor of
   // an earlier iteration.
   Operation *owner = op.getBuffer().getDefiningOp();

@@ -41,18 +41,6 @@ void Memory::requireNoTenant(const Buffer &buffer, Term when, bool isWrite) {
   }
 }
 
-/// The contents become unknown just once, at the `to_tensor`. So no read may
-/// come before the last update.
-void Memory::requireNoUpdateAhead(const Buffer &buffer, Term when) {
-  for (auto [tensor, link] : buffer.tenants)
-    if (auto origin = dyn_cast_or_null<bufferization::ToTensorOp>(link);
-        origin && origin != b.op() && origin.getWritable() &&
-        mayBeUpdatedAfter(tensor, b.op()))
-      return b.requireSufficient(
-          ~when,
-          "a buffer must not be read while its tensor is still to be updated");
-}
-
 void Memory::requireHolds(const Object &memref, const Tensor &tensor) {
   Tensor now = contentsOf(memref);
   for (const Target &target : *memref.view) {
@@ -102,8 +90,9 @@ public:
       const Buffer &buffer = buffers[target.buffer];
       return buffer.mayAlias.empty()
                  ? test(target)
-                 : b.unknown(question + " as " + buffer.mayAlias, test(target),
-                             buffer.contents.data);
+                 : test(target) | b.unknown(question + " as " + buffer.mayAlias,
+                                            b.boolean(false),
+                                            buffer.contents.data);
     });
   }
 

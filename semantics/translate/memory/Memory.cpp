@@ -107,10 +107,8 @@ void Memory::access(const Object &memref, Term isEmpty, Term happens,
                    return select(target.when & covers(target, e).first,
                                  select(happens, b.boolean(true), old), old);
                  }).data;
-    if (!written) {
-      requireNoUpdateAhead(buffer, target.when);
+    if (!written)
       continue;
-    }
     if (buffer.kind == Buffer::Constant)
       b.require(~reaches, "a constant must not be written");
     requireNoTenant(buffer, target.when, /*isWrite=*/true);

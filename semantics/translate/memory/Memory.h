@@ -168,7 +168,6 @@ private:
   bool keepsInitializer(const std::string &name, mlir::Attribute initializer);
   void layOut(Buffer &buffer, mlir::Type type);
   void requireNoTenant(const Buffer &buffer, Term when, bool isWrite);
-  void requireNoUpdateAhead(const Buffer &buffer, Term when);
   void requireUsable(const Target &target, Term when);
   std::pair<Term, Terms> fromBuffer(const Target &target, Indices element);
   void accessWhole(const Object &memref, Term happens,

@@ -85,13 +85,3 @@ func.func @case(%m: memref<i8>, %v: i8) {
   memref.store %v, %again[] : memref<i8>
   return
 }
-
-//! rule memref.load: a buffer must not be read while its tensor is still to be updated
-//! inside W: ''
-//! unspecified W: writable
-func.func @case(%m: memref<i8>, %v: i8) {
-  %t = bufferization.to_tensor %m restrict $W : memref<i8> to tensor<i8>
-  %r = memref.load %m[] : memref<i8>
-  %updated = tensor.insert %v into %t[] : tensor<i8>
-  return
-}
