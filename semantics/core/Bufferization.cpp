@@ -49,7 +49,7 @@ static void requireRestricted(Translator &b, const Object &memref) {
 /// proof would take two reads of one unknown value to agree.
 static Tensor unsettled(Translator &b, const Tensor &contents) {
   if (b.side == Side::Before)
-    return {b.unknown(b.freshName(), contents.data, contents.data),
+    return {b.unknown(b.freshName(), contents.data, b.iteration),
             contents.shape};
   Term isLost = b.unknown(b.freshName(), b.boolean(false));
   return b.tensor(contents.shape,

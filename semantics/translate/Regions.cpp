@@ -1,6 +1,7 @@
 // Branches and loops over MLIR regions, with values and memory as their state.
 
 #include "semantics/translate/Translator.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -162,6 +163,8 @@ Translator::loop(Indices bounds, ArrayRef<Object> inits,
   std::optional<Objects> results = runLoop(inits, [&](LoopState &state) {
     return fold(bounds, state.pack(inits),
                 [&](ArrayRef<Term> terms, Indices i) {
+                  llvm::SaveAndRestore outer(iteration);
+                  llvm::append_range(iteration, i);
                   return state.step(terms, [&](ArrayRef<Object> objects) {
                     return body(i, objects);
                   });
@@ -187,6 +190,8 @@ Objects Translator::loopWhile(
     function_ref<std::pair<Term, Objects>(ArrayRef<Object>)> body) {
   std::optional<Objects> results = runLoop(inits, [&](LoopState &state) {
     return iterate(state.pack(inits), [&](ArrayRef<Term> terms) {
+      llvm::SaveAndRestore outer(iteration);
+      llvm::append_range(iteration, terms);
       Term goesOn;
       Terms next = state.step(terms, [&](ArrayRef<Object> objects) {
         auto [condition, nextObjects] = body(objects);

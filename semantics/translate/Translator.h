@@ -101,6 +101,9 @@ public:
   const Side side;
   /// The current iteration of each structured op that is being run.
   llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
+  /// What tells this iteration of the enclosing loops from the others. A body
+  /// is translated once, so an unknown that may vary must depend on it.
+  Terms iteration;
   /// The calls that lead to the current op.
   std::vector<mlir::Operation *> calls;
 

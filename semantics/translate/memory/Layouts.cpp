@@ -95,9 +95,11 @@ void Memory::layOut(Buffer &buffer, Type type) {
     offset = ShapedType::kDynamic;
   }
   std::string name = buffer.name.empty() ? b.freshName() : buffer.name;
+  Terms iteration = buffer.name.empty() ? b.iteration : Terms();
   auto valueOf = [&](int64_t known, const Twine &what, Term usual) {
-    return ShapedType::isStatic(known) ? b.index(known)
-                                       : b.unknown(what + " of " + name, usual);
+    return ShapedType::isStatic(known)
+               ? b.index(known)
+               : b.unknown(what + " of " + name, usual, iteration);
   };
   buffer.offset = valueOf(offset, "the offset", buffer.offset);
   for (auto [d, stride] : llvm::enumerate(buffer.strides))

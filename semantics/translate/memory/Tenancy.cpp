@@ -52,10 +52,9 @@ static bool onlyReads(OpOperand &use) {
     return !isView(op) && op->getNumRegions() == 0 && !isa<tosa::YieldOp>(op);
   if (auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(op))
     return &use == &insert.getSourceMutable();
+  // An elementwise op is not here: its form in Linalg writes to an operand.
   return isa<tensor::ConcatOp, tensor::ExtractOp, tensor::GatherOp,
-             AllocTensorOp>(op) ||
-         (op->hasTrait<OpTrait::Elementwise>() && !isView(op) &&
-          !isa<arith::SelectOp, arith::BitcastOp>(op));
+             AllocTensorOp>(op);
 }
 
 llvm::SetVector<Value> ancestorsOf(Value tensor) {
