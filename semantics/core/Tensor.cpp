@@ -5,6 +5,7 @@
 #include "semantics/core/Windows.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::tensor;
@@ -25,6 +26,9 @@ Tensor uninitialized(Translator &b, ShapedType type, ValueRange dynamicSizes) {
 }
 
 Term runPure(Translator &b, Region &region, ArrayRef<Object> arguments) {
+  llvm::SaveAndRestore outer(b.iteration);
+  for (const Object &argument : arguments)
+    b.iteration.push_back(argument.data);
   SmallVector<unsigned> buffers = b.memory.allBuffers();
   Terms entry = b.memory.save(buffers, /*withLifetimes=*/true);
   Objects results = b.run(region, arguments);

@@ -7,6 +7,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using linalg::LinalgOp;
@@ -144,6 +145,8 @@ Terms StructuredOp::runBody(Indices point, function_ref<Term(size_t)> element) {
                               : element(n));
   }
   b.loopIndices[op] = Terms(point);
+  llvm::SaveAndRestore outer(b.iteration);
+  llvm::append_range(b.iteration, point);
   Terms results;
   for (const Object &result : b.run(op->getRegion(0), arguments))
     results.push_back(result.data);

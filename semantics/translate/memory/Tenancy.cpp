@@ -49,7 +49,8 @@ static bool onlyReads(OpOperand &use) {
   if (auto update = dyn_cast<DestinationStyleOpInterface>(op))
     return update.isDpsInput(&use);
   if (isa_and_nonnull<tosa::TosaDialect>(op->getDialect()))
-    return !isView(op) && op->getNumRegions() == 0 && !isa<tosa::YieldOp>(op);
+    return !isView(op) && op->getNumRegions() == 0 && !isa<tosa::YieldOp>(op) &&
+           !(isa<tosa::ScatterOp>(op) && use.getOperandNumber() == 0);
   if (auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(op))
     return &use == &insert.getSourceMutable();
   // An elementwise op is not here: its form in Linalg writes to an operand.
@@ -187,8 +188,9 @@ static bool mayUpdate(OpOperand &use, unsigned depth) {
            !updatesOf(callee.getArgument(use.getOperandNumber()), depth + 1)
                 .empty();
   }
-  return !onlyReads(use) && !isView(user) &&
-         !isa<ToBufferOp, arith::SelectOp>(user) &&
+  if (auto choice = dyn_cast<arith::SelectOp>(user))
+    return isa<TensorType>(choice.getCondition().getType());
+  return !onlyReads(use) && !isView(user) && !isa<ToBufferOp>(user) &&
          !(user->hasTrait<OpTrait::IsTerminator>() && runsRegionsOnce(parent));
 }
 
