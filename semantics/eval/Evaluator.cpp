@@ -43,6 +43,8 @@ struct Kernel {
   SmallVector<unsigned> roots;
   /// Whether control flow or a tensor may differ from one element to the next.
   bool diverges = false;
+  /// The bounds of the loops in it, at any depth.
+  Terms innerBounds;
 };
 
 struct Value {
@@ -173,8 +175,11 @@ unsigned Evaluator::Machine::compile(Kernel &kernel, Term term) {
       instruction.operands.push_back(compile(kernel, operand));
     for (Term operand : instruction.kernel->captures)
       instruction.operands.push_back(compile(kernel, operand));
+    Terms bounds = Binder(term).bounds;
+    bounds.append(instruction.kernel->innerBounds);
+    kernel.innerBounds.append(bounds);
     kernel.diverges |= !term.is(Op::Fold) || instruction.kernel->diverges ||
-                       llvm::any_of(Binder(term).bounds, [&](Term bound) {
+                       llvm::any_of(bounds, [&](Term bound) {
                          return bound.usesAny(kernel.variables);
                        });
   } else if (term.is(Op::Result) &&

@@ -27,13 +27,14 @@ bool Prover::conclude(Rewrite rule, Term a, Term b, Likeness likeness,
 std::vector<Term> Prover::relyOn(const Facts &source,
                                  ArrayRef<Term> instances) {
   for (Term instance : instances) {
-    Term origin = source.originOf(instance);
+    auto [origin, where] = source.originOf(instance);
     usedFacts.insert(origin);
-    if (origin != instance && instance.isClosed() && &source == &facts)
+    if (origin != instance && instance.isClosed() && where.isTrue() &&
+        &source == &facts)
       usedInstances.insert({instance, origin});
     if (origin != instance)
       conclude(Rewrite::InstantiateFact, instance, context.boolean(true),
-               {origin});
+               {origin, where});
   }
   return instances.vec();
 }

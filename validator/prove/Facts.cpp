@@ -156,9 +156,15 @@ Terms Facts::about(ArrayRef<Term> goal) {
   Terms reads = readsUnder(goal);
 
   for (Term condition : llvm::concat<const Term>(local, global)) {
-    auto add = [&](Term instance) {
-      if (!instance.isTrue() && result.insert(instance))
-        origins[instance] = condition;
+    auto add = [&](Term instance, ArrayRef<Term> values = {}) {
+      if (instance.isTrue() || !result.insert(instance))
+        return;
+      Term where = context.boolean(true);
+      for (Term value : values)
+        for (Term variable : value.freeVars())
+          if (variable.operands().size() == 1)
+            where = where & (variable[0] > 0);
+      origins[instance] = {condition, where};
     };
     for (const Quantified &fact : partsOf(condition)) {
       if (fact.variables.empty()) {
@@ -168,7 +174,7 @@ Terms Facts::about(ArrayRef<Term> goal) {
       instantiate(fact, reads, inScope.getArrayRef(),
                   [&](ArrayRef<Term> values) {
                     if (result.size() <= maxInstances)
-                      add(instanceAt(fact, values));
+                      add(instanceAt(fact, values), values);
                   });
     }
   }
@@ -182,7 +188,7 @@ Terms Facts::atCorners() {
     for (const Quantified &fact : partsOf(condition)) {
       auto add = [&](ArrayRef<Term> point) {
         instances.push_back(instanceAt(fact, point));
-        origins[instances.back()] = condition;
+        origins[instances.back()] = {condition, context.boolean(true)};
       };
       if (Term size = product(context, fact.bounds);
           size.isConst() && size.value() <= maxPoints) {

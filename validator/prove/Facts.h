@@ -20,8 +20,13 @@ public:
   /// Instances of each fact at the ends of its domain, or throughout a small
   /// one.
   Terms atCorners();
-  /// The fact that an instance was made from.
-  Term originOf(Term instance) const { return origins.lookup(instance); }
+  struct Origin {
+    Term fact;
+    /// An instance at a variable holds only if that variable has a value.
+    Term where;
+  };
+  /// What an instance was made from.
+  Origin originOf(Term instance) const { return origins.lookup(instance); }
   /// All that is assumed.
   std::vector<Term> all() const;
 
@@ -61,7 +66,7 @@ private:
   Simplifier &context;
   std::vector<Term> global, local;
   llvm::DenseMap<Term, std::vector<Quantified>> splits;
-  TermMap origins;
+  llvm::DenseMap<Term, Origin> origins;
 };
 
 /// Splits `guard => claim`, where the claim is quantified, into the two.
