@@ -3,12 +3,22 @@ add_layer(normal ABOVE term SOURCES
   Journal.cpp
   Linear.cpp
   Normalizer.cpp
+  Ordering.cpp
   Ranges.cpp
   Rewriter.cpp
   Simplifier.cpp
+  StepLog.cpp
+  TermFacts.cpp
+  loops/Elements.cpp
+  loops/Guards.cpp
   loops/LoopMerging.cpp
   loops/LoopRules.cpp
+  loops/Shortening.cpp
+  loops/Sums.cpp
+  rules/ExtremeRules.cpp
   rules/FloatRules.cpp
   rules/IndexRules.cpp
   rules/IntegerRules.cpp
-  rules/LogicRules.cpp)
+  rules/LogicRules.cpp
+  rules/MapRules.cpp
+  rules/SelectRules.cpp)

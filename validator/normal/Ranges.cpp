@@ -1,6 +1,7 @@
-// Interval analysis of indices and integers.
+#include "validator/normal/Ranges.h"
 
 #include "semantics/term/Table.h"
+#include "validator/normal/Ordering.h"
 #include "validator/normal/Simplifier.h"
 
 namespace tosatv {
@@ -12,37 +13,39 @@ static bool isRangedLeaf(Term term) {
          term.operands().size() == 2;
 }
 
-Interval Simplifier::range(Term term) {
+Interval Ranges::range(Term term) {
   if (term.isConst())
     return {term.value(), term.value()};
-  if (Info info = infoOf(term); info.hasRange)
-    return info.range;
+  if (term.id() >= known.size())
+    known.resize(2 * context.size());
+  if (known[term.id()])
+    return *known[term.id()];
   Sort element = term.sort().element();
-  size_t start = fired.size();
+  size_t start = log.begin();
   Interval values = element.isFloat() ? Interval() : computeRange(term);
   if (element.isInt() && !values.fits(element))
     values = Interval::of(element);
   if (values != Interval::of(element)) {
-    journal.ranges[term] = values;
+    log.journal.ranges[term] = values;
     if (!isRangedLeaf(term))
-      record(start, term, {}, values);
+      log.record(start, term, {}, values);
   }
-  fired.truncate(start);
-  infos[term.id()].hasRange = true;
-  return infos[term.id()].range = values;
+  log.discard(start);
+  known[term.id()] = values;
+  return values;
 }
 
-void Simplifier::assumeRange(Term atom, Interval values) {
-  Interval known = range(atom);
-  Interval narrower{std::max(known.low, values.low),
-                    std::min(known.high, values.high)};
-  if (atom.isConst() || narrower.low > narrower.high || narrower == known)
+void Ranges::assume(Term atom, Interval values) {
+  Interval wider = range(atom);
+  Interval narrower{std::max(wider.low, values.low),
+                    std::min(wider.high, values.high)};
+  if (atom.isConst() || narrower.low > narrower.high || narrower == wider)
     return;
-  journal.ranges[atom] = infos[atom.id()].range = narrower;
-  journal.limits.emplace_back(atom, narrower);
+  known[atom.id()] = log.journal.ranges[atom] = narrower;
+  log.journal.limits.emplace_back(atom, narrower);
 }
 
-Interval Simplifier::rangeOfSum(const Linear &sum) {
+Interval Ranges::rangeOfSum(const Linear &sum) {
   Interval total{sum.constant, sum.constant};
   for (auto [atom, coefficient] : sum.atoms)
     total = total + range(atom) * Interval{coefficient, coefficient};
@@ -51,7 +54,7 @@ Interval Simplifier::rangeOfSum(const Linear &sum) {
 
 /// Intervals of single atoms miss that x - 4 * (x / 4) is small, and that i is
 /// below its bound n. So quotients and bounded variables are expanded in turn.
-Wide Simplifier::lowerBound(Linear sum) {
+Wide Ranges::lowerBound(Linear sum) {
   constexpr int maxSteps = 6;
   constexpr Wide maxScale = Wide(1) << 40;
   Wide best = -Interval::infinity, scale = 1;
@@ -68,7 +71,8 @@ Wide Simplifier::lowerBound(Linear sum) {
     if (Wide low = rangeOfSum(sum).low;
         low > -Interval::infinity && -floorDiv(-low, scale) > best) {
       best = -floorDiv(-low, scale);
-      fired.append(expansions);
+      for (Rewrite expansion : expansions)
+        log.note(expansion);
     }
 
     auto atoms = llvm::reverse(sum.atoms);
@@ -104,11 +108,11 @@ Wide Simplifier::lowerBound(Linear sum) {
   return best;
 }
 
-/// Every value that an accumulator holds, from its first to its last.
-Interval Simplifier::rangeOfAccumulator(const Binder &loop, size_t number) {
+Interval Ranges::rangeOfAccumulator(const Binder &loop, size_t number) {
   Term step = loop.steps[number], init = loop.inits[number];
-  Term addend =
-      loop.op == Op::Fold ? addendOf(step, loop.accumulators[number]) : Term();
+  Term addend = loop.op == Op::Fold
+                    ? context.addendOf(step, loop.accumulators[number])
+                    : Term();
   if (!addend)
     return by(RangeOfAccumulator, range(init).join(range(step)));
   Interval trips{0, 1};
@@ -124,7 +128,7 @@ static Interval shiftedRight(Interval value, Interval amount) {
   return {least, greatest};
 }
 
-Interval Simplifier::rangeOfBinary(Op op, Sort sort, Interval a, Interval b) {
+Interval Ranges::rangeOfBinary(Op op, Sort sort, Interval a, Interval b) {
   bool natural = a.low >= 0 && b.low >= 0,
        smallShift = b.within({0, sort.width - 1});
   switch (op) {
@@ -174,7 +178,7 @@ Interval Simplifier::rangeOfBinary(Op op, Sort sort, Interval a, Interval b) {
   }
 }
 
-Interval Simplifier::computeRange(Term term) {
+Interval Ranges::computeRange(Term term) {
   Sort sort = term.sort().element();
   if (isRangedLeaf(term))
     return {term[0].value(), term[1].value()};
@@ -201,7 +205,7 @@ Interval Simplifier::computeRange(Term term) {
   case Op::ToIndex:
     return by(RangeOfConversion, range(term[0]));
   case Op::Result:
-    return isStatus(term) || term.sort().isTensor()
+    return Simplifier::isStatus(term) || term.sort().isTensor()
                ? Interval()
                : rangeOfAccumulator(Binder(term[0]), term.payload());
   case Op::Select:

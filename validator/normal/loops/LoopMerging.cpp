@@ -1,6 +1,7 @@
 // The rules that join the pieces which tiling and peeling leave.
 
-#include "validator/normal/loops/LoopSummarizer.h"
+#include "validator/normal/Views.h"
+#include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
 
@@ -15,92 +16,150 @@ static Term withoutName(Simplifier &context, Term term) {
 
 /// The fold of one scalar that `term` is the result of, with new variables.
 static std::optional<Binder> asSimpleFold(Simplifier &context, Term term) {
-  if (!term.is(Op::Result) || !term[0].is(Op::Fold) ||
-      Simplifier::isStatus(term) || Binder(term[0]).inits.size() != 1)
+  if (!isSimpleFold(term))
     return std::nullopt;
   return context.open(term[0]);
 }
 
-/// A fold whose step is a fold is one fold. Over tiles, it is the whole range.
-Term LoopSummarizer::mergeNest() {
-  Term step = loop.steps[0], old = loop.accumulators[0],
-       addend = context.addendOf(step, old);
-  constexpr size_t maxDimensions = 4;
-  if (addend && loop.indices.size() < maxDimensions)
-    addend = withoutName(context, addend);
-  std::optional<Binder> inner = asSimpleFold(context, addend ? addend : step);
-  if (!inner || inner->steps[0].uses(old) ||
-      llvm::any_of(inner->bounds, [&](Term bound) { return bound.uses(old); }))
-    return {};
-  if (addend ? !isNeutral(Op::Add, inner->inits[0], loop.inits[0]) ||
-                   !context.addendOf(inner->steps[0], inner->accumulators[0])
-             : inner->inits[0] != old)
-    return {};
-
-  Binder merged = *inner;
-  merged.inits = loop.inits;
-  merged.indices.insert(merged.indices.begin(), loop.indices.begin(),
-                        loop.indices.end());
-  merged.bounds.insert(merged.bounds.begin(), loop.bounds.begin(),
-                       loop.bounds.end());
-  auto isRectangular = [&] {
-    return llvm::none_of(
-        merged.bounds, [&](Term bound) { return bound.usesAny(loop.indices); });
-  };
-  if (isRectangular())
-    return by(addend ? MergeSums : MergeNest, again(merged));
-
-  // Tiles of min(size, total - size * k) elements, from size * k onward. Only
-  // a sum may move an outer loop past others to meet its tile.
-  for (size_t outer = addend ? 0 : loop.indices.size() - 1;
-       outer < loop.indices.size(); ++outer)
-    for (size_t d = loop.indices.size();
-         d < (addend ? merged.indices.size() : loop.indices.size() + 1); ++d) {
-      Term k = merged.indices[outer], length = merged.bounds[d];
-      if (!length.is(Op::Min) || !length[1].isConst() ||
-          length[1].value() <= 0 || !length.uses(k))
-        continue;
-      Term size = length[1], total = length[0] + size * k;
-      if (total.usesAny(loop.indices))
-        continue;
-      Term bound = min(total, size * merged.bounds[outer]),
-           whole = context.indexBelow(bound);
-      Term flat = context.substitute(merged.steps[0], merged.indices[d],
-                                     whole - size * k);
-      if (flat.uses(k) || llvm::count_if(merged.bounds, [&](Term other) {
-                            return other.uses(k);
-                          }) != 1)
-        continue;
-      merged.steps[0] = flat;
-      merged.indices[d] = whole;
-      merged.bounds[d] = bound;
-      merged.indices[outer] = context.index(0);
-      merged.bounds[outer] = context.index(1);
-    }
-  return isRectangular() ? by(MergeTiles, again(merged)) : Term();
+/// The same, if only its start may depend on the accumulator of `loop`.
+static std::optional<Binder> asInnerFold(const OpenLoop &loop, Term term) {
+  std::optional<Binder> inner = asSimpleFold(loop.context, term);
+  auto usesOuter = [&](Term part) { return part.uses(loop.accumulators[0]); };
+  if (!inner || usesOuter(inner->steps[0]) ||
+      llvm::any_of(inner->bounds, usesOuter))
+    return std::nullopt;
+  return inner;
 }
 
-/// Two dimensions that only ever appear as n * i + j are one.
-Term LoopSummarizer::mergeDimensions() {
+/// The step of `inner`, from the start of `loop` and over the dimensions of
+/// both. It is a fold only once `isRectangular` holds.
+static Binder nestOf(const OpenLoop &loop, Binder inner) {
+  inner.inits = loop.inits;
+  inner.indices.insert(inner.indices.begin(), loop.indices.begin(),
+                       loop.indices.end());
+  inner.bounds.insert(inner.bounds.begin(), loop.bounds.begin(),
+                      loop.bounds.end());
+  return inner;
+}
+
+/// Whether no bound of `nest` depends on an index of `loop`.
+static bool isRectangular(const OpenLoop &loop, const Binder &nest) {
+  return llvm::none_of(nest.bounds,
+                       [&](Term bound) { return bound.usesAny(loop.indices); });
+}
+
+/// Before: dimensions k < n and j < min(total - size * k, size), and a step
+///         f(size * k + j).
+/// After:  dimensions k < 1 and i < min(total, size * n), and the step f(i).
+/// If:     size is a positive constant, total uses no index of `loop`, and k is
+///         used nowhere else.
+/// `tile` and `within` are the places of k and j in `nest`, which stays as it
+/// is if the rule does not apply.
+static void joinTiles(const OpenLoop &loop, Binder &nest, size_t tile,
+                      size_t within) {
+  Simplifier &context = loop.context;
+  Term k = nest.indices[tile], j = nest.indices[within];
+  std::optional<Binary> length = Binary::of(Op::Min, nest.bounds[within]);
+  if (!length)
+    return;
+  auto [remaining, size] = *length;
+  if (!size.isConst() || size.value() <= 0 || !remaining.uses(k))
+    return;
+  Term total = remaining + size * k;
+  if (total.usesAny(loop.indices))
+    return;
+  Term bound = min(total, size * nest.bounds[tile]),
+       i = context.indexBelow(bound),
+       step = context.substitute(nest.steps[0], j, i - size * k);
+  if (step.uses(k) || llvm::count_if(nest.bounds, [&](Term other) {
+                        return other.uses(k);
+                      }) != 1)
+    return;
+  nest.steps[0] = step;
+  nest.indices[within] = i;
+  nest.bounds[within] = bound;
+  nest.indices[tile] = context.index(0);
+  nest.bounds[tile] = context.index(1);
+}
+
+/// The result of `nest`, if `joinTiles` has left no tiles in it.
+static Term mergeTiles(const OpenLoop &loop, const Binder &nest) {
+  return isRectangular(loop, nest) ? loop.by(MergeTiles, loop.again(nest))
+                                   : Term();
+}
+
+/// Before: fold(i < m, s from x: fold(j < n, t from s: f(t, i, j)))
+/// After:  fold(i < m, j < n, t from x: f(t, i, j))
+/// If:     n and f do not use s, and n does not use i or is the length of a
+/// tile.
+static Term mergeNest(const OpenLoop &loop) {
+  std::optional<Binder> inner = asInnerFold(loop, loop.steps[0]);
+  if (!inner || inner->inits[0] != loop.accumulators[0])
+    return {};
+  Binder nest = nestOf(loop, *inner);
+  if (isRectangular(loop, nest))
+    return loop.by(MergeNest, loop.again(nest));
+  // Only neighbouring dimensions can join and keep the order of the iterations.
+  size_t firstInner = loop.indices.size();
+  joinTiles(loop, nest, firstInner - 1, firstInner);
+  return mergeTiles(loop, nest);
+}
+
+/// Before: fold(i < m, s from x: s + fold(j < n, t from 0: t + f(i, j)))
+/// After:  fold(i < m, j < n, t from x: t + f(i, j))
+/// If:     both sums may be regrouped, adding the inner start changes nothing,
+///         and n does not use i or is the length of a tile.
+static Term mergeSums(const OpenLoop &loop, Term addend) {
+  constexpr size_t maxDimensions = 4;
+  if (loop.indices.size() < maxDimensions)
+    addend = withoutName(loop.context, addend);
+  std::optional<Binder> inner = asInnerFold(loop, addend);
+  if (!inner || !isNeutralElement(Op::Add, inner->inits[0], loop.inits[0]) ||
+      !loop.context.addendOf(inner->steps[0], inner->accumulators[0]))
+    return {};
+  Binder nest = nestOf(loop, *inner);
+  if (isRectangular(loop, nest))
+    return loop.by(MergeSums, loop.again(nest));
+  // A sum has no order, so any outer dimension can join any inner one.
+  size_t firstInner = loop.indices.size();
+  for (size_t tile = 0; tile < firstInner; ++tile)
+    for (size_t within = firstInner; within < nest.indices.size(); ++within)
+      joinTiles(loop, nest, tile, within);
+  return mergeTiles(loop, nest);
+}
+
+Term mergeInnerFold(const OpenLoop &loop) {
+  Term addend = loop.context.addendOf(loop.steps[0], loop.accumulators[0]);
+  return addend ? mergeSums(loop, addend) : mergeNest(loop);
+}
+
+/// Before: fold(i < m, j < n, s: f(s, n * i + j))
+/// After:  fold(k < m * n, s: f(s, k))
+/// If:     n is a constant, and i and j are used nowhere else.
+Term mergeDimensions(const OpenLoop &loop) {
   for (size_t d = 0; d + 1 < loop.indices.size(); ++d) {
     Term size = loop.bounds[d + 1];
     if (!size.isConst())
       continue;
-    Term bound = loop.bounds[d] * size, whole = context.indexBelow(bound);
-    Binder merged = with(loop.indices[d + 1], whole - loop.indices[d] * size);
+    Term bound = loop.bounds[d] * size, whole = loop.context.indexBelow(bound);
+    Binder merged =
+        loop.with(loop.indices[d + 1], whole - loop.indices[d] * size);
     if (llvm::any_of(merged.steps,
                      [&](Term step) { return step.uses(loop.indices[d]); }))
       continue;
     merged.indices[d + 1] = whole;
     merged.bounds[d + 1] = bound;
     eraseDimension(merged, d);
-    return by(MergeDimensions, again(merged));
+    return loop.by(MergeDimensions, loop.again(merged));
   }
   return {};
 }
 
-/// A fold that goes on where another one stopped is that fold, made longer.
-Term LoopSummarizer::mergePeeled() {
+/// Before: fold(j < n, t from fold(i < m, s from x: f(s, i)): f(t, m + j))
+/// After:  fold(i < m + n, s from x: f(s, i))
+/// If:     neither m nor n is negative.
+Term mergePeeled(const OpenLoop &loop) {
+  Simplifier &context = loop.context;
   if (loop.indices.size() != 1)
     return {};
   std::optional<Binder> first =
@@ -117,7 +176,8 @@ Term LoopSummarizer::mergePeeled() {
   Term continued = context.substitute(
       merged.steps[0], merged.variables(),
       {first->bounds[0] + loop.indices[0], loop.accumulators[0]});
-  return continued == loop.steps[0] ? by(MergePeeled, again(merged)) : Term();
+  return continued == loop.steps[0] ? loop.by(MergePeeled, loop.again(merged))
+                                    : Term();
 }
 
 } // namespace tosatv

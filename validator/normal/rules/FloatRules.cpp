@@ -1,8 +1,7 @@
-// Rules for floats. Each is exact in IEEE arithmetic, apart from the bits of a
-// NaN; where those can be seen, `Quiet` hides them.
+#include "validator/normal/rules/FloatRules.h"
 
-#include "semantics/term/Arithmetic.h"
 #include "validator/normal/Simplifier.h"
+#include "validator/normal/Views.h"
 
 #include <cmath>
 
@@ -14,10 +13,6 @@ static double realOf(Term constant) {
   return toDouble(constant.sort(), constant.payload());
 }
 
-static bool isReal(Term term, double value) {
-  return term.isConst() && term.payload() == fromDouble(term.sort(), value);
-}
-
 /// Whether every value of `from` is one of `to`.
 static bool widens(Sort from, Sort to) {
   return isIEEE(to) &&
@@ -25,7 +20,7 @@ static bool widens(Sort from, Sort to) {
 }
 
 /// A sum is -0.0 only if both its operands are. `assumed` is taken not to be.
-bool Simplifier::isNeverNegativeZero(Term term, Term assumed, int depth) {
+bool FloatRules::isNeverNegativeZero(Term term, Term assumed, int depth) {
   auto holdsFor = [&](Term part) {
     return isNeverNegativeZero(part, assumed, depth - 1);
   };
@@ -40,7 +35,7 @@ bool Simplifier::isNeverNegativeZero(Term term, Term assumed, int depth) {
     if (!term[0].is(Op::Named) ||
         !isNeverNegativeZero(term[0].operands().back(), {}, depth - 1))
       return false;
-    journal.unfolded.insert(term[0]);
+    log.journal.unfolded.insert(term[0]);
     return true;
   case Op::Result: {
     Binder loop(term[0]);
@@ -58,8 +53,7 @@ bool Simplifier::isNeverNegativeZero(Term term, Term assumed, int depth) {
   }
 }
 
-/// `term`, up to the sign of a zero: without the additions of +0.0 in it.
-Term Simplifier::upToZeroSign(Term term, int depth) {
+Term FloatRules::upToZeroSign(Term term, int depth) {
   if (depth == 0 || !(term.is(Op::Add) || term.is(Op::Mul) ||
                       term.is(Op::Neg) || term.is(Op::Select)))
     return term;
@@ -70,32 +64,10 @@ Term Simplifier::upToZeroSign(Term term, int depth) {
     operand = upToZeroSign(operand, depth - 1);
   return ArrayRef(operands) == term.operands()
              ? term
-             : build(term.op(), term.sort(), operands);
+             : term.context().build(term.op(), term.sort(), operands);
 }
 
-/// `Min` and `Max` on integers and on floats.
-Term Simplifier::simplifyExtreme(Op op, Term a, Term b) {
-  if (a.isConst())
-    std::swap(a, b);
-  if (a == b)
-    return by(ExtremeOfItself, a);
-  if (a.sort().isFloat()) {
-    if (isReal(b, op == Op::Max ? -INFINITY : INFINITY))
-      return by(ExtremeOfInfinity, a);
-  } else if (Interval x = range(a), y = range(b);
-             x.high <= y.low || y.high <= x.low) {
-    return by(ExtremeByRange, (x.high <= y.low) == (op == Op::Min) ? a : b);
-  }
-  if (!b.isConst() || !(a.is(Op::Min) || a.is(Op::Max)) || !a[1].isConst())
-    return {};
-  if (a.is(op))
-    return by(ExtremeTwice, apply(op, a[0], apply(op, a[1], b)));
-  // A clamp takes its maximum first.
-  return op == Op::Max ? by(OrderClamp, min(max(a[0], b), max(a[1], b)))
-                       : Term();
-}
-
-Term Simplifier::simplifyFloatSum(Term a, Term b) {
+Term FloatRules::simplifySum(Term a, Term b) {
   if (isReal(b, -0.0))
     return by(AddNegativeZero, a);
   if (isReal(b, 0) && isNeverNegativeZero(a))
@@ -106,7 +78,7 @@ Term Simplifier::simplifyFloatSum(Term a, Term b) {
 }
 
 /// `Mul` and `Div`.
-Term Simplifier::simplifyFloatProduct(Op op, Term a, Term b) {
+Term FloatRules::simplifyProduct(Op op, Term a, Term b) {
   auto isNegated = [](Term term) {
     return term.is(Op::Neg) || (term.isConst() && std::signbit(realOf(term)));
   };
@@ -122,15 +94,15 @@ Term Simplifier::simplifyFloatProduct(Op op, Term a, Term b) {
       llvm::APFloat(sort.semantics(), llvm::APInt(sort.width, b.payload()))
           .getExactInverse(&inverse))
     return by(DivideByPowerOfTwo,
-              a * bits(sort, inverse.bitcastToAPInt().getZExtValue()));
+              a * context.bits(sort, inverse.bitcastToAPInt().getZExtValue()));
   return {};
 }
 
-Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
-                               uint64_t payload) {
+Term FloatRules::simplify(Op op, Sort sort, ArrayRef<Term> operands,
+                          uint64_t payload) {
   Term a = operands.front(), b = operands.back();
   if (op == Op::Same && a == b)
-    return by(CompareWithItself, boolean(true));
+    return by(CompareWithItself, context.boolean(true));
   if (op == Op::Bitcast)
     return a.is(Op::Bitcast) ? by(BitcastTwice, bitcast(a[0], sort)) : Term();
   if (op == Op::Quiet)
@@ -142,7 +114,7 @@ Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
     for (Term operand : operands)
       if (operand.isConst() && std::isnan(realOf(operand)))
         return by(OperandIsNaN, op == Op::Same  ? isNaN(operand == a ? b : a)
-                                : sort.isBool() ? boolean(false)
+                                : sort.isBool() ? context.boolean(false)
                                                 : realLike(a, NAN));
   if (isCommutative(op) && a.isConst())
     std::swap(a, b);
@@ -156,22 +128,22 @@ Term Simplifier::simplifyFloat(Op op, Sort sort, ArrayRef<Term> operands,
   case Op::Sub:
     return by(SubtractByAdding, a + -b);
   case Op::Add:
-    return simplifyFloatSum(a, b);
+    return simplifySum(a, b);
   case Op::Mul:
   case Op::Div:
-    return simplifyFloatProduct(op, a, b);
+    return simplifyProduct(op, a, b);
   case Op::Min:
   case Op::Max:
-    return simplifyExtreme(op, a, b);
+    return extremes.simplify(op, a, b);
   case Op::Eq:
     return a == b ? by(EqualsItself, ~isNaN(a)) : Term();
   case Op::Lt:
-    return a == b ? by(CompareWithItself, boolean(false)) : Term();
+    return a == b ? by(CompareWithItself, context.boolean(false)) : Term();
   case Op::IsNaN:
     if (a.is(Op::Neg) || a.is(Op::Abs) || a.is(Op::Round) || a.is(Op::Quiet))
       return by(NaNOfOperand, isNaN(a[0]));
     return a.is(Op::SIToFP) || a.is(Op::UIToFP)
-               ? by(NaNOfInteger, boolean(false))
+               ? by(NaNOfInteger, context.boolean(false))
                : Term();
   case Op::Round:
     return a.is(Op::Round) ? by(RoundTwice, a) : Term();

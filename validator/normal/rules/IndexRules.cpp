@@ -1,52 +1,13 @@
-// Indices are polynomials over quotients. A remainder is written with its
-// quotient, so that splitting and merging dimensions cancel by themselves.
+#include "validator/normal/rules/IndexRules.h"
 
+#include "validator/normal/Ordering.h"
 #include "validator/normal/Simplifier.h"
 
 namespace tosatv {
 
 using enum Rewrite;
 
-/// Gives null if a coefficient has overflowed.
-Term Simplifier::sum(const Linear &linear) {
-  if (linear.overflowed)
-    return {};
-  auto number = [&](Wide value) {
-    return bits(linear.sort, static_cast<uint64_t>(value));
-  };
-  Term total;
-  auto add = [&](Term part) {
-    total = total ? intern(Op::Add, linear.sort, {total, part}) : part;
-  };
-  for (auto [atom, coefficient] : linear.atoms)
-    add(coefficient == 1
-            ? atom
-            : intern(Op::Mul, linear.sort, {atom, number(coefficient)}));
-  if (linear.constant != 0 || !total)
-    add(number(linear.constant));
-  return total;
-}
-
-Linear Simplifier::multiply(const Linear &a, const Linear &b) {
-  constexpr size_t maxMonomials = 64;
-  Linear result = b.times(a.constant);
-  result.overflowed |=
-      a.overflowed || (!b.atoms.empty() && !a.atoms.empty() &&
-                       a.atoms.size() * b.atoms.size() > maxMonomials);
-  for (auto [x, coefficient] : a.atoms) {
-    Linear row(a.sort);
-    row.add(x, b.constant);
-    for (auto [y, other] : b.atoms) {
-      Terms factors = flattenChain(Op::Mul, x);
-      factors.append(flattenChain(Op::Mul, y));
-      row.add(chain(Op::Mul, factors), other);
-    }
-    result.add(row, coefficient);
-  }
-  return result;
-}
-
-Term Simplifier::divide(Linear dividend, Wide divisor) {
+Term IndexRules::divide(Linear dividend, Wide divisor) {
   if (dividend.overflowed || divisor > INT64_MAX)
     return {};
   // Multiples of the divisor come out whole.
@@ -59,10 +20,10 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     else
       rest.add(atom, coefficient);
   auto plus = [&](Term quotient, Wide sign = 1) {
-    return quotient ? sum(whole.add(quotient, sign)) : Term();
+    return quotient ? sumOf(context, whole.add(quotient, sign)) : Term();
   };
   if (rest.atoms.empty())
-    return by(DivideOutMultiples, sum(whole));
+    return by(DivideOutMultiples, sumOf(context, whole));
 
   // -x / c is -((x + c - 1) / c).
   if (rest.atoms[0].second < 0)
@@ -83,7 +44,7 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     Linear coarse(rest.sort), fine(rest.sort, rest.constant);
     for (auto [atom, coefficient] : rest.atoms)
       (coefficient % grain == 0 ? coarse : fine).add(atom, coefficient);
-    Interval values = range(sum(fine));
+    Interval values = context.range(sumOf(context, fine));
     Wide carry = floorDiv(values.low, grain);
     if (carry == floorDiv(values.high, grain) && values.fits(Sort::integer(64)))
       return by(
@@ -102,14 +63,16 @@ Term Simplifier::divide(Linear dividend, Wide divisor) {
     if (inner > 0 && !merged.overflowed)
       return by(DivideTwice, plus(divide(merged, inner * divisor)));
   }
-  return by(DivideOutMultiples,
-            plus(intern(Op::Div, rest.sort,
-                        {sum(rest), index(static_cast<int64_t>(divisor))})));
+  return by(
+      DivideOutMultiples,
+      plus(context.intern(Op::Div, rest.sort,
+                          {sumOf(context, rest),
+                           context.index(static_cast<int64_t>(divisor))})));
 }
 
-Term Simplifier::divide(Term dividend, Term divisor) {
+Term IndexRules::divide(Term dividend, Term divisor) {
   if (divisor.isValue(0) || dividend.isValue(0))
-    return by(DivideZero, index(0));
+    return by(DivideZero, context.index(0));
   if (divisor.isConst())
     return divisor.value() > 0
                ? divide(Linear(dividend), divisor.value())
@@ -128,21 +91,22 @@ Term Simplifier::divide(Term dividend, Term divisor) {
       if (left.size() + needed.size() != factors.size() ||
           coefficient % scale != 0)
         continue;
-      whole.add(left.empty() ? index(1) : chain(Op::Mul, left),
+      whole.add(left.empty() ? context.index(1) : chain(Op::Mul, left),
                 coefficient / scale);
       rest.add(atom, -coefficient);
     }
   }
-  Term remainder = sum(rest);
+  Term remainder = sumOf(context, rest);
   if (!remainder)
     return {};
-  if (range(remainder).low >= 0 && (remainder < divisor).isTrue())
-    return by(DivideSmall, sum(whole));
-  if (range(divisor).low < 1)
+  if (context.range(remainder).low >= 0 && (remainder < divisor).isTrue())
+    return by(DivideSmall, sumOf(context, whole));
+  if (context.range(divisor).low < 1)
     return {};
-  return by(
-      DivideOutFactor,
-      sum(whole.add(intern(Op::Div, whole.sort, {remainder, divisor}), 1)));
+  return by(DivideOutFactor,
+            sumOf(context, whole.add(context.intern(Op::Div, whole.sort,
+                                                    {remainder, divisor}),
+                                     1)));
 }
 
 static Term comparedWithZero(Op op, Term value) {
@@ -157,15 +121,16 @@ static Term soleInteger(const Linear &linear) {
   return atom.is(Op::ToIndex) && !atom[0].is(Op::FromIndex) ? atom[0] : Term();
 }
 
-Term Simplifier::isBelowZero(Linear linear) {
+Term IndexRules::isBelowZero(Linear linear) {
   if (linear.overflowed)
     return {};
   if (linear.atoms.empty())
-    return by(CompareByRange, boolean(linear.constant < 0));
+    return by(CompareByRange, context.boolean(linear.constant < 0));
   linear = linear.dividedBy(linear.commonDivisor());
-  Term value = sum(linear);
-  if (Interval values = range(value); values.high < 0 || values.low >= 0)
-    return by(CompareByRange, boolean(values.high < 0));
+  Term value = sumOf(context, linear);
+  if (Interval values = context.range(value);
+      values.high < 0 || values.low >= 0)
+    return by(CompareByRange, context.boolean(values.high < 0));
 
   // The range is undecided, so the constant fits the integer.
   if (Term integer = soleInteger(linear))
@@ -190,7 +155,7 @@ Term Simplifier::isBelowZero(Linear linear) {
     return atom.first.is(Op::Min) || atom.first.is(Op::Max);
   };
   if (auto count = llvm::count_if(linear.atoms, isExtreme);
-      count > 0 && count <= 2 && infoOf(value).weight < 64) {
+      count > 0 && count <= 2 && facts.of(value).weight < 64) {
     auto [atom, coefficient] = *llvm::find_if(linear.atoms, isExtreme);
     auto with = [&](Term arm) {
       return isBelowZero(
@@ -203,28 +168,28 @@ Term Simplifier::isBelowZero(Linear linear) {
   return by(CompareWithZero, comparedWithZero(Op::Lt, value));
 }
 
-Term Simplifier::isZero(Linear linear) {
+Term IndexRules::isZero(Linear linear) {
   if (linear.overflowed)
     return {};
   if (linear.atoms.empty())
-    return by(EquateByRange, boolean(linear.constant == 0));
+    return by(EquateByRange, context.boolean(linear.constant == 0));
   Wide divisor = linear.commonDivisor();
   if (linear.constant % divisor != 0)
-    return by(EquateIndivisible, boolean(false));
+    return by(EquateIndivisible, context.boolean(false));
   linear = linear.dividedBy(divisor).times(linear.atoms[0].second < 0 ? -1 : 1);
-  Term value = sum(linear);
+  Term value = sumOf(context, linear);
   if (!value)
     return {};
-  if (Interval values = range(value);
+  if (Interval values = context.range(value);
       values.high < 0 || values.low > 0 || values.low == values.high)
-    return by(EquateByRange, boolean(values == Interval{0, 0}));
+    return by(EquateByRange, context.boolean(values == Interval{0, 0}));
   if (Term integer = soleInteger(linear))
     return by(EquateAsInteger,
               eq(integer, static_cast<int64_t>(-linear.constant)));
   return by(EquateWithZero, comparedWithZero(Op::Eq, value));
 }
 
-Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
+Term IndexRules::simplify(Op op, Sort sort, ArrayRef<Term> operands) {
   Term a = operands[0];
   if (op == Op::FromIndex) {
     // Wrapping twice is wrapping once.
@@ -233,7 +198,7 @@ Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
       if (atom.is(Op::ToIndex) && atom[0].is(Op::FromIndex) &&
           atom[0].sort().width >= sort.width)
         unwrapped.add(atom, -coefficient).add(atom[0][0], coefficient);
-    if (Term simpler = sum(unwrapped); simpler && simpler != a)
+    if (Term simpler = sumOf(context, unwrapped); simpler && simpler != a)
       return by(WrapOnce, fromIndex(simpler, sort));
     if (Term integer = soleInteger(unwrapped))
       return by(WrapInteger,
@@ -247,11 +212,11 @@ Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
   Linear difference = Linear(a).add(b, -1);
   switch (op) {
   case Op::Add:
-    return by(CollectTerms, sum(Linear(a).add(b, 1)));
+    return by(CollectTerms, sumOf(context, Linear(a).add(b, 1)));
   case Op::Sub:
-    return by(CollectTerms, sum(difference));
+    return by(CollectTerms, sumOf(context, difference));
   case Op::Mul:
-    return by(ExpandProduct, sum(multiply(Linear(a), Linear(b))));
+    return by(ExpandProduct, sumOf(context, multiply(Linear(a), Linear(b))));
   case Op::Div:
     return divide(a, b);
   case Op::Rem:
@@ -262,8 +227,8 @@ Term Simplifier::simplifyIndex(Op op, Sort sort, ArrayRef<Term> operands) {
     return isBelowZero(difference);
   case Op::Min:
   case Op::Max: {
-    Term gap = sum(difference);
-    Interval values = gap ? range(gap) : Interval();
+    Term gap = sumOf(context, difference);
+    Interval values = gap ? context.range(gap) : Interval();
     if (values.high <= 0 || values.low >= 0)
       return by(ExtremeByRange, (values.high <= 0) == (op == Op::Min) ? a : b);
     return {};

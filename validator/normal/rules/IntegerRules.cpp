@@ -1,21 +1,15 @@
-// Rules for bit vectors. Arithmetic on indices goes back to being an index
-// wherever the ranges show that it does not wrap.
+#include "validator/normal/rules/IntegerRules.h"
 
+#include "validator/normal/Ordering.h"
 #include "validator/normal/Simplifier.h"
+#include "validator/normal/Views.h"
 
 namespace tosatv {
 
 using enum Rewrite;
 
-static bool isFromIndex(Term term) {
-  return term.is(Op::FromIndex) || term.isConst();
-}
-static Term underlyingIndex(Term term) {
-  return term.isConst() ? toIndex(term) : term[0];
-}
-
-Term Simplifier::throughIndices(Op op, Term a, Term b) {
-  if (!isFromIndex(a) || !isFromIndex(b))
+Term IntegerRules::throughIndices(Op op, Term a, Term b) {
+  if (!isWrappedIndex(a) || !isWrappedIndex(b))
     return {};
   Sort sort = a.sort();
   if (op == Op::Add || op == Op::Sub || op == Op::Mul)
@@ -24,7 +18,7 @@ Term Simplifier::throughIndices(Op op, Term a, Term b) {
         fromIndex(apply(op, underlyingIndex(a), underlyingIndex(b)), sort));
 
   Term x = toIndex(a), y = toIndex(b);
-  bool natural = range(x).low >= 0 && range(y).low >= 0;
+  bool natural = context.range(x).low >= 0 && context.range(y).low >= 0;
   switch (op) {
   case Op::Eq:
   case Op::Lt:
@@ -35,7 +29,7 @@ Term Simplifier::throughIndices(Op op, Term a, Term b) {
   case Op::Max:
     return by(WrappedExtreme, fromIndex(apply(op, x, y), sort));
   case Op::Div:
-    if (range(y).low < 0)
+    if (context.range(y).low < 0)
       return {};
     return by(WrappedQuotient,
               fromIndex(select(x < 0, -(-x / y), x / y), sort));
@@ -52,20 +46,21 @@ Term Simplifier::throughIndices(Op op, Term a, Term b) {
   }
 }
 
-Term Simplifier::simplifyConversion(Op op, Sort sort, Term a) {
+Term IntegerRules::simplifyConversion(Op op, Sort sort, Term a) {
   if (a.sort().isBool() && op != Op::Bitcast)
-    return by(ConvertCondition, select(a, build(op, sort, boolean(true)),
-                                       build(op, sort, boolean(false))));
-  if (op == Op::ZExt && range(a).low >= 0)
+    return by(ConvertCondition,
+              select(a, context.build(op, sort, context.boolean(true)),
+                     context.build(op, sort, context.boolean(false))));
+  if (op == Op::ZExt && context.range(a).low >= 0)
     return by(ConvertNatural, convert(Op::SExt, a, sort));
-  if (op == Op::UIToFP && range(a).low >= 0)
+  if (op == Op::UIToFP && context.range(a).low >= 0)
     return by(ConvertNatural, convert(Op::SIToFP, a, sort));
   if (op == Op::Bitcast)
     return a.is(Op::Bitcast) ? by(BitcastTwice, bitcast(a[0], sort)) : Term();
 
   // Whether `a` has the signed value of its operand.
   bool same = a.is(Op::SExt) || ((a.is(Op::Trunc) || a.is(Op::FromIndex)) &&
-                                 range(a[0]).fits(a.sort()));
+                                 context.range(a[0]).fits(a.sort()));
   if (a.is(Op::FromIndex)) {
     if (op == Op::ToIndex && same)
       return by(UnwrapFitting, a[0]);
@@ -88,21 +83,21 @@ Term Simplifier::simplifyConversion(Op op, Sort sort, Term a) {
   return {};
 }
 
-Term Simplifier::simplifyComparison(Op op, Term a, Term b) {
-  Interval x = range(a), y = range(b);
+Term IntegerRules::simplifyComparison(Op op, Term a, Term b) {
+  Interval x = context.range(a), y = context.range(b);
   if (a == b)
-    return by(CompareWithItself, boolean(op == Op::Eq));
+    return by(CompareWithItself, context.boolean(op == Op::Eq));
   if (op == Op::ULt)
     return x.low >= 0 && y.low >= 0 ? by(UnsignedLessNatural, a < b)
-           : b.isValue(0)           ? by(UnsignedLessZero, boolean(false))
-                                    : Term();
+           : b.isValue(0) ? by(UnsignedLessZero, context.boolean(false))
+                          : Term();
   if (op == Op::Eq && (x.high < y.low || y.high < x.low))
-    return by(EquateByRange, boolean(false));
+    return by(EquateByRange, context.boolean(false));
   if (op == Op::Eq)
     if (Linear gap = Linear(a).add(b, -1); gap.atoms.empty())
-      return by(EquateOffsets, boolean(gap.constant == 0));
+      return by(EquateOffsets, context.boolean(gap.constant == 0));
   if (op == Op::Lt && (x.high < y.low || x.low >= y.high))
-    return by(CompareByRange, boolean(x.high < y.low));
+    return by(CompareByRange, context.boolean(x.high < y.low));
   // The ranges overlap, so the constants below are small enough.
   if (a.isConst())
     return by(CompareConstantLast, op == Op::Eq ? eq(b, a) : ~(b < a + 1));
@@ -113,7 +108,7 @@ Term Simplifier::simplifyComparison(Op op, Term a, Term b) {
   return {};
 }
 
-Term Simplifier::simplifyBitwise(Op op, Term a, Term b) {
+static Term simplifyBitwise(Op op, Term a, Term b) {
   Terms parts = flattenChain(op, a), kept;
   parts.append(flattenChain(op, b));
   llvm::sort(parts, byId);
@@ -133,33 +128,34 @@ Term Simplifier::simplifyBitwise(Op op, Term a, Term b) {
   return chain(op, kept);
 }
 
-Term Simplifier::simplifyProduct(Term a, Term b) {
-  for (auto [padded, other] : {std::pair(a, b), std::pair(b, a)})
-    if (padded.is(Op::Select) && isIndexOnly(padded[0]) &&
-        (padded[1].isValue(0) || padded[2].isValue(0)))
-      return by(MultiplyPadded,
-                select(padded[0], padded[1] * other, padded[2] * other));
+Term IntegerRules::simplifyProduct(Term a, Term b) {
+  for (auto [factor, other] : {std::pair(a, b), std::pair(b, a)})
+    if (std::optional<Select> padded = Select::of(factor);
+        padded && context.isIndexOnly(padded->condition) &&
+        (padded->then.isValue(0) || padded->otherwise.isValue(0)))
+      return by(MultiplyPadded, select(padded->condition, padded->then * other,
+                                       padded->otherwise * other));
   Linear x(a), y(b);
   auto isMonomial = [](const Linear &l) {
     return l.atoms.size() + (l.constant != 0) <= 1;
   };
   if (a.isConst() || b.isConst() ||
       (isMonomial(x) && isMonomial(y) &&
-       infoOf(a).weight + infoOf(b).weight < 1024))
-    return by(ExpandProduct, sum(multiply(x, y)));
+       facts.of(a).weight + facts.of(b).weight < 1024))
+    return by(ExpandProduct, sumOf(context, multiply(x, y)));
   return {};
 }
 
-Term Simplifier::simplifyShift(Op op, Term a, Term b) {
+Term IntegerRules::simplifyShift(Op op, Term a, Term b) {
   if (op == Op::Shl && b.isConst())
     return by(ShiftLeftConstant, a * (like(a, 1) << b));
   if (a.isValue(0) || b.isValue(0))
     return by(ShiftTrivially, a);
-  return op == Op::LShr && range(a).low >= 0 ? by(ShiftNatural, a >> b)
-                                             : Term();
+  return op == Op::LShr && context.range(a).low >= 0 ? by(ShiftNatural, a >> b)
+                                                     : Term();
 }
 
-Term Simplifier::simplifyInteger(Op op, Sort sort, ArrayRef<Term> operands) {
+Term IntegerRules::simplify(Op op, Sort sort, ArrayRef<Term> operands) {
   Term a = operands[0];
   if (operands.size() == 1)
     return op == Op::Clz || op == Op::Popcount
@@ -175,14 +171,15 @@ Term Simplifier::simplifyInteger(Op op, Sort sort, ArrayRef<Term> operands) {
   case Op::Add:
   case Op::Sub: {
     Linear total = Linear(a).add(b, op == Op::Add ? 1 : -1);
-    return total.atoms.size() > maxAtoms ? Term()
-                                         : by(CollectTerms, sum(total));
+    return total.atoms.size() > maxAtoms
+               ? Term()
+               : by(CollectTerms, sumOf(context, total));
   }
   case Op::Mul:
     return simplifyProduct(a, b);
   case Op::Min:
   case Op::Max:
-    return simplifyExtreme(op, a, b);
+    return extremes.simplify(op, a, b);
   case Op::Eq:
   case Op::Lt:
   case Op::ULt:

@@ -1,98 +1,148 @@
-// Rules for conditions and selects. A condition is made of sorted conjunctions
-// and negations.
+#include "validator/normal/rules/LogicRules.h"
 
+#include "validator/normal/Ordering.h"
 #include "validator/normal/Simplifier.h"
+#include "validator/normal/Views.h"
 
 namespace tosatv {
 
 using enum Rewrite;
 
-static bool isIndexBound(Term condition) {
-  return condition.is(Op::Lt) && condition[0].sort().isIndex() &&
-         condition[1].isValue(0);
+static Terms conjuncts(Term condition) {
+  return Simplifier::conjuncts(condition);
 }
 
-Term Simplifier::negate(Term condition) {
+Term LogicRules::negate(Term condition) {
   if (condition.isConst())
-    return by(FoldConstants, boolean(condition.isFalse()));
-  if (isNot(condition))
-    return by(Negate, condition[0]);
-  if (isIndexBound(condition))
+    return by(FoldConstants, context.boolean(condition.isFalse()));
+  if (Term denied = negatedIn(condition))
+    return by(Negate, denied);
+  if (Term i = indexComparedIn(Op::Lt, condition))
     if (Term opposite =
-            isBelowZero(Linear(Sort::index(), -1).add(condition[0], -1)))
+            indices.isBelowZero(Linear(Sort::index(), -1).add(i, -1)))
       return by(NegateBound, opposite);
-  return by(Negate,
-            intern(Op::Xor, condition.sort(), {condition, boolean(true)}));
+  return by(Negate, context.intern(Op::Xor, condition.sort(),
+                                   {condition, context.boolean(true)}));
 }
 
-Term Simplifier::conjoin(Terms parts) {
+/// The conjunction of `parts`, with `replacement` in place of the `old` ones.
+Term LogicRules::replace(Terms parts, ArrayRef<Term> old, Term replacement) {
+  llvm::erase_if(parts,
+                 [&](Term part) { return llvm::is_contained(old, part); });
+  parts.append(conjuncts(replacement));
+  return conjoin(parts);
+}
+
+/// p and not (p and q) is p and not q. `a` is the negation.
+Term LogicRules::dropKnownConjuncts(const Terms &parts, Term a) {
+  if (!negatedIn(a))
+    return {};
+  Terms denied = conjuncts(negatedIn(a));
+  size_t count = denied.size();
+  llvm::erase_if(denied, [&](Term part) {
+    return llvm::binary_search(parts, part, byId);
+  });
+  if (denied.size() == count)
+    return {};
+  return by(DropKnownConjunct, replace(parts, a, negate(conjoin(denied))));
+}
+
+/// Not (p and q), and not (p and not q), is not p. `a` is the first of these,
+/// and the second is among `others`.
+Term LogicRules::resolve(const Terms &parts, Term a, ArrayRef<Term> others) {
+  Terms deniedByA = negatedIn(a) ? conjuncts(negatedIn(a)) : Terms();
+  if (deniedByA.size() < 2)
+    return {};
+  for (Term b : others) {
+    if (!negatedIn(b))
+      continue;
+    Terms deniedByB = conjuncts(negatedIn(b)), common, own;
+    for (Term part : deniedByA)
+      (llvm::is_contained(deniedByB, part) ? common : own).push_back(part);
+    if (own.size() == 1 && deniedByB.size() == deniedByA.size() &&
+        llvm::is_contained(deniedByB, negate(own.front())))
+      return by(Resolve, replace(parts, {a, b}, negate(conjoin(common))));
+  }
+  return {};
+}
+
+/// Of i < 0 and j < 0, where i - j is constant, the one with the greater index
+/// implies the other.
+Term LogicRules::keepTighterBound(const Terms &parts, Term a, Term b) {
+  Term i = indexComparedIn(Op::Lt, a), j = indexComparedIn(Op::Lt, b);
+  Linear gap = Linear(i).add(j, -1);
+  if (!gap.atoms.empty() || gap.overflowed)
+    return {};
+  Term looser = gap.constant > 0 ? b : a;
+  return by(KeepTighterBound, replace(parts, looser, context.boolean(true)));
+}
+
+/// If i < 0 and j < 0, then i + j is at most -2, and is -2 only if both are -1.
+Term LogicRules::meetBounds(const Terms &parts, Term a, Term b) {
+  Term i = indexComparedIn(Op::Lt, a), j = indexComparedIn(Op::Lt, b);
+  Linear total = Linear(i).add(j, 1);
+  if (!total.atoms.empty() || total.overflowed || total.constant < -2)
+    return {};
+  return by(MeetBounds, total.constant > -2
+                            ? context.boolean(false)
+                            : replace(parts, {a, b}, eq(i, -1)));
+}
+
+/// Combines `a`, if it bounds an index, with such a bound among `others`.
+Term LogicRules::combineBounds(const Terms &parts, Term a,
+                               ArrayRef<Term> others) {
+  if (!indexComparedIn(Op::Lt, a))
+    return {};
+  for (Term b : others) {
+    if (!indexComparedIn(Op::Lt, b) || a.freeVars() != b.freeVars())
+      continue;
+    if (Term result = keepTighterBound(parts, a, b))
+      return result;
+    if (Term result = meetBounds(parts, a, b))
+      return result;
+  }
+  return {};
+}
+
+Term LogicRules::conjoin(Terms parts) {
   if (llvm::any_of(parts, [](Term part) { return part.isFalse(); }))
-    return by(CollectConjuncts, boolean(false));
+    return by(CollectConjuncts, context.boolean(false));
   llvm::erase_if(parts, [](Term part) { return part.isTrue(); });
   llvm::sort(parts, byId);
   parts.erase(llvm::unique(parts), parts.end());
-  auto has = [&](Term part) { return llvm::binary_search(parts, part, byId); };
-  auto replacing = [&](ArrayRef<Term> old, Term replacement) {
-    llvm::erase_if(parts,
-                   [&](Term part) { return llvm::is_contained(old, part); });
-    parts.append(conjuncts(replacement));
-    return conjoin(parts);
-  };
 
   // Comparing each pair pays only in short conjunctions.
   constexpr size_t maxCompared = 32;
-  for (auto [i, a] : llvm::enumerate(parts)) {
-    if (isNot(a)) {
-      Terms denied = conjuncts(a[0]);
-      size_t count = denied.size();
-      llvm::erase_if(denied, has);
-      if (denied.size() != count)
-        return by(DropKnownConjunct,
-                  replacing({Term(a)}, negate(conjoin(denied))));
-      // Not (p and q), and not (p and not q), is not p.
-      for (Term b : ArrayRef(parts).take_front(
-               count > 1 && parts.size() <= maxCompared ? i : 0)) {
-        Terms others = isNot(b) ? conjuncts(b[0]) : Terms(), common, own;
-        for (Term part : denied)
-          (llvm::is_contained(others, part) ? common : own).push_back(part);
-        if (own.size() == 1 && others.size() == count &&
-            llvm::is_contained(others, negate(own[0])))
-          return by(Resolve, replacing({a, b}, negate(conjoin(common))));
-      }
-    }
-    if (!isIndexBound(a) || parts.size() > maxCompared)
+  for (auto [place, part] : llvm::enumerate(parts)) {
+    if (Term result = dropKnownConjuncts(parts, part))
+      return result;
+    if (parts.size() > maxCompared)
       continue;
-    for (Term b : ArrayRef(parts).take_front(i)) {
-      if (!isIndexBound(b) || a.freeVars() != b.freeVars())
-        continue;
-      if (Linear gap = Linear(a[0]).add(b[0], -1);
-          gap.atoms.empty() && !gap.overflowed)
-        return by(KeepTighterBound,
-                  replacing({gap.constant > 0 ? b : Term(a)}, boolean(true)));
-      if (Linear total = Linear(a[0]).add(b[0], 1);
-          total.atoms.empty() && !total.overflowed && total.constant >= -2)
-        return by(MeetBounds, total.constant > -2
-                                  ? boolean(false)
-                                  : replacing({a, b}, eq(a[0], -1)));
-    }
+    ArrayRef<Term> earlier = ArrayRef(parts).take_front(place);
+    if (Term result = resolve(parts, part, earlier))
+      return result;
+    if (Term result = combineBounds(parts, part, earlier))
+      return result;
   }
   return by(CollectConjuncts,
-            parts.empty() ? boolean(true) : chain(Op::And, parts));
+            parts.empty() ? context.boolean(true) : chain(Op::And, parts));
 }
 
-Term Simplifier::simplifyXor(Term a, Term b) {
+Term LogicRules::simplifyXor(Term a, Term b) {
   if (a.isConst())
     std::swap(a, b);
   if (b.isConst())
     return b.isTrue() ? negate(a) : by(Negate, a);
-  if (isNot(a) || isNot(b))
-    return by(XorOfNegation, isNot(a) ? negate(a[0] ^ b) : negate(a ^ b[0]));
-  return a == b ? by(XorOfNegation, boolean(false))
+  if (Term denied = negatedIn(a))
+    return by(XorOfNegation, negate(denied ^ b));
+  if (Term denied = negatedIn(b))
+    return by(XorOfNegation, negate(a ^ denied));
+  return a == b ? by(XorOfNegation, context.boolean(false))
                 : by(OrderOperands, ordered(Op::Xor, a.sort(), a, b));
 }
 
 /// As a signed integer, true is -1.
-Term Simplifier::simplifyLogic(Op op, Term a, Term b) {
+Term LogicRules::simplify(Op op, Term a, Term b) {
   switch (op) {
   case Op::And: {
     Terms parts = conjuncts(a);
@@ -118,112 +168,8 @@ Term Simplifier::simplifyLogic(Op op, Term a, Term b) {
     return by(ExpandLogic, ~a & b);
   default:
     // The rules for wider integers take 1 to be positive.
-    return intern(op, a.sort(), {a, b});
+    return context.intern(op, a.sort(), {a, b});
   }
-}
-
-/// `term` where `known` holds: without the choices that this settles, at its
-/// top and in what its folds start from.
-static Term given(Simplifier &context, Term known, Term term) {
-  if (term.is(Op::Select) && context.isIndexOnly(term[0])) {
-    if ((known & term[0]).isFalse())
-      return given(context, known, term[2]);
-    return (known & ~term[0]).isFalse() ? given(context, known, term[1]) : term;
-  }
-  if (!term.is(Op::Result) || !term[0].is(Op::Fold) ||
-      Simplifier::isStatus(term) || Binder(term[0]).inits.size() != 1)
-    return term;
-  Term init = Binder(term[0]).inits[0], simpler = given(context, known, init);
-  if (simpler == init)
-    return term;
-  Binder loop = context.open(term[0]);
-  loop.inits[0] = simpler;
-  return context.closeLoop(loop, 0);
-}
-
-/// A select with a select for an arm.
-Term Simplifier::mergeSelects(Term condition, Term a, Term b) {
-  if (a.is(Op::Select) && a[0] == condition)
-    return by(SelectRepeated, select(condition, a[1], b));
-  if (b.is(Op::Select) && b[0] == condition)
-    return by(SelectRepeated, select(condition, a, b[2]));
-  if (a.is(Op::Select) && (a[1] == b || a[2] == b))
-    return by(SelectNested, a[2] == b ? select(condition & a[0], a[1], b)
-                                      : select(condition & ~a[0], a[2], b));
-  if (b.is(Op::Select) && (b[1] == a || b[2] == a))
-    return by(SelectNested, b[2] == a ? select(~condition & b[0], b[1], a)
-                                      : select(~condition & ~b[0], b[2], a));
-  return {};
-}
-
-/// A select between integers, or between indices.
-Term Simplifier::simplifyIntegerSelect(Term condition, Term a, Term b) {
-  Sort sort = a.sort();
-  auto isIndex = [](Term arm) {
-    return arm.is(Op::FromIndex) || arm.isConst();
-  };
-  auto indexOf = [](Term arm) { return arm.isConst() ? toIndex(arm) : arm[0]; };
-  if (sort.isInt() && isIndex(a) && isIndex(b) && !(a.isConst() && b.isConst()))
-    return by(SelectWrapped,
-              fromIndex(select(condition, indexOf(a), indexOf(b)), sort));
-  if (condition.is(Op::Lt) && condition[0].sort() == sort) {
-    if (condition == (a < b) || condition == (a <= b))
-      return by(SelectExtreme, min(a, b));
-    if (condition == (a > b) || condition == (a >= b))
-      return by(SelectExtreme, max(a, b));
-  }
-  if (condition.is(Op::Lt) && a.is(Op::Max) && a[0] == condition[0] &&
-      a[1].isConst() && b.isConst() && a[1].value() <= b.value() &&
-      (condition == (a[0] <= b) || condition == (a[0] < b)))
-    return by(SelectClamp, min(a, b));
-  if (condition.is(Op::Eq) && condition[0].sort() == sort &&
-      condition == eq(a, b))
-    return by(SelectEqualArms, b);
-  return {};
-}
-
-Term Simplifier::simplifySelect(Term condition, Term a, Term b) {
-  if (condition.isConst() || a == b)
-    return by(SelectDecided, condition.isTrue() ? a : b);
-  Sort sort = a.sort();
-  if (sort.isBool()) {
-    if (a.isConst() || a == condition)
-      return by(SelectAsLogic, a.isFalse() ? ~condition & b : condition | b);
-    if (b.isConst() || b == condition)
-      return by(SelectAsLogic,
-                b.isTrue() ? implies(condition, a) : condition & a);
-  }
-  if (isNot(condition))
-    return by(SelectOnNegation, select(condition[0], b, a));
-  if (isIndexBound(condition) && Linear(condition[0]).atoms[0].second < 0)
-    if (Term opposite = ~condition; !isNot(opposite))
-      return by(SelectOnOpposite, select(opposite, b, a));
-
-  if ((a.is(Op::Result) || b.is(Op::Result)) && isIndexOnly(condition))
-    if (Term x = given(*this, condition, a), y = given(*this, ~condition, b);
-        x != a || y != b)
-      return by(SelectSettlesStart, select(condition, x, y));
-  if (Term merged = mergeSelects(condition, a, b))
-    return merged;
-  // Below a bound of 1 an index is 0, so there is nothing to broadcast.
-  if (condition.is(Op::Eq) && condition[0].sort().isIndex())
-    for (Term i : b.freeVars())
-      if (i.operands().size() == 1 && !a.uses(i) && condition == eq(i[0], 1) &&
-          substitute(b, i, index(0)) == a)
-        return by(SelectNoBroadcast, b);
-  if (sort.isTensor() || sort.isBool())
-    return {};
-  if (!sort.isFloat())
-    return simplifyIntegerSelect(condition, a, b);
-
-  // This is how padding is lowered.
-  if (a.op() == b.op() && (a.is(Op::Add) || a.is(Op::Mul)))
-    for (size_t i = 0; i < 2; ++i)
-      for (size_t j = 0; j < 2; ++j)
-        if (a[i] == b[j] && !a[i].isConst())
-          return by(SelectOperand,
-                    apply(a.op(), a[i], select(condition, a[1 - i], b[1 - j])));
-  return {};
 }
 
 } // namespace tosatv

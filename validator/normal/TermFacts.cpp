@@ -1,0 +1,39 @@
+#include "validator/normal/TermFacts.h"
+
+namespace tosatv {
+
+TermFacts::Info TermFacts::of(Term term) {
+  if (term.id() >= known.size())
+    known.resize(2 * term.context().size());
+  if (!known[term.id()])
+    known[term.id()] = compute(term);
+  return *known[term.id()];
+}
+
+TermFacts::Info TermFacts::compute(Term term) {
+  Info info;
+  bool isLeaf = term.is(Op::Var) || term.is(Op::Symbol);
+  for (Term operand : isLeaf ? ArrayRef<Term>() : term.operands()) {
+    Info inner = of(operand);
+    info.inputs |= inner.inputs;
+    info.loopDepth = std::max(info.loopDepth, inner.loopDepth);
+    info.weight = std::min(info.weight + inner.weight, 1U << 30);
+    info.level = std::max(info.level, inner.level);
+    info.indexOnly &= inner.indexOnly;
+    info.inputFree &= inner.inputFree;
+  }
+  if (isLeaf || term.is(Op::Read) || term.is(Op::Opaque) || isBinder(term.op()))
+    info.indexOnly = isLeaf && term.sort().isIndex();
+  if (term.is(Op::Symbol) || term.is(Op::Opaque) || term.is(Op::Loose))
+    info.inputFree = false;
+  if (term.is(Op::Symbol) && term.sort().isTensor())
+    info.inputs = uint64_t(1) << term.payload() % 64;
+  info.loopDepth += isLoop(term.op());
+  if (isBinder(term.op())) {
+    info.level = term.isClosed() ? 0 : info.level + 1;
+    info.weight = term.isClosed() ? 1 : info.weight;
+  }
+  return info;
+}
+
+} // namespace tosatv
