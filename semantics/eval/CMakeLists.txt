@@ -1,6 +1,7 @@
 add_layer(eval ABOVE term SOURCES
   Errors.cpp
   Evaluator.cpp
+  Kernel.cpp
   Lanes.cpp
   Rows.cpp
   Samples.cpp

@@ -1,6 +1,22 @@
+// Runs kernels, on demand and a row of elements at a time.
+//
+// Each binder has a kernel, with a slot for each of its terms. A frame is one
+// run of a kernel. The invariant is that a slot which the frame knows holds the
+// value of its term at the frame's present variables. A slot is computed when
+// it is first asked for, so an arm that no lane selects is never run. When an
+// index of a loop moves, the slots that use it or a later variable are
+// forgotten, and the others are kept. In
+//
+//   tensor(i < 1000: fold(j < 3, k < 5, s from 0: s + x[i, j] * y[k]))
+//
+// a read of the tensor computes one row, with a lane for each of up to 512
+// values of i. The fold runs once for all the lanes. It captures i, x and y,
+// and reads x[i, j] 3 times and y[k] 15 times. If the bounds of a loop, or a
+// tensor, could differ from lane to lane, a row has only one.
+
 #include "semantics/eval/Evaluator.h"
 
-#include "semantics/eval/Errors.h"
+#include "semantics/eval/Kernel.h"
 #include "semantics/term/Arithmetic.h"
 #include "semantics/term/Table.h"
 
@@ -14,38 +30,6 @@ constexpr unsigned rowLengthLog2 = 9;
 constexpr uint64_t operatorCost = 24, tensorCost = 4000;
 /// Keeps the recursion within the stack of a worker.
 constexpr unsigned maxDepth = 200'000;
-
-struct Kernel;
-
-struct Instruction {
-  Term term;
-  /// For a binder: its bounds and initial values, then what it captures.
-  SmallVector<unsigned, 3> operands;
-  const Kernel *kernel = nullptr;
-  /// For a term from outside the kernel: its place among the captures.
-  std::optional<unsigned> capture;
-  /// For a sigmoid in a run with errors: the argument of its exponential.
-  std::optional<unsigned> exponent;
-  /// The last index of the binder whose change makes the value stale.
-  int level = -1;
-  /// For a loop: whether anything asks for its status.
-  bool isChecked = false;
-};
-
-/// The scoped parts of a binder. What does not use the binder's variables is
-/// captured from outside, and so is computed once.
-struct Kernel {
-  std::optional<Binder> binder;
-  Terms variables, captures;
-  std::deque<Instruction> instructions;
-  llvm::DenseMap<Term, unsigned> slots;
-  /// The steps, then the body, then the condition.
-  SmallVector<unsigned> roots;
-  /// Whether control flow or a tensor may differ from one element to the next.
-  bool diverges = false;
-  /// The bounds of the loops in it, at any depth.
-  Terms innerBounds;
-};
 
 struct Value {
   Lanes lanes;
@@ -91,7 +75,7 @@ public:
   }
 
   const Value &evaluate(Term term) {
-    unsigned slot = compile(top, term);
+    unsigned slot = compiler.compile(top, term);
     if (topFrame.values.size() < top.instructions.size()) {
       topFrame.values.resize(2 * top.instructions.size());
       topFrame.known.resize(topFrame.values.size());
@@ -111,8 +95,6 @@ public:
   std::vector<std::tuple<size_t, uint64_t, size_t>> inputReads;
 
 private:
-  unsigned compile(Kernel &kernel, Term term);
-  const Kernel &kernelOf(Term binder);
   bool isTranscendental(Term term);
 
   const Value &get(Frame &frame, unsigned slot) {
@@ -122,6 +104,13 @@ private:
   void execute(Frame &frame, const Instruction &instruction, Value &result);
   void select(Frame &frame, const Instruction &instruction, Value &result);
   void runLoop(Frame &frame, const Instruction &instruction, Value &result);
+  std::unique_ptr<Frame> enterLoop(Frame &frame,
+                                   const Instruction &instruction);
+  bool runFold(Frame &frame, ArrayRef<int64_t> bounds, bool isChecked,
+               Value &result);
+  bool runWhile(Frame &frame, Value &result);
+  bool checkIteration(Frame &frame, Lanes &status);
+  void takeStep(Frame &frame, Value &scratch);
   Rows *makeMap(Frame &frame, const Instruction &instruction);
   Rows *makeStored(ArrayRef<int64_t> shape,
                    std::function<void(uint64_t, Lanes &)> fill);
@@ -147,72 +136,13 @@ private:
   llvm::DenseMap<Term, bool> transcendental;
   unsigned depth = 0;
 
+  KernelCompiler compiler{/*marksSigmoids=*/latitude.errorSeed != 0};
   Kernel top;
   Frame topFrame;
-  llvm::DenseMap<Term, std::unique_ptr<Kernel>> kernels;
   llvm::DenseMap<const Kernel *, std::vector<std::unique_ptr<Frame>>>
       spareFrames;
   std::deque<Rows> tensors;
 };
-
-unsigned Evaluator::Machine::compile(Kernel &kernel, Term term) {
-  if (auto found = kernel.slots.find(term); found != kernel.slots.end())
-    return found->second;
-
-  Instruction instruction;
-  instruction.term = term;
-  for (auto [i, variable] : llvm::enumerate(kernel.variables))
-    if (term.uses(variable))
-      instruction.level = static_cast<int>(i);
-
-  if (kernel.binder && instruction.level < 0) {
-    instruction.capture = kernel.captures.size();
-    kernel.captures.push_back(term);
-  } else if (isBinder(term.op())) {
-    instruction.kernel = &kernelOf(term);
-    size_t count = instruction.kernel->variables.size();
-    for (Term operand : term.operands().slice(count, count))
-      instruction.operands.push_back(compile(kernel, operand));
-    for (Term operand : instruction.kernel->captures)
-      instruction.operands.push_back(compile(kernel, operand));
-    Terms bounds = Binder(term).bounds;
-    bounds.append(instruction.kernel->innerBounds);
-    kernel.innerBounds.append(bounds);
-    kernel.diverges |= !term.is(Op::Fold) || instruction.kernel->diverges ||
-                       llvm::any_of(bounds, [&](Term bound) {
-                         return bound.usesAny(kernel.variables);
-                       });
-  } else if (term.is(Op::Result) &&
-             term.payload() == Binder(term[0]).inits.size()) {
-    // The status gets a run of its own, so that values do not pay for checks.
-    Instruction checked = kernel.instructions[compile(kernel, term[0])];
-    checked.isChecked = true;
-    instruction.operands.push_back(kernel.instructions.size());
-    kernel.instructions.push_back(std::move(checked));
-  } else if (!term.is(Op::Var) && !term.is(Op::Opaque)) {
-    for (Term operand : term.operands())
-      instruction.operands.push_back(compile(kernel, operand));
-    if (Term exponent = latitude.errorSeed ? exponentOfSigmoid(term) : Term())
-      instruction.exponent = compile(kernel, exponent);
-  }
-  kernel.diverges |= !instruction.capture && term.sort().isTensor();
-  kernel.instructions.push_back(std::move(instruction));
-  return kernel.slots[term] = kernel.instructions.size() - 1;
-}
-
-const Kernel &Evaluator::Machine::kernelOf(Term term) {
-  if (auto found = kernels.find(term); found != kernels.end())
-    return *found->second;
-  auto kernel = std::make_unique<Kernel>();
-  Binder &binder = kernel->binder.emplace(term);
-  kernel->variables = binder.variables();
-  // Variable i lives in slot i.
-  for (Term variable : kernel->variables)
-    compile(*kernel, variable);
-  binder.forEachScoped(
-      [&](Term part) { kernel->roots.push_back(compile(*kernel, part)); });
-  return *(kernels[term] = std::move(kernel));
-}
 
 bool Evaluator::Machine::isTranscendental(Term term) {
   if (auto found = transcendental.find(term); found != transcendental.end())
@@ -437,26 +367,45 @@ Rows *Evaluator::Machine::makeMap(Frame &frame,
                                std::move(produce));
 }
 
-void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
-                                 Value &result) {
-  const Kernel &kernel = *instruction.kernel;
-  const Binder &loop = *kernel.binder;
-  size_t numIndices = loop.indices.size(), numSteps = loop.steps.size();
-  bool isCondition = loop.body.sort().isBool();
-  // A while loop that has failed a check may never end.
-  bool isChecked = instruction.isChecked || loop.op == Op::While;
-  result.tuple.resize(numSteps + 1);
-  Lanes &status = result.tuple.back().lanes;
-  auto giveUp = [&] {
-    for (auto [value, init] : llvm::zip(result.tuple, loop.inits))
-      fill(value, init.sort(), {0, Datum::Unspecified});
-  };
+/// A status passes as 0. In normal form it is a condition, and passes as true.
+static uint64_t passingBitsOf(const Binder &loop) {
+  return loop.body.sort().isBool();
+}
 
-  std::optional<SmallVector<int64_t>> bounds = boundsOf(frame, instruction);
-  if (!bounds) {
-    status.assign({0, Datum::Unspecified});
-    return giveUp();
+/// Exchanges the accumulators of a loop's frame with the first values of
+/// `tuple`.
+static void swapAccumulators(Frame &frame, std::vector<Value> &tuple) {
+  const Binder &loop = *frame.kernel->binder;
+  for (size_t i = 0; i < loop.steps.size(); ++i)
+    frame.values[loop.indices.size() + i].swap(tuple[i]);
+}
+
+/// Moves the indices on, in lexicographic order. Gives the first one that has
+/// changed, or none after the last iteration.
+static std::optional<int> advanceIndices(Frame &frame,
+                                         ArrayRef<int64_t> bounds) {
+  for (size_t d = bounds.size(); d-- > 0;) {
+    uint64_t &index = frame.values[d].lanes.bits[0];
+    if (++index < static_cast<uint64_t>(bounds[d]))
+      return static_cast<int>(d);
+    index = 0;
   }
+  return std::nullopt;
+}
+
+/// Forgets each value that uses variable `first`, or a later one.
+static void forgetFrom(Frame &frame, int first) {
+  const Kernel &kernel = *frame.kernel;
+  for (size_t slot = kernel.variables.size(); slot < frame.known.size(); ++slot)
+    if (kernel.instructions[slot].level >= first)
+      frame.known[slot] = nullptr;
+}
+
+/// A frame for the first iteration of a loop.
+std::unique_ptr<Frame>
+Evaluator::Machine::enterLoop(Frame &frame, const Instruction &instruction) {
+  const Kernel &kernel = *instruction.kernel;
+  size_t numIndices = kernel.binder->indices.size();
   std::unique_ptr<Frame> inner = acquire(kernel);
   inner->parent = &frame;
   inner->parentSlots =
@@ -465,61 +414,100 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
     inner->values[i].lanes.assign({0});
   for (size_t i = numIndices; i < kernel.variables.size(); ++i)
     inner->values[i].assign(get(frame, instruction.operands[i]));
+  return inner;
+}
 
-  status.assign({0});
-  bool running = llvm::all_of(*bounds, [](int64_t bound) { return bound > 0; });
-  bool lost = false;
-  while (running) {
-    charge(operatorCost + kernel.instructions.size());
-    const Lanes &check =
-        isChecked ? get(*inner, kernel.roots[numSteps]).view() : status;
-    if (isChecked &&
-        (!check.flags.empty() || llvm::any_of(check.bits, [&](uint64_t bits) {
-          return bits != isCondition;
-        }))) {
-      Lanes earlier = status;
-      status.reset(std::max(earlier.size(), check.size()));
-      for (size_t i = 0; i < status.size(); ++i)
-        status.set(i, bothStatuses(earlier[i], {check[i].bits ^ isCondition,
-                                                check[i].flags}));
-      lost = status.isUniform() && status.bits[0] != 0;
-      if (lost)
-        break;
-    }
-    if (loop.op == Op::While) {
-      Datum goesOn = get(*inner, kernel.roots.back()).view()[0];
-      lost = goesOn.flags != 0;
-      if (lost)
-        status.assign({0, Datum::Unspecified});
-      if (lost || !goesOn.bits)
-        break;
-    }
+/// Adds the check of this iteration to `status`, in which 0 passes. Gives false
+/// if the loop has failed for every lane.
+bool Evaluator::Machine::checkIteration(Frame &frame, Lanes &status) {
+  const Binder &loop = *frame.kernel->binder;
+  uint64_t passes = passingBitsOf(loop);
+  const Lanes &check =
+      get(frame, frame.kernel->roots[loop.steps.size()]).view();
+  if (check.flags.empty() &&
+      llvm::all_of(check.bits, [&](uint64_t bits) { return bits == passes; }))
+    return true;
+  Lanes earlier = status;
+  status.reset(std::max(earlier.size(), check.size()));
+  for (size_t i = 0; i < status.size(); ++i)
+    status.set(
+        i, bothStatuses(earlier[i], {check[i].bits ^ passes, check[i].flags}));
+  return !status.isUniform() || status.bits[0] == 0;
+}
 
-    for (size_t i = 0; i < numSteps; ++i)
-      result.tuple[i].assign(get(*inner, kernel.roots[i]));
-    for (size_t i = 0; i < numSteps; ++i)
-      inner->values[numIndices + i].swap(result.tuple[i]);
+/// Each step reads the old accumulators, so the new ones wait in `scratch`.
+void Evaluator::Machine::takeStep(Frame &frame, Value &scratch) {
+  const Kernel &kernel = *frame.kernel;
+  for (size_t i = 0; i < kernel.binder->steps.size(); ++i)
+    scratch.tuple[i].assign(get(frame, kernel.roots[i]));
+  swapAccumulators(frame, scratch.tuple);
+}
 
-    int changed = static_cast<int>(numIndices) - 1;
-    for (; changed >= 0; --changed) {
-      uint64_t &i = inner->values[changed].lanes.bits[0];
-      if (++i < static_cast<uint64_t>((*bounds)[changed]))
-        break;
-      i = 0;
-    }
-    running = changed >= 0 || loop.op == Op::While;
-    for (size_t slot = kernel.variables.size(); slot < inner->known.size();
-         ++slot)
-      if (kernel.instructions[slot].level >= std::max(changed, 0))
-        inner->known[slot] = nullptr;
+// These two leave the last accumulators in `frame`, and the status in `result`.
+// They give false if the loop stopped short.
+
+bool Evaluator::Machine::runFold(Frame &frame, ArrayRef<int64_t> bounds,
+                                 bool isChecked, Value &result) {
+  if (llvm::any_of(bounds, [](int64_t bound) { return bound <= 0; }))
+    return true;
+  while (true) {
+    charge(operatorCost + frame.kernel->instructions.size());
+    if (isChecked && !checkIteration(frame, result.tuple.back().lanes))
+      return false;
+    takeStep(frame, result);
+    std::optional<int> changed = advanceIndices(frame, bounds);
+    if (!changed)
+      return true;
+    forgetFrom(frame, *changed);
   }
+}
 
-  for (size_t i = 0; i < numSteps; ++i)
-    inner->values[numIndices + i].swap(result.tuple[i]);
+bool Evaluator::Machine::runWhile(Frame &frame, Value &result) {
+  Lanes &status = result.tuple.back().lanes;
+  while (true) {
+    charge(operatorCost + frame.kernel->instructions.size());
+    // It is always checked, since after a failure it may never end.
+    if (!checkIteration(frame, status))
+      return false;
+    Datum goesOn = get(frame, frame.kernel->roots.back()).view()[0];
+    if (goesOn.flags) {
+      status.assign({0, Datum::Unspecified});
+      return false;
+    }
+    if (!goesOn.bits)
+      return true;
+    takeStep(frame, result);
+    forgetFrom(frame, 0);
+  }
+}
+
+/// The result is a tuple of the last accumulators, and then the status.
+void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
+                                 Value &result) {
+  const Binder &loop = *instruction.kernel->binder;
+  result.tuple.resize(loop.steps.size() + 1);
+  Lanes &status = result.tuple.back().lanes;
+  auto leaveUnspecified = [&] {
+    for (auto [value, init] : llvm::zip(result.tuple, loop.inits))
+      fill(value, init.sort(), {0, Datum::Unspecified});
+  };
+
+  std::optional<SmallVector<int64_t>> bounds = boundsOf(frame, instruction);
+  if (!bounds) {
+    status.assign({0, Datum::Unspecified});
+    return leaveUnspecified();
+  }
+  std::unique_ptr<Frame> inner = enterLoop(frame, instruction);
+  status.assign({0});
+  bool isComplete =
+      loop.op == Op::While
+          ? runWhile(*inner, result)
+          : runFold(*inner, *bounds, instruction.isChecked, result);
+  swapAccumulators(*inner, result.tuple);
   for (uint64_t &bits : status.bits)
-    bits ^= isCondition;
-  if (lost)
-    giveUp();
+    bits ^= passingBitsOf(loop);
+  if (!isComplete)
+    leaveUnspecified();
   release(std::move(inner));
 }
 
