@@ -9,6 +9,7 @@ void addBufferizationOps(OpTable &ops);
 void addControlFlowOps(OpTable &ops);
 void addIndexOps(OpTable &ops);
 void addLinalgPackOps(OpTable &ops);
+void addLinalgSoftmaxOps(OpTable &ops);
 void addLinalgStructuredOps(OpTable &ops);
 void addLinalgWinogradOps(OpTable &ops);
 void addLoopOps(OpTable &ops);
@@ -23,7 +24,9 @@ void addTosaFourierOps(OpTable &ops);
 void addTosaGraphOps(OpTable &ops);
 void addTosaImageOps(OpTable &ops);
 void addTosaLayoutOps(OpTable &ops);
+void addTosaPoolingOps(OpTable &ops);
 void addTosaReductionOps(OpTable &ops);
+void addTosaRescaleOps(OpTable &ops);
 void addTosaRules(OpTable &ops);
 void addTosaShapeOps(OpTable &ops);
 void addValueOps(OpTable &ops);
@@ -37,6 +40,7 @@ const OpTable &allOps() {
                      addControlFlowOps,
                      addIndexOps,
                      addLinalgPackOps,
+                     addLinalgSoftmaxOps,
                      addLinalgStructuredOps,
                      addLinalgWinogradOps,
                      addLoopOps,
@@ -51,7 +55,9 @@ const OpTable &allOps() {
                      addTosaGraphOps,
                      addTosaImageOps,
                      addTosaLayoutOps,
+                     addTosaPoolingOps,
                      addTosaReductionOps,
+                     addTosaRescaleOps,
                      addTosaRules,
                      addTosaShapeOps,
                      addValueOps})

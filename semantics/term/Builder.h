@@ -3,6 +3,8 @@
 
 #include "semantics/term/Operators.h"
 
+#include <array>
+
 namespace tosatv {
 
 using Shape = Terms;
@@ -18,6 +20,13 @@ struct Tensor {
   Term operator()(Indices index) const { return read(data, index); }
   template <std::same_as<Term>... Ts> Term operator()(Ts... index) const {
     return read(data, Terms{index...});
+  }
+  /// The shape of a tensor of rank `Rank`, for a structured binding.
+  template <size_t Rank> std::array<Term, Rank> sizes() const {
+    std::array<Term, Rank> result;
+    for (auto [size, own] : llvm::zip_equal(result, shape))
+      size = own;
+    return result;
   }
 };
 
@@ -45,6 +54,14 @@ public:
   Shape indices(ArrayRef<int64_t> values);
 
   Tensor tensor(Indices shape, function_ref<Term(Indices)> element);
+  /// The same with named indices: `tensor({m, n}, [&](Term i, Term j) {...})`.
+  template <size_t Rank, typename Element>
+    requires(!std::invocable<Element, Indices>)
+  Tensor tensor(const Term (&shape)[Rank], Element element) {
+    return tensor(Indices(shape), [&](Indices index) {
+      return spread(element, std::make_index_sequence<Rank>(), index);
+    });
+  }
   /// Several tensors of one shape, computed together.
   SmallVector<Tensor, 2> tensors(Indices shape,
                                  function_ref<Terms(Indices)> elements);
@@ -54,6 +71,14 @@ public:
   Terms fold(Indices bounds, ArrayRef<Term> inits,
              function_ref<Terms(ArrayRef<Term>, Indices)> step);
   Term fold(Indices bounds, Term init, function_ref<Term(Term, Indices)> step);
+  /// The same with named indices, which `step` takes after the accumulator.
+  template <size_t Rank, typename Step>
+    requires(!std::invocable<Step, Term, Indices>)
+  Term fold(const Term (&bounds)[Rank], Term init, Step step) {
+    return fold(Indices(bounds), init, [&](Term accumulator, Indices index) {
+      return spread(step, std::make_index_sequence<Rank>(), index, accumulator);
+    });
+  }
   /// The first state for which `step` does not go on. `step` gives whether to
   /// go on, and the next state.
   Terms iterate(ArrayRef<Term> inits,
@@ -74,6 +99,13 @@ public:
   Context &context;
 
 private:
+  /// Calls `body` with `first`, and then with each entry of `index`.
+  template <typename Body, size_t... D>
+  static Term spread(Body &body, std::index_sequence<D...>, Indices index,
+                     std::same_as<Term> auto... first) {
+    return body(first..., index[D]...);
+  }
+
   Term statusOf(function_ref<void()> body);
   Terms variablesLike(ArrayRef<Term> terms);
   Terms finishLoop(const Binder &loop);

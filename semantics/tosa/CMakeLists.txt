@@ -2,11 +2,14 @@ add_layer(tosa MLIR ABOVE core SOURCES
   BlockScaled.cpp
   Conversion.cpp
   Convolution.cpp
+  DotProduct.cpp
   Elementwise.cpp
   Fourier.cpp
   Graph.cpp
   Image.cpp
   Layout.cpp
+  Pooling.cpp
   Reduction.cpp
+  Rescale.cpp
   Shape.cpp
   Tosa.cpp)

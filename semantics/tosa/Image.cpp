@@ -8,98 +8,102 @@ using namespace mlir::tosa;
 namespace tosatv {
 namespace {
 
-/// Where an output position falls between two input positions.
+/// Where an output position falls between the input positions `i0` and `i1`.
 struct Sample {
-  Term low, high;
-  /// The distance from `low`, in units of 1 / `unit`.
-  Term distance, unit;
+  Term i0, i1;
+  /// The distance from `i0`, in units of 1 / `scaleN`.
+  Term remainder, scaleN;
 };
 
-/// The height or the width of a resize.
+/// The height or the width of a resize, with its ERROR_IFs. The scale is
+/// `scaleN` / `scaleD`.
 struct Axis {
   Axis(Translator &b, ResizeOp op, size_t d)
       : inputSize(b[op.getInput()].shape[d + 1]),
-        numerator(b[op.getScale()].shape[2 * d]),
-        denominator(b[op.getScale()].shape[2 * d + 1]),
+        scaleN(b[op.getScale()].shape[2 * d]),
+        scaleD(b[op.getScale()].shape[2 * d + 1]),
         offset(b[op.getOffset()].shape[d]) {
     Term border = b[op.getBorder()].shape[d];
-    b.require(between(numerator, 1, 2048) & (denominator > 0) &
-                  (denominator < numerator * 16),
+    b.require(between(scaleN, 1, 2048) & (scaleD > 0) & (scaleD < scaleN * 16),
               "a scale must be above 1/16, with a numerator from 1 to 2048");
-    b.require((offset >= -numerator) & (offset < numerator * 16),
+    b.require((offset >= -scaleN) & (offset < scaleN * 16),
               "an offset must be from -1 up to 16 pixels");
-    b.require((border >= numerator * -16) & (border < numerator),
+    b.require((border >= scaleN * -16) & (border < scaleN),
               "a border must be from -16 up to 1 pixel");
-    Term span = (inputSize - 1) * numerator - offset + border;
-    b.require(eq(span % denominator, 0),
-              "the scale must give a whole output size");
-    outputSize = span / denominator + 1;
+    Term span = (inputSize - 1) * scaleN - offset + border;
+    b.require(eq(span % scaleD, 0), "the scale must give a whole output size");
+    outputSize = span / scaleD + 1;
     b.require(max(inputSize, outputSize) < 16384,
               "an image must be smaller than 16384");
   }
 
   Sample sample(Term output) const {
-    Term position = output * denominator + offset, pixel = position / numerator;
-    return {max(pixel, 0), min(pixel + 1, inputSize - 1), position % numerator,
-            numerator};
+    Term position = output * scaleD + offset, pixel = position / scaleN;
+    return {max(pixel, 0), min(pixel + 1, inputSize - 1), position % scaleN,
+            scaleN};
   }
 
-  Term inputSize, outputSize, numerator, denominator, offset;
+  Term inputSize, outputSize, scaleN, scaleD, offset;
 };
 
 } // namespace
 
-/// The weights of `high` and of `low`.
-static std::pair<Term, Term> weightsOf(const Sample &sample, Sort sort) {
-  auto number = [&](Term index) {
-    return sort.isFloat()
-               ? convert(Op::SIToFP, fromIndex(index, Sort::integer(32)), sort)
-               : fromIndex(index, sort);
-  };
-  Term distance = number(sample.distance), unit = number(sample.unit);
+/// How far a sample is from `i0`, and how far `i1` would be: the
+/// specification's `dy` and `unit_y`, or `dx` and `unit_x`.
+static std::pair<Term, Term> distanceAndUnit(const Sample &sample, Sort sort) {
   if (!sort.isFloat())
-    return {distance, unit - distance};
-  return {distance / unit, like(unit, 1) - distance / unit};
+    return {fromIndex(sample.remainder, sort), fromIndex(sample.scaleN, sort)};
+  auto real = [&](Term index) {
+    return convert(Op::SIToFP, fromIndex(index, Sort::integer(32)), sort);
+  };
+  Term distance = real(sample.remainder) / real(sample.scaleN);
+  return {distance, like(distance, 1)};
 }
 
+static Term nearest(const Sample &sample, Sort sort) {
+  Term isPastHalf = sample.remainder * 2 >= sample.scaleN;
+  if (sort.isFloat()) {
+    Term distance = distanceAndUnit(sample, sort).first;
+    isPastHalf = distance >= realLike(distance, 0.5);
+  }
+  return select(isPastHalf, sample.i1, sample.i0);
+}
+
+/// RESIZE, section 2.12.1.
 static Tensor resizeImage(Translator &b, ResizeOp op) {
   Tensor input = operandOfRank(b, op.getInput(), 4);
+  auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
   Number in(b, op.getInput()), out(b, op.getType());
-  Axis height(b, op, 0), width(b, op, 1);
-  Shape shape{input.shape[0], height.outputSize, width.outputSize,
-              input.shape[3]};
-  return b.tensor(shape, [&](Indices i) {
-    Sample y = height.sample(i[1]), x = width.sample(i[2]);
-    auto pixel = [&](Term row, Term column) {
-      b.require(inBounds(row, height.inputSize) &
-                    inBounds(column, width.inputSize),
+  Axis rows(b, op, 0), cols(b, op, 1);
+
+  auto pixelAt = [&](Term n, Term oy, Term ox, Term c) {
+    // This is no ERROR_IF, but what `tensor_read` requires of every read. An
+    // offset or a border can carry a sample past the last pixel.
+    auto pixel = [&](Term iy, Term ix) {
+      b.require(inBounds(iy, inHeight) & inBounds(ix, inWidth),
                 "a sample must lie in the image");
-      return input(i[0], row, column, i[3]);
+      return input(n, iy, ix, c);
     };
+    Sample y = rows.sample(oy), x = cols.sample(ox);
     if (op.getMode() == ResizeMode::NEAREST_NEIGHBOR) {
-      auto nearest = [&](const Sample &sample) {
-        Term isHigh = out.isFloat() ? weightsOf(sample, out.sort).first >=
-                                          b.real(out.sort, 0.5)
-                                    : sample.distance * 2 >= sample.unit;
-        return select(isHigh, sample.high, sample.low);
-      };
+      Term value = pixel(nearest(y, out.sort), nearest(x, out.sort));
       // A float is only moved, and so is not flushed.
-      Term value = pixel(nearest(y), nearest(x));
       return in.sort == out.sort ? value : in.to(out.sort, value);
     }
-    auto [down, up] = weightsOf(y, out.sort);
-    auto [right, left] = weightsOf(x, out.sort);
-    Term sum;
-    for (auto [row, rowWeight] : {std::pair(y.low, up), {y.high, down}})
-      for (auto [column, columnWeight] :
-           {std::pair(x.low, left), {x.high, right}}) {
-        Term share = out.multiply(
-            out.multiply(in.to(out.sort, pixel(row, column)), rowWeight),
-            columnWeight);
-        sum = sum ? out.flush(sum + share) : share;
-      }
-    return sum;
-  });
+
+    Term iy0 = y.i0, iy1 = y.i1, ix0 = x.i0, ix1 = x.i1;
+    auto [dy, unitY] = distanceAndUnit(y, out.sort);
+    auto [dx, unitX] = distanceAndUnit(x, out.sort);
+    auto weigh = [&](Term value, Term alongY, Term alongX) {
+      return out.multiply(out.multiply(in.to(out.sort, value), alongY), alongX);
+    };
+    Term acc = weigh(pixel(iy0, ix0), unitY - dy, unitX - dx);
+    acc = out.flush(acc + weigh(pixel(iy0, ix1), unitY - dy, dx));
+    acc = out.flush(acc + weigh(pixel(iy1, ix0), dy, unitX - dx));
+    return out.flush(acc + weigh(pixel(iy1, ix1), dy, dx));
+  };
+  return b.tensor({batches, rows.outputSize, cols.outputSize, channels},
+                  pixelAt);
 }
 
 void addTosaImageOps(OpTable &ops) {

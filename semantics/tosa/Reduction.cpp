@@ -1,4 +1,4 @@
-// Reductions along an axis (section 2.9), argmax, and pooling (section 2.3).
+// Reductions along an axis (section 2.9), and argmax.
 
 #include "semantics/tosa/Tosa.h"
 
@@ -26,14 +26,15 @@ static Tensor reduce(Translator &b, OpType op, Term init,
   Shape shape = input.shape;
   shape[axis] = b.index(1);
   return b.tensor(shape, [&](Indices i) {
-    return b.fold(input.shape[axis], init, [&](Term acc, Indices k) {
+    return b.fold({input.shape[axis]}, init, [&](Term acc, Term k) {
       Terms index(i);
-      index[axis] = k[0];
+      index[axis] = k;
       return step(acc, input(index));
     });
   });
 }
 
+/// REDUCE_MAX and REDUCE_MIN, sections 2.9.3 and 2.9.4.
 template <typename OpType, Op Kind>
 static Tensor reduceExtreme(Translator &b, OpType op) {
   Number number(b, op.getInput());
@@ -52,6 +53,7 @@ static Tensor reduceExtreme(Translator &b, OpType op) {
   });
 }
 
+/// REDUCE_SUM, section 2.9.6.
 static Tensor reduceSum(Translator &b, ReduceSumOp op) {
   Number number(b, op.getInput());
   bool widens = number.sort == Sort::floating(APFloat::BFloat());
@@ -65,6 +67,7 @@ static Tensor reduceSum(Translator &b, ReduceSumOp op) {
                   [&](Indices i) { return acc.to(number.sort, sums(i)); });
 }
 
+/// ARGMAX, section 2.3.1.
 static Tensor argmax(Translator &b, ArgMaxOp op) {
   Tensor input = b[op.getInput()];
   Number number(b, op.getInput()), output(b, op.getType());
@@ -99,124 +102,8 @@ static Tensor argmax(Translator &b, ArgMaxOp op) {
   });
 }
 
-namespace {
-
-/// The windows of a pooling op over [batch, height, width, channel].
-template <typename OpType> struct Pool {
-  Pool(Translator &b, OpType op)
-      : b(b), op(op), input(operandOfRank(b, op.getInput(), 4)),
-        shape(input.shape) {
-    for (size_t d = 0; d < 2; ++d) {
-      int64_t before = op.getPad()[2 * d], after = op.getPad()[2 * d + 1],
-              kernel = op.getKernel()[d];
-      b.requireStatically(
-          std::min(before, after) >= 0 && std::max(before, after) < kernel,
-          "padding must be at least 0 and below the kernel size");
-      shape[d + 1] = slidingSize(b, input.shape[d + 1], b.index(kernel),
-                                 before + after, op.getStride()[d]);
-    }
-  }
-
-  Term start(Indices out, size_t d) {
-    return out[d + 1] * op.getStride()[d] - op.getPad()[2 * d];
-  }
-  bool isPadded(size_t d) {
-    return op.getPad()[2 * d] != 0 || op.getPad()[2 * d + 1] != 0;
-  }
-
-  /// Folds over the elements of a window that are not padding.
-  Term fold(Indices out, Term init, function_ref<Term(Term, Term)> step) {
-    return b.fold(b.indices(op.getKernel()), init, [&](Term acc, Indices k) {
-      Terms index{out[0], start(out, 0) + k[0], start(out, 1) + k[1], out[3]};
-      Term isReal = b.boolean(true);
-      for (size_t d = 0; d < 2; ++d)
-        if (isPadded(d))
-          isReal = isReal & inBounds(index[d + 1], input.shape[d + 1]);
-      return b.ifElse(
-          isReal, [&] { return step(acc, input(index)); }, [&] { return acc; });
-    });
-  }
-
-  /// How many elements `fold` visits.
-  Term count(Indices out) {
-    Term total = b.index(1);
-    for (size_t d = 0; d < 2; ++d) {
-      Term kernel = b.index(op.getKernel()[d]), first = start(out, d);
-      total =
-          total * (isPadded(d) ? kernel + min(first, 0) +
-                                     min(input.shape[d + 1] - first - kernel, 0)
-                               : kernel);
-    }
-    return total;
-  }
-
-  Translator &b;
-  OpType op;
-  Tensor input;
-  Shape shape;
-};
-
-} // namespace
-
-static Tensor maxPool(Translator &b, MaxPool2dOp op) {
-  Pool pool(b, op);
-  Number number(b, op.getInput());
-  return b.tensor(pool.shape, [&](Indices i) {
-    return pool.fold(
-        i, number.extremeInit(Op::Max, op.getNanMode()), [&](Term acc, Term x) {
-          return number.extreme(Op::Max, acc, number.flush(x), op.getNanMode());
-        });
-  });
-}
-
-/// `sum` / `count`, by the multiplier and shift that stand for 1 / `count`.
-static Term divideByScaling(Translator &b, Term sum, Term count) {
-  Sort wide = Sort::integer(64);
-  Term bits = like(count, 32) - apply(Op::Clz, count - 1);
-  Term numerator = b.constant(wide, (1 << 30) + 1)
-                   << resize(bits, wide, /*isUnsigned=*/true);
-  Term multiplier = resize(
-      apply(Op::UDiv, numerator, resize(count, wide, /*isUnsigned=*/true)),
-      count.sort());
-  Term shift = resize(bits, Sort::integer(8)) + 30;
-  requireScalable(b, sum, multiplier, shift);
-  return resize(scaleAndRound(sum, multiplier, shift, /*doubleRound=*/false),
-                sum.sort());
-}
-
-static Tensor averagePool(Translator &b, AvgPool2dOp op) {
-  Pool pool(b, op);
-  Number in(b, op.getInput()), acc(b, op.getAccType()), out(b, op.getType());
-  Term inputZero = in.to(acc.sort, in.zeroPoint(op.getInputZp()));
-  Term outputZero = out.to(acc.sort, out.zeroPoint(op.getOutputZp()));
-  return b.tensor(pool.shape, [&](Indices i) {
-    Term count = fromIndex(pool.count(i), Sort::integer(32));
-    if (acc.isFloat()) {
-      Term sum = pool.fold(i, acc.sumInit(), [&](Term sum, Term x) {
-        return acc.add(sum, in.to(acc.sort, x));
-      });
-      Term divisor = convert(Op::SIToFP, count, acc.sort);
-      return acc.to(out.sort, b.reads(Knob::AverageByReciprocal)
-                                  ? sum * acc.flush(like(sum, 1) / divisor)
-                                  : sum / divisor);
-    }
-    // The checks are those of the centred sum. Its value is taken with the
-    // zero points removed at once, which is the same integer.
-    pool.fold(i, acc.sumInit(), [&](Term sum, Term x) {
-      return acc.add(sum, acc.subtract(in.to(acc.sort, x), inputZero));
-    });
-    Term sum = pool.fold(i, acc.sumInit(), [&](Term sum, Term x) {
-      return sum + in.to(acc.sort, x);
-    }) - resize(count, acc.sort) * inputZero;
-    return out.clip(acc.add(divideByScaling(b, sum, count), outputZero));
-  });
-}
-
 void addTosaReductionOps(OpTable &ops) {
   ops.add("2.3.1", argmax);
-  ops.add("2.3.2", averagePool);
-  ops.add("2.3.8", maxPool);
-
   ops.add("2.9.1", [](Translator &b, ReduceAllOp op) {
     Number(b, op.getInput()).requireInteger();
     return reduce(b, op, b.constant(b.elementOf(op), -1), std::bit_and<>());
@@ -237,9 +124,7 @@ void addTosaReductionOps(OpTable &ops) {
 
   ops.reads<ArgMaxOp, ReduceAllOp, ReduceAnyOp, ReduceMaxOp, ReduceMinOp,
             ReduceProductOp, ReduceSumOp>({"axis"});
-  ops.reads<ArgMaxOp, MaxPool2dOp, ReduceMaxOp, ReduceMinOp>({"nan_mode"});
-  ops.reads<AvgPool2dOp, MaxPool2dOp>({"kernel", "pad", "stride"});
-  ops.reads<AvgPool2dOp>({"acc_type"});
+  ops.reads<ArgMaxOp, ReduceMaxOp, ReduceMinOp>({"nan_mode"});
 }
 
 } // namespace tosatv

@@ -29,14 +29,22 @@ Term onlyElement(Translator &b, const Tensor &tensor) {
   return tensor(Terms(tensor.rank(), b.index(0)));
 }
 
-Term slidingSize(Translator &b, Term input, Term extent, int64_t padding,
-                 int64_t stride) {
+Slide::Slide(Translator &b, Term inputSize, Term kernelSize,
+             ArrayRef<int64_t> padding, int64_t stride, int64_t dilation)
+    : inputSize(inputSize), kernelSize(kernelSize), padBefore(padding[0]),
+      padAfter(padding[1]), stride(stride), dilation(dilation) {
   b.requireStatically(stride >= 1, "a stride must be positive");
-  Term slack = input + padding - extent;
+  Term extent = (kernelSize - 1) * dilation + 1,
+       slack = inputSize + (padBefore + padAfter) - extent;
   b.require(
       eq(slack % stride, 0),
       "the stride must divide what the window leaves of the padded input");
-  return slack / stride + 1;
+  outputSize = slack / stride + 1;
+}
+
+Term Slide::contains(Term position) const {
+  return padBefore == 0 && padAfter == 0 ? position.context().boolean(true)
+                                         : inBounds(position, inputSize);
 }
 
 static Term broadcastSize(Translator &b, Term x, Term y) {
@@ -193,15 +201,27 @@ Term scaleAndRound(Term value, Term multiplier, Term shift, bool doubleRound) {
   return sum >> amount;
 }
 
-void requireScalable(Translator &b, Term value, Term multiplier, Term shift) {
+static void requireScale(Translator &b, Term multiplier, Term shift) {
   b.require(multiplier >= 0, "a multiplier must not be negative");
   b.require(between(shift, 2, 62), "a shift must be from 2 to 62");
-  if (multiplier.sort().width < 32)
-    return;
+}
+
+Term applyScale32(Translator &b, Term value, Term multiplier, Term shift,
+                  bool doubleRound) {
+  requireScale(b, multiplier, shift);
   Sort wide = Sort::integer(64);
   Term limit = b.constant(wide, 1) << (resize(shift, wide) - 1);
   b.require((resize(value, wide) >= -limit) & (resize(value, wide) < limit),
             "a scaled value must fit in as many bits as the shift");
+  return resize(scaleAndRound(value, multiplier, shift, doubleRound),
+                Sort::integer(32));
+}
+
+Term applyScale16(Translator &b, Term value, Term multiplier, Term shift) {
+  requireScale(b, multiplier, shift);
+  Term scaled = scaleAndRound(value, multiplier, shift, /*doubleRound=*/false);
+  b.require(fitsIn(scaled, 32), "a scaled value must fit in 32 bits");
+  return resize(scaled, Sort::integer(32));
 }
 
 } // namespace tosatv

@@ -19,9 +19,20 @@ Term onlyElement(Translator &b, const Tensor &tensor);
 inline Term onlyElement(Translator &b, mlir::Value value) {
   return onlyElement(b, b[value]);
 }
-/// The size of an output along which a window of `extent` slides.
-Term slidingSize(Translator &b, Term input, Term extent, int64_t padding,
-                 int64_t stride);
+
+/// How a kernel slides along one spatial dimension of an input.
+struct Slide {
+  /// `padding` is that before and that after the input.
+  Slide(Translator &b, Term inputSize, Term kernelSize,
+        ArrayRef<int64_t> padding, int64_t stride, int64_t dilation = 1);
+
+  /// Whether a position that the kernel reaches is in the input, and is not
+  /// padding.
+  Term contains(Term position) const;
+
+  Term inputSize, kernelSize, outputSize;
+  int64_t padBefore, padAfter, stride, dilation;
+};
 
 /// Applies `function` to the elements of the operands, broadcast to one shape.
 Tensor elementwise(Translator &b, mlir::ValueRange operands,
@@ -76,7 +87,10 @@ private:
 
 /// value * multiplier / 2 ^ shift in 64 bits, with ties rounded up.
 Term scaleAndRound(Term value, Term multiplier, Term shift, bool doubleRound);
-/// What scaling by a 16-bit or 32-bit multiplier asks of its operands.
-void requireScalable(Translator &b, Term value, Term multiplier, Term shift);
+/// The specification's `apply_scale_32`, for a 32-bit value and multiplier.
+Term applyScale32(Translator &b, Term value, Term multiplier, Term shift,
+                  bool doubleRound);
+/// Its `apply_scale_16`, for a 16-bit multiplier. Both give 32 bits.
+Term applyScale16(Translator &b, Term value, Term multiplier, Term shift);
 
 } // namespace tosatv

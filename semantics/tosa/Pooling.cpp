@@ -1,0 +1,121 @@
+// The pooling ops of section 2.3.
+
+#include "semantics/tosa/Tosa.h"
+
+using namespace mlir;
+using namespace mlir::tosa;
+
+namespace tosatv {
+
+/// Spatial dimension `d` of a pooling op, counted from 0.
+template <typename OpType>
+static Slide slideOf(Translator &b, OpType op, size_t d, Term inputSize) {
+  ArrayRef<int64_t> pad = op.getPad().slice(2 * d, 2);
+  int64_t kernel = op.getKernel()[d];
+  b.requireStatically(std::min(pad[0], pad[1]) >= 0 &&
+                          std::max(pad[0], pad[1]) < kernel,
+                      "padding must be at least 0 and below the kernel size");
+  return {b, inputSize, b.index(kernel), pad, op.getStride()[d]};
+}
+
+/// MAX_POOL2D, section 2.3.8.
+static Tensor maxPool(Translator &b, MaxPool2dOp op) {
+  Tensor input = operandOfRank(b, op.getInput(), 4);
+  auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
+  Slide rows = slideOf(b, op, 0, inHeight), cols = slideOf(b, op, 1, inWidth);
+  Number number(b, op.getInput());
+  NanPropagationMode nanMode = op.getNanMode();
+
+  auto maximumAt = [&](Term n, Term oy, Term ox, Term c) {
+    auto visit = [&](Term acc, Term ky, Term kx) {
+      Term y = oy * rows.stride - rows.padBefore + ky;
+      Term x = ox * cols.stride - cols.padBefore + kx;
+      Term value = number.flush(input(n, y, x, c));
+      return select(rows.contains(y) & cols.contains(x),
+                    number.extreme(Op::Max, acc, value, nanMode), acc);
+    };
+    return b.fold({rows.kernelSize, cols.kernelSize},
+                  number.extremeInit(Op::Max, nanMode), visit);
+  };
+  return b.tensor({batches, rows.outputSize, cols.outputSize, channels},
+                  maximumAt);
+}
+
+/// How much of a kernel that starts at `first` lies in the input.
+static Term countFrom(const Slide &slide, Term first) {
+  if (slide.padBefore == 0 && slide.padAfter == 0)
+    return slide.kernelSize;
+  return slide.kernelSize + min(first, 0) +
+         min(slide.inputSize - first - slide.kernelSize, 0);
+}
+
+/// The multiplier and the shift that stand for 1 / `count`, which the
+/// specification calls `reciprocal_scale`.
+static std::pair<Term, Term> reciprocalScale(Translator &b, Term count) {
+  Sort wide = Sort::integer(64);
+  Term bits = like(count, 32) - apply(Op::Clz, count - 1);
+  Term numerator = b.constant(wide, (1 << 30) + 1)
+                   << resize(bits, wide, /*isUnsigned=*/true);
+  Term multiplier = resize(
+      apply(Op::UDiv, numerator, resize(count, wide, /*isUnsigned=*/true)),
+      count.sort());
+  return {multiplier, resize(bits, Sort::integer(8)) + 30};
+}
+
+/// AVG_POOL2D, section 2.3.2.
+static Tensor averagePool(Translator &b, AvgPool2dOp op) {
+  Tensor input = operandOfRank(b, op.getInput(), 4);
+  auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
+  Slide rows = slideOf(b, op, 0, inHeight), cols = slideOf(b, op, 1, inWidth);
+  Number in(b, op.getInput()), acc(b, op.getAccType()), out(b, op.getType());
+  Term inputZero = in.to(acc.sort, in.zeroPoint(op.getInputZp()));
+  Term outputZero = out.to(acc.sort, out.zeroPoint(op.getOutputZp()));
+
+  auto averageAt = [&](Term n, Term oy, Term ox, Term c) {
+    Term iy = oy * rows.stride - rows.padBefore;
+    Term ix = ox * cols.stride - cols.padBefore;
+    auto sumBy = [&](function_ref<Term(Term, Term)> add) {
+      auto visit = [&](Term sum, Term ky, Term kx) {
+        Term y = iy + ky, x = ix + kx;
+        Term value = in.to(acc.sort, input(n, y, x, c));
+        return b.ifElse(
+            rows.contains(y) & cols.contains(x),
+            [&] { return add(sum, value); }, [&] { return sum; });
+      };
+      return b.fold({rows.kernelSize, cols.kernelSize}, acc.sumInit(), visit);
+    };
+    Term count =
+        fromIndex(countFrom(rows, iy) * countFrom(cols, ix), Sort::integer(32));
+
+    if (acc.isFloat()) {
+      Term sum =
+          sumBy([&](Term sum, Term value) { return acc.add(sum, value); });
+      Term divisor = convert(Op::SIToFP, count, acc.sort);
+      return acc.to(out.sort, b.reads(Knob::AverageByReciprocal)
+                                  ? sum * acc.flush(like(sum, 1) / divisor)
+                                  : sum / divisor);
+    }
+    // The checks are those of the centred sum. Its value is taken with the
+    // zero points removed at once, which is the same integer.
+    sumBy([&](Term sum, Term value) {
+      return acc.add(sum, acc.subtract(value, inputZero));
+    });
+    Term sum = sumBy(std::plus<>()) - resize(count, acc.sort) * inputZero;
+    auto [multiplier, shift] = reciprocalScale(b, count);
+    Term mean = applyScale32(b, sum, multiplier, shift, /*doubleRound=*/false);
+    return out.clip(acc.add(resize(mean, acc.sort), outputZero));
+  };
+  return b.tensor({batches, rows.outputSize, cols.outputSize, channels},
+                  averageAt);
+}
+
+void addTosaPoolingOps(OpTable &ops) {
+  ops.add("2.3.2", averagePool);
+  ops.add("2.3.8", maxPool);
+
+  ops.reads<AvgPool2dOp, MaxPool2dOp>({"kernel", "pad", "stride"});
+  ops.reads<AvgPool2dOp>({"acc_type"});
+  ops.reads<MaxPool2dOp>({"nan_mode"});
+}
+
+} // namespace tosatv
