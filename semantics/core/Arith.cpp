@@ -2,7 +2,6 @@
 
 #include "semantics/translate/Freedom.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
@@ -50,13 +49,30 @@ Term shift(Op op, Term x, Term amount) {
                   apply(op, x, amount));
 }
 
-Term compareIntegers(StringRef predicate, Term x, Term y) {
-  if (predicate == "eq" || predicate == "ne")
-    return predicate == "eq" ? eq(x, y) : ne(x, y);
-  Op less = predicate.starts_with("u") ? Op::ULt : Op::Lt;
-  bool swapped = predicate.ends_with("gt") || predicate.ends_with("le");
-  Term strict = swapped ? apply(less, y, x) : apply(less, x, y);
-  return predicate.ends_with("e") ? ~strict : strict;
+Term compareIntegers(CmpIPredicate predicate, Term x, Term y) {
+  switch (predicate) {
+  case CmpIPredicate::eq:
+    return eq(x, y);
+  case CmpIPredicate::ne:
+    return ne(x, y);
+  case CmpIPredicate::slt:
+    return x < y;
+  case CmpIPredicate::sle:
+    return x <= y;
+  case CmpIPredicate::sgt:
+    return x > y;
+  case CmpIPredicate::sge:
+    return x >= y;
+  case CmpIPredicate::ult:
+    return ult(x, y);
+  case CmpIPredicate::ule:
+    return ~ult(y, x);
+  case CmpIPredicate::ugt:
+    return ult(y, x);
+  case CmpIPredicate::uge:
+    return ~ult(x, y);
+  }
+  llvm_unreachable("unknown predicate");
 }
 
 static Term compareFloats(CmpFPredicate predicate, Term x, Term y) {
@@ -244,7 +260,7 @@ static void addIntegerOps(OpTable &ops, StringRef section) {
   ops.addScalar<MinUIOp>(section, [](Args x) { return umin(x[0], x[1]); });
   ops.addScalar<MaxUIOp>(section, [](Args x) { return umax(x[0], x[1]); });
   ops.addScalar<CmpIOp>(section, [](Translator &, CmpIOp op, Args x) {
-    return compareIntegers(stringifyEnum(op.getPredicate()), x[0], x[1]);
+    return compareIntegers(op.getPredicate(), x[0], x[1]);
   });
 }
 

@@ -3,6 +3,8 @@
 
 #include "semantics/translate/OpTable.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 namespace tosatv {
 
 enum class Rounding : uint8_t { TowardZero, Down, Up };
@@ -16,7 +18,6 @@ Term divideUnsigned(Translator &b, Term x, Term y,
 Term remainder(Translator &b, Op op, Term x, Term y);
 /// Poison where the amount is not below the width.
 Term shift(Op op, Term x, Term amount);
-/// Takes a predicate as `arith.cmpi` spells it.
-Term compareIntegers(llvm::StringRef predicate, Term x, Term y);
+Term compareIntegers(mlir::arith::CmpIPredicate predicate, Term x, Term y);
 
 } // namespace tosatv

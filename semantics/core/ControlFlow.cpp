@@ -33,7 +33,7 @@ static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {
 
 static Object mutableGlobal(Translator &b, SymbolRefAttr name) {
   std::optional<Object> memref =
-      b.memory.global("@" + name.getRootReference().str());
+      b.memory.global(GlobalId::declaredAs(name.getRootReference()));
   if (!memref)
     b.unsupported("a global that is not a static tensor with known contents");
   return *memref;

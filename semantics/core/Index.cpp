@@ -8,6 +8,32 @@ using namespace mlir::index;
 
 namespace tosatv {
 
+static arith::CmpIPredicate inArith(IndexCmpPredicate predicate) {
+  switch (predicate) {
+  case IndexCmpPredicate::EQ:
+    return arith::CmpIPredicate::eq;
+  case IndexCmpPredicate::NE:
+    return arith::CmpIPredicate::ne;
+  case IndexCmpPredicate::SLT:
+    return arith::CmpIPredicate::slt;
+  case IndexCmpPredicate::SLE:
+    return arith::CmpIPredicate::sle;
+  case IndexCmpPredicate::SGT:
+    return arith::CmpIPredicate::sgt;
+  case IndexCmpPredicate::SGE:
+    return arith::CmpIPredicate::sge;
+  case IndexCmpPredicate::ULT:
+    return arith::CmpIPredicate::ult;
+  case IndexCmpPredicate::ULE:
+    return arith::CmpIPredicate::ule;
+  case IndexCmpPredicate::UGT:
+    return arith::CmpIPredicate::ugt;
+  case IndexCmpPredicate::UGE:
+    return arith::CmpIPredicate::uge;
+  }
+  llvm_unreachable("unknown predicate");
+}
+
 void addIndexOps(OpTable &ops) {
   llvm::StringRef section = "index dialect";
   ops.addScalar<AddOp>(section, [](Args x) { return x[0] + x[1]; });
@@ -48,7 +74,7 @@ void addIndexOps(OpTable &ops) {
   ops.addScalar<ShrUOp>(section,
                         [](Args x) { return shift(Op::LShr, x[0], x[1]); });
   ops.addScalar<CmpOp>(section, [](Translator &, CmpOp op, Args x) {
-    return compareIntegers(stringifyEnum(op.getPred()), x[0], x[1]);
+    return compareIntegers(inArith(op.getPred()), x[0], x[1]);
   });
   ops.addScalar<CastSOp>(section, [](Translator &b, CastSOp op, Args x) {
     return resize(x[0], b.elementOf(op));

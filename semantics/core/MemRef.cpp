@@ -10,7 +10,8 @@ using namespace mlir;
 namespace tosatv {
 
 static Object getGlobal(Translator &b, memref::GetGlobalOp op) {
-  if (std::optional<Object> memref = b.memory.global("@" + op.getName().str()))
+  if (std::optional<Object> memref =
+          b.memory.global(GlobalId::declaredAs(op.getName())))
     return *memref;
   auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
       op, op.getNameAttr());

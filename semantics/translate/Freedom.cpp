@@ -46,36 +46,36 @@ llvm::StringMap<size_t> countLooseTwins(const Program &program, Side side) {
   return counts;
 }
 
-/// The ops that share their choices with the current one. Ops of one kind do,
+/// What keeps the choices of the current op apart. Ops of one kind share them,
 /// so that one op of `before` can follow the copies that tiling or unrolling
 /// makes of it. With nothing to follow them, the ops of `after` share none.
-static std::string groupOf(Translator &b) {
-  std::string kind = b.op()->getName().getStringRef().str();
+static std::string variantOf(Translator &b) {
   auto isFreeZeroOfBefore = [](const Symbol &symbol) {
     return symbol.kind == Symbol::Choice && symbol.side == Side::Before &&
            symbol.knob == Knob::OrderedZeros;
   };
   if (b.side == Side::Before ||
       llvm::any_of(b.workspace.symbols, isFreeZeroOfBefore))
-    return kind;
-  return kind + " #" + std::to_string(b.workspace.symbols.size());
+    return "";
+  return " #" + std::to_string(b.workspace.symbols.size());
 }
 
 /// What `op` gives for operands that compare equal, in each of the four ways.
 static Term freeTie(Translator &b, Op op, Term x, Term y) {
-  std::string group = groupOf(b);
+  std::string variant = variantOf(b);
   // Canonicalization commutes just these ops, so they must choose apart.
   if (x.isConst() && !y.isConst() &&
       b.op()->hasTrait<mlir::OpTrait::IsCommutative>()) {
     std::swap(x, y);
-    group += " with its constant moved last";
+    variant += " with its constant moved last";
   }
-  auto orders = [&](const std::string &name) {
-    return b.workspace.choice(b.side, Knob::OrderedZeros, name,
-                              /*likely=*/true);
+  auto orders = [&](const std::string &which) {
+    return b.workspace.choice(b.side, Knob::OrderedZeros,
+                              b.op()->getName().getStringRef(), /*likely=*/true,
+                              which);
   };
-  Term ordersRising = orders(group);
-  Term ordersFalling = orders(group + " with swapped operands");
+  Term ordersRising = orders(variant);
+  Term ordersFalling = orders(variant + " with swapped operands");
   bool isMax = op == Op::Max;
   return select(ordersRising,
                 select(ordersFalling, apply(op, x, y), isMax ? y : x),

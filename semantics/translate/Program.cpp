@@ -18,8 +18,10 @@ Term Workspace::add(Symbol symbol, Sort sort) {
 }
 
 Tensor Workspace::addInput(const Twine &name, Type elementType, Sort element,
-                           std::optional<ArrayRef<int64_t>> shape) {
-  Symbol input{.name = name.str(), .value = {}, .type = elementType};
+                           std::optional<ArrayRef<int64_t>> shape,
+                           const Provenance &source) {
+  Symbol input{
+      .name = name.str(), .value = {}, .type = elementType, .source = source};
   if (!shape) {
     // As a mathematical integer, an index is far easier to reason about.
     if (elementType.isIndex())
@@ -27,8 +29,9 @@ Tensor Workspace::addInput(const Twine &name, Type elementType, Sort element,
     return {add(input, element), {}};
   }
   for (auto [d, size] : llvm::enumerate(*shape)) {
-    Symbol dynamic{
-        Symbol::Size, ("size " + Twine(d) + " of " + name).str(), {}, {}};
+    Symbol dynamic{Symbol::Size, ("size " + Twine(d) + " of " + name).str(),
+                   {},           {},
+                   source,       static_cast<unsigned>(d)};
     input.value.shape.push_back(ShapedType::isDynamic(size)
                                     ? add(dynamic, Sort::index())
                                     : context.index(size));
@@ -36,12 +39,21 @@ Tensor Workspace::addInput(const Twine &name, Type elementType, Sort element,
   return {add(input, element.tensor(shape->size())), input.value.shape};
 }
 
-Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely) {
+Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely,
+                       StringRef variant) {
+  std::string name = (opName + variant).str();
   for (const Symbol &symbol : llvm::reverse(symbols))
     if (symbol.kind == Symbol::Choice && symbol.side == side &&
-        symbol.knob == knob && symbol.name == opName)
+        symbol.knob == knob && symbol.name == name)
       return symbol.value.data;
-  return add({Symbol::Choice, opName.str(), {}, {}, knob, side, likely},
+  return add({.kind = Symbol::Choice,
+              .name = name,
+              .value = {},
+              .type = {},
+              .opName = opName,
+              .knob = knob,
+              .side = side,
+              .likely = likely},
              Sort::boolean());
 }
 
@@ -80,14 +92,16 @@ std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
   std::vector<Tensor> arguments;
   for (BlockArgument argument : function.getArguments()) {
     Type type = argument.getType(), elementType = getElementTypeOrSelf(type);
-    std::string name = "argument " + std::to_string(argument.getArgNumber());
+    unsigned number = argument.getArgNumber();
+    std::string name = "argument " + std::to_string(number);
     if (auto shape = dyn_cast<tosa::shapeType>(type)) {
       Tensor &sizes = arguments.emplace_back();
       for (int d = 0; d < shape.getRank(); ++d)
         sizes.shape.push_back(workspace
                                   .addInput(name + "[" + Twine(d) + "]",
                                             IndexType::get(type.getContext()),
-                                            Sort::index(), std::nullopt)
+                                            Sort::index(), std::nullopt,
+                                            {.argument = number, .entry = d})
                                   .data[0]);
       continue;
     }
@@ -97,8 +111,8 @@ std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
       shape = shaped.hasRank() ? SmallVector<int64_t>(shaped.getShape())
                                : SmallVector<int64_t>(ranks.consume_front(),
                                                       ShapedType::kDynamic);
-    arguments.push_back(
-        workspace.addInput(name, elementType, *sortOf(elementType), shape));
+    arguments.push_back(workspace.addInput(
+        name, elementType, *sortOf(elementType), shape, {.argument = number}));
   }
   return arguments;
 }

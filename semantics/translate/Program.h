@@ -18,6 +18,37 @@ namespace tosatv {
 
 enum class Side : uint8_t { Before, After };
 
+/// State that outlives a call.
+struct GlobalId {
+  enum Kind : uint8_t {
+    Declared,      ///< A variable or a mutable global.
+    ExternalState, ///< What orders the calls to functions without a body.
+  };
+
+  static GlobalId declaredAs(llvm::StringRef symbol) {
+    return {Declared, symbol.str()};
+  }
+  static GlobalId externalState() { return {ExternalState, ""}; }
+
+  bool isDeclared() const { return kind == Declared; }
+  /// What a report calls it.
+  std::string describe() const {
+    return isDeclared() ? "@" + symbol : "the sequence of external calls";
+  }
+  auto operator<=>(const GlobalId &) const = default;
+
+  Kind kind;
+  std::string symbol;
+};
+
+/// Where an input comes from. Nothing is set for an elided constant.
+struct Provenance {
+  std::optional<unsigned> argument = {};
+  /// Which entry of an argument that is a `!tosa.shape`.
+  std::optional<unsigned> entry = {};
+  std::optional<GlobalId> global = {};
+};
+
 struct Symbol {
   enum Kind : uint8_t {
     Data,   ///< An argument, a global or an elided constant.
@@ -26,13 +57,21 @@ struct Symbol {
   };
 
   Kind kind = Data;
+  /// What a report calls it.
   std::string name;
   /// A scalar has no shape.
   Tensor value;
   /// Of an element, as the program spells it.
   mlir::Type type;
 
-  // For a choice, whose name is the kind of op.
+  /// Of data, or of the data that a size belongs to.
+  Provenance source = {};
+  /// For a size.
+  unsigned dimension = 0;
+
+  // For a choice. Its name is the kind of op, and then whatever tells it from
+  // that kind's other choices for the knob.
+  llvm::StringRef opName = {};
   Knob knob = {};
   Side side = {};
   bool likely = true;
@@ -53,8 +92,11 @@ public:
 
   /// A new input, with a size symbol for each dynamic entry of `shape`.
   Tensor addInput(const llvm::Twine &name, mlir::Type elementType, Sort element,
-                  std::optional<ArrayRef<int64_t>> shape);
-  Term choice(Side side, Knob knob, llvm::StringRef opName, bool likely);
+                  std::optional<ArrayRef<int64_t>> shape,
+                  const Provenance &source = {});
+  /// Ops of one kind share a choice, unless their `variant`s differ.
+  Term choice(Side side, Knob knob, llvm::StringRef opName, bool likely,
+              llvm::StringRef variant = "");
   /// The payload of the opaque function with this description.
   uint64_t opaqueFunction(llvm::StringRef description) {
     return opaqueFunctions.try_emplace(description, opaqueFunctions.size())
@@ -69,7 +111,8 @@ public:
   std::deque<Symbol> symbols;
   std::vector<Rule> rules;
   /// Inputs that both functions find by name.
-  llvm::StringMap<Tensor> globals, elidedConstants;
+  std::map<GlobalId, Tensor> globals;
+  llvm::StringMap<Tensor> elidedConstants;
   /// The elided constants of `before` that `after` may not share. They are
   /// opaque, so that no refutation chooses their contents.
   llvm::StringSet<> unsharedConstants;
@@ -83,7 +126,7 @@ public:
   /// What `countLooseTwins` gives for `before`.
   llvm::StringMap<size_t> looseTwins;
   /// Of the globals, as `before` declares them.
-  llvm::StringMap<mlir::Attribute> initializers;
+  std::map<GlobalId, mlir::Attribute> initializers;
   std::bitset<numKnobs> consulted;
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       assumptions, warnings;
@@ -101,6 +144,8 @@ struct Output {
   /// What is returned, or null for a buffer or global.
   mlir::Value source;
   mlir::Type elementType;
+  /// Set if it is the last contents of a global.
+  std::optional<GlobalId> global = {};
 };
 
 struct Program {

@@ -17,12 +17,14 @@ static std::string nameOf(const Symbol &symbol) {
   if (symbol.kind == Symbol::Choice)
     return fmt::format("<{}={} for {}>", infoOf(symbol.knob).name.data(),
                        infoOf(symbol.knob).values[1].data(), symbol.name);
-  StringRef name = symbol.name, dimension;
-  if (name.consume_front("size "))
-    std::tie(dimension, name) = name.split(" of ");
-  std::string base =
-      name.consume_front("argument ") ? "arg" + name.str() : name.str();
-  return dimension.empty() ? base : base + ".size" + dimension.str();
+  const Provenance &source = symbol.source;
+  if (!source.argument)
+    return symbol.name;
+  if (symbol.kind == Symbol::Size)
+    return fmt::format("arg{}.size{}", *source.argument, symbol.dimension);
+  if (source.entry)
+    return fmt::format("arg{}[{}]", *source.argument, *source.entry);
+  return fmt::format("arg{}", *source.argument);
 }
 
 static std::string describeRules(const Workspace &workspace, Term check) {

@@ -7,7 +7,7 @@ namespace {
 /// two, one for each order of the operands.
 struct Group {
   Knob knob;
-  llvm::StringRef name;
+  llvm::StringRef name, opName;
   SmallVector<size_t, 2> numbers;
 };
 
@@ -21,7 +21,7 @@ static SmallVector<Group> groupsOf(const Pair &pair, Side side) {
   SmallVector<size_t> numbers = pair.choicesOf(side);
   for (size_t i = 0; i < numbers.size(); ++i) {
     const Symbol &symbol = pair.workspace.symbols[numbers[i]];
-    groups.push_back({symbol.knob, symbol.name, {numbers[i]}});
+    groups.push_back({symbol.knob, symbol.name, symbol.opName, {numbers[i]}});
     if (symbol.knob == Knob::OrderedZeros)
       groups.back().numbers.push_back(numbers[++i]);
   }
@@ -34,8 +34,7 @@ static SmallVector<Group> leadersOf(const Group &own,
   llvm::erase_if(theirs,
                  [&](const Group &other) { return other.knob != own.knob; });
   auto distance = [&](const Group &other) {
-    return std::tuple(other.name != own.name,
-                      other.name.split(' ').first != own.name.split(' ').first,
+    return std::tuple(other.name != own.name, other.opName != own.opName,
                       other.numbers[0]);
   };
   llvm::sort(theirs, [&](const Group &x, const Group &y) {

@@ -13,12 +13,12 @@ namespace tosatv {
 static void addUnchangedGlobals(Workspace &workspace, Program &program,
                                 const Program &other) {
   for (const Output &output : other.outputs)
-    if (workspace.globals.contains(output.name) &&
-        llvm::none_of(program.outputs, [&](const Output &own) {
-          return own.name == output.name;
-        }))
-      program.outputs.push_back({output.name, workspace.globals[output.name],
-                                 Value(), output.elementType});
+    if (output.global && llvm::none_of(program.outputs, [&](const Output &own) {
+          return own.global == output.global;
+        })) {
+      Output &unchanged = program.outputs.emplace_back(output);
+      unchanged.value = workspace.globals.at(*output.global);
+    }
 }
 
 /// The caller chooses strides, so `after` must not know more of them.
@@ -55,9 +55,8 @@ static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
   int64_t count = llvm::count_if(types, llvm::IsaPred<BaseMemRefType>);
   if (count > 1)
     workspace.assumptions.insert("the memref arguments do not overlap");
-  if (count > 0 && llvm::any_of(workspace.globals.keys(), [](StringRef name) {
-        return name.starts_with("@");
-      }))
+  if (count > 0 && llvm::any_of(llvm::make_first_range(workspace.globals),
+                                std::mem_fn(&GlobalId::isDeclared)))
     workspace.assumptions.insert("no memref argument overlaps a global");
   if (llvm::any_of(types, [](Type type) {
         auto memref = dyn_cast<MemRefType>(type);
@@ -101,7 +100,7 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
     return;
   requireSameLayouts(first, second);
   assumeAboutMemRefs(workspace, first);
-  llvm::StringMap<Tensor> visible = workspace.globals;
+  std::map<GlobalId, Tensor> visible = workspace.globals;
   workspace.reading = readingOfAfter.value_or(reading);
   after = translate(workspace, second, Side::After, arguments, observed);
   if (!after.isComplete)
@@ -122,11 +121,11 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
 
   // A global that only `after` declares is scratch space.
   llvm::erase_if(after.outputs, [&](const Output &output) {
-    StringRef name = output.name;
-    if (!name.consume_front("@") || visible.contains(output.name))
+    if (!output.global || !output.global->isDeclared() ||
+        visible.contains(*output.global))
       return false;
     if (SymbolTable::lookupNearestSymbolFrom(
-            first, StringAttr::get(first.getContext(), name)))
+            first, StringAttr::get(first.getContext(), output.global->symbol)))
       throw Unsupported("a write to " + output.name +
                             ", which was not a variable, is not supported",
                         second.getLoc());

@@ -198,7 +198,7 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
     if (!isMemRef(number)) {
       std::string question = name + " lies in a mutable global";
       if (llvm::any_of(globals, [](const Global &known) {
-            return known.name != externalState;
+            return known.id.isDeclared();
           }))
         questions.add(question, {isKind(question, Buffer::Global), {}});
       continue;

@@ -23,7 +23,7 @@ SmallVector<unsigned> Memory::escapedFrom(size_t first) const {
 }
 
 Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
-  if (!global(externalState))
+  if (!global(GlobalId::externalState()))
     b.unsupported("a call out of the module");
   if (isComparingIterations())
     b.unsupported("an external call in a parallel loop");
@@ -58,7 +58,7 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
 
   std::string description = ("call @" + name).str();
   for (const Global &known : globals)
-    description += " with " + known.name;
+    description += " with " + known.id.describe();
   for (auto [place, number] : llvm::enumerate(escaped))
     if (Buffer &buffer = buffers[number]; buffer.kind != Buffer::Constant)
       buffer.contents =
@@ -68,7 +68,7 @@ Objects Memory::callExternal(StringRef name, ArrayRef<Object> arguments) {
 }
 
 void Memory::abandon(size_t first) {
-  std::optional<Object> calls = global(externalState);
+  std::optional<Object> calls = global(GlobalId::externalState());
   if (!calls)
     return;
   Term &state = buffers[calls->view->front().buffer].contents.data;

@@ -12,9 +12,9 @@ using namespace mlir;
 
 namespace tosatv {
 
-bool Memory::keepsInitializer(const std::string &name, Attribute initializer) {
+bool Memory::keepsInitializer(const GlobalId &id, Attribute initializer) {
   Attribute first =
-      b.workspace.initializers.try_emplace(name, initializer).first->second;
+      b.workspace.initializers.try_emplace(id, initializer).first->second;
   auto x = dyn_cast_or_null<ElementsAttr>(first),
        y = dyn_cast_or_null<ElementsAttr>(initializer);
   return !x || x == y ||
@@ -30,39 +30,40 @@ void Memory::requireSameInitializers(ArrayRef<Term> roots) {
       continue;
     b.at(known.reinitializer);
     b.requireSufficient(b.boolean(false),
-                        known.name + " must keep its initial value");
+                        known.id.describe() + " must keep its initial value");
   }
 }
 
-void Memory::declareGlobal(const std::string &name, ShapedType type,
+void Memory::declareGlobal(const GlobalId &id, ShapedType type,
                            Attribute initializer, Operation *op) {
   std::optional<Sort> element = sortOf(type.getElementType());
   if (!element || !type.hasStaticShape())
     return;
-  Tensor &input = b.workspace.globals[name];
+  std::string name = id.describe();
+  Tensor &input = b.workspace.globals[id];
   // No caller sets a global that `after` adds, so it must not refute.
-  if (!input.data && b.side == Side::After && name != externalState)
+  if (!input.data && b.side == Side::After && id.isDeclared())
     input = {b.opaque(name, element->tensor(type.getRank()), {}),
              b.indices(type.getShape())};
   if (!input.data)
     input = b.workspace.addInput(name, type.getElementType(), *element,
-                                 type.getShape());
+                                 type.getShape(), {.global = id});
   if (input.element() != *element || input.shape != b.indices(type.getShape()))
     throw Unsupported("a change to the type of " + name + " is not supported",
                       op->getLoc());
   auto declaration = dyn_cast<memref::GlobalOp>(op);
   Object memref = allocate(input, Buffer::Global, type, name);
   align(memref, declaration ? declaration.getAlignment() : std::nullopt);
-  globals.push_back({name, memref, input.data, type.getElementType(),
-                     keepsInitializer(name, initializer) ? nullptr : op});
+  globals.push_back({id, memref, input.data, type.getElementType(),
+                     keepsInitializer(id, initializer) ? nullptr : op});
 }
 
 void Memory::declareGlobals(func::FuncOp function) {
   // In the order of their names, which is how an external call sees them.
-  std::map<std::string, std::tuple<Type, Attribute, Operation *>> found;
+  std::map<GlobalId, std::tuple<Type, Attribute, Operation *>> found;
   auto declare = [&](Operation *op) {
     auto add = [&](StringRef name, Type type, Attribute initializer) {
-      found.try_emplace("@" + name.str(), type, initializer, op);
+      found.try_emplace(GlobalId::declaredAs(name), type, initializer, op);
     };
     if (auto variable = dyn_cast<tosa::VariableOp>(op))
       add(variable.getSymName(), tosa::getVariableType(variable),
@@ -83,18 +84,18 @@ void Memory::declareGlobals(func::FuncOp function) {
         (callee && callee.isExternal()) ||
         op->getName().getStringRef() == "vector.print")
       found.try_emplace(
-          externalState.str(),
+          GlobalId::externalState(),
           RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
           nullptr, op);
   });
-  for (const auto &[name, declaration] : found)
+  for (const auto &[id, declaration] : found)
     if (auto [type, initializer, op] = declaration; isa<ShapedType>(type))
-      declareGlobal(name, cast<ShapedType>(type), initializer, op);
+      declareGlobal(id, cast<ShapedType>(type), initializer, op);
 }
 
-std::optional<Object> Memory::global(StringRef name) const {
+std::optional<Object> Memory::global(const GlobalId &id) const {
   for (const Global &known : globals)
-    if (known.name == name)
+    if (known.id == id)
       return known.memref;
   return std::nullopt;
 }
@@ -103,7 +104,8 @@ std::vector<Output> Memory::changedGlobals() {
   std::vector<Output> outputs;
   for (const Global &known : globals)
     if (Tensor now = contentsOf(known.memref); now.data != known.initial)
-      outputs.push_back({known.name, now, Value(), known.elementType});
+      outputs.push_back(
+          {known.id.describe(), now, Value(), known.elementType, known.id});
   return outputs;
 }
 

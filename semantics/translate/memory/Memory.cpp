@@ -259,7 +259,7 @@ Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
             nested);
   });
   // A buffer that escapes late in one iteration is known early in the next.
-  if (passesBuffers && global(externalState))
+  if (passesBuffers && global(GlobalId::externalState()))
     for (unsigned number : found)
       escape(number);
   for (auto [number, buffer] : llvm::enumerate(buffers))

@@ -109,7 +109,7 @@ public:
 
   /// Makes a buffer for each variable and mutable global that `function` sees.
   void declareGlobals(mlir::func::FuncOp function);
-  std::optional<Object> global(llvm::StringRef name) const;
+  std::optional<Object> global(const GlobalId &id) const;
   std::vector<Output> changedGlobals();
   /// Each global that `roots` depend on must start as it does in `before`.
   void requireSameInitializers(ArrayRef<Term> roots);
@@ -146,12 +146,8 @@ public:
   void forgetBuffersFrom(size_t count) { buffers.resize(count); }
 
 private:
-  /// The name of the global that orders calls to functions without a body.
-  static constexpr llvm::StringLiteral externalState =
-      "the sequence of external calls";
-
   struct Global {
-    std::string name;
+    GlobalId id;
     Object memref;
     Term initial;
     mlir::Type elementType;
@@ -163,9 +159,9 @@ private:
   using Coverage =
       function_ref<std::pair<Term, Terms>(const Target &, Indices)>;
 
-  void declareGlobal(const std::string &name, mlir::ShapedType type,
+  void declareGlobal(const GlobalId &id, mlir::ShapedType type,
                      mlir::Attribute initializer, mlir::Operation *op);
-  bool keepsInitializer(const std::string &name, mlir::Attribute initializer);
+  bool keepsInitializer(const GlobalId &id, mlir::Attribute initializer);
   void layOut(Buffer &buffer, mlir::Type type);
   void requireNoTenant(const Buffer &buffer, Term when, bool isWrite);
   void requireUsable(const Target &target, Term when);
