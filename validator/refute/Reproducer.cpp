@@ -184,7 +184,8 @@ static void addSide(ModuleOp merged, OwningOpRef<ModuleOp> module,
   SymbolTable table(*module);
   Driver driver(table.lookup<func::FuncOp>(side), reproducer);
   for (auto global : module->getOps<memref::GlobalOp>())
-    if (auto found = reproducer.globals.find("@" + global.getName().str());
+    if (auto found =
+            reproducer.globals.find(GlobalId::declaredAs(global.getName()));
         found != reproducer.globals.end())
       global.setInitialValueAttr(found->second.attribute());
   succeedOrThrow(merged, [&] {
@@ -276,8 +277,8 @@ void writeReproducer(StringRef folder, const Pair &pair, const Witness &witness,
       if (countOf(input.shape) > maxElements)
         throw UserError(symbol.name + " is too large");
       Array array = Array::of(symbol.type, input);
-      if (pair.workspace.globals.contains(symbol.name))
-        reproducer.globals[symbol.name] = std::move(array);
+      if (symbol.source.global)
+        reproducer.globals[*symbol.source.global] = std::move(array);
       else
         reproducer.arguments.push_back(std::move(array));
     }

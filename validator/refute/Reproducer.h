@@ -16,8 +16,8 @@ struct Reproducer {
   /// For the TOSA ops of `after`. Those of `before` always take ours.
   Lowering afterLowering = Lowering::Ours;
   Arrays arguments;
-  /// The contents of the globals at the start, by name.
-  llvm::StringMap<Array> globals;
+  /// The contents of the globals at the start.
+  std::map<GlobalId, Array> globals;
   /// Where the two differ. An element is only shown for a value or poison.
   Difference difference;
 };
