@@ -9,6 +9,14 @@ func.func @conv_padding(%x: tensor<1x1x1x1xf32>, %w: tensor<1x1x2x1xf32>, %bias:
   return %y : tensor<1x1x1x1xf32>
 }
 
+func.func @conv_stride_gaps(%x: tensor<1x1x2x1xf32>, %w: tensor<1x1x1x1xf32>) -> tensor<1x1x3x1xf32> {
+  %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %y = tosa.transpose_conv2d %x, %w, %zero, %zero, %zero
+      {acc_type = f32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 2>}
+      : (tensor<1x1x2x1xf32>, tensor<1x1x1x1xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x1x3x1xf32>
+  return %y : tensor<1x1x3x1xf32>
+}
+
 func.func @conv_bias(%x: tensor<1x1x1x2xf32>, %bias: tensor<1xf32>) -> tensor<1x1x1x1xf32> {
   %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
   %w = "tosa.const"() <{values = dense<1.0> : tensor<1x1x1x2xf32>}> : () -> tensor<1x1x1x2xf32>

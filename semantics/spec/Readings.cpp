@@ -20,6 +20,12 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        {Either, First, Second},
        "CONV2D, CONV3D, DEPTHWISE_CONV2D, TRANSPOSE_CONV2D, RFFT2D",
        "Is a weight that lies over padding multiplied by zero?"},
+      {Knob::SkipStrideGaps,
+       "conv-stride-gaps",
+       {"padding", "skip"},
+       {First, First, Second},
+       "TRANSPOSE_CONV2D",
+       "Do the gaps that a stride leaves between inputs count as padding?"},
       {Knob::BiasFirst,
        "conv-bias",
        {"last", "first"},
@@ -110,7 +116,7 @@ std::string KnobInfo::describe(Permitted which) const {
   return values[which == Permitted::Second].str();
 }
 
-Reading::Reading(Spec spec) : skipsGaps(spec == Spec::MLIR) {
+Reading::Reading(Spec spec) {
   for (auto [value, info] : llvm::zip_equal(permitted, allKnobs()))
     value = info.permitted[static_cast<size_t>(spec)];
 }
@@ -126,6 +132,14 @@ llvm::Expected<Reading> Reading::parse(llvm::StringRef spec,
     if (llvm::Error error = reading.pin(setting))
       return error;
   return reading;
+}
+
+void Reading::pin(Knob knob, bool second) {
+  permitted[static_cast<size_t>(knob)] =
+      second ? Permitted::Second : Permitted::First;
+  areGapsPinned |= knob == Knob::SkipStrideGaps;
+  if (knob == Knob::MultiplyPadding && !areGapsPinned)
+    permitted[static_cast<size_t>(Knob::SkipStrideGaps)] = Permitted::First;
 }
 
 llvm::Error Reading::pin(llvm::StringRef setting) {

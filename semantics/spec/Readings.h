@@ -17,6 +17,7 @@ constexpr std::array<llvm::StringLiteral, 3> specNames{"1.0", "0.23", "mlir"};
 enum class Knob : uint8_t {
   IgnoreZeroSign,
   MultiplyPadding,
+  SkipStrideGaps,
   BiasFirst,
   AnyOrder,
   NoSumInit,
@@ -63,24 +64,18 @@ public:
   static llvm::Expected<Reading> parse(llvm::StringRef spec,
                                        llvm::ArrayRef<std::string> pins);
   llvm::Error pin(llvm::StringRef setting);
-  void pin(Knob knob, bool second) {
-    permitted[static_cast<size_t>(knob)] =
-        second ? Permitted::Second : Permitted::First;
-    skipsGaps &= knob != Knob::MultiplyPadding;
-  }
+  /// Pinning `conv-padding` makes the gaps of a stride follow it, unless they
+  /// have a pin of their own.
+  void pin(Knob knob, bool second);
 
   Permitted operator[](Knob knob) const {
     return permitted[static_cast<size_t>(knob)];
   }
   bool has(Knob knob) const { return (*this)[knob] == Permitted::Second; }
 
-  /// MLIR multiplies padding, but not the gaps that the stride of a transposed
-  /// convolution leaves in its input.
-  bool skipsStrideGaps() const { return skipsGaps; }
-
 private:
   std::array<Permitted, numKnobs> permitted{};
-  bool skipsGaps;
+  bool areGapsPinned = false;
 };
 
 } // namespace tosatv

@@ -45,7 +45,7 @@ Term DotProduct::accumulate(Term sum, const Tap &tap) {
     return select(b.chooses(Knob::MultiplyPadding), addProduct(like(sum, 0)),
                   sum);
   });
-  return tap.isGap && b.workspace.reading.skipsStrideGaps()
+  return tap.isGap && b.reads(Knob::SkipStrideGaps)
              ? select(tap.isGap, sum, next)
              : next;
 }
