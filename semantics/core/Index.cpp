@@ -5,31 +5,32 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 
 using namespace mlir::index;
+using mlir::arith::CmpIPredicate;
 
 namespace tosatv {
 
-static arith::CmpIPredicate inArith(IndexCmpPredicate predicate) {
+static CmpIPredicate inArith(IndexCmpPredicate predicate) {
   switch (predicate) {
   case IndexCmpPredicate::EQ:
-    return arith::CmpIPredicate::eq;
+    return CmpIPredicate::eq;
   case IndexCmpPredicate::NE:
-    return arith::CmpIPredicate::ne;
+    return CmpIPredicate::ne;
   case IndexCmpPredicate::SLT:
-    return arith::CmpIPredicate::slt;
+    return CmpIPredicate::slt;
   case IndexCmpPredicate::SLE:
-    return arith::CmpIPredicate::sle;
+    return CmpIPredicate::sle;
   case IndexCmpPredicate::SGT:
-    return arith::CmpIPredicate::sgt;
+    return CmpIPredicate::sgt;
   case IndexCmpPredicate::SGE:
-    return arith::CmpIPredicate::sge;
+    return CmpIPredicate::sge;
   case IndexCmpPredicate::ULT:
-    return arith::CmpIPredicate::ult;
+    return CmpIPredicate::ult;
   case IndexCmpPredicate::ULE:
-    return arith::CmpIPredicate::ule;
+    return CmpIPredicate::ule;
   case IndexCmpPredicate::UGT:
-    return arith::CmpIPredicate::ugt;
+    return CmpIPredicate::ugt;
   case IndexCmpPredicate::UGE:
-    return arith::CmpIPredicate::uge;
+    return CmpIPredicate::uge;
   }
   llvm_unreachable("unknown predicate");
 }

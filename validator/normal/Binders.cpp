@@ -2,10 +2,10 @@
 // Closing it names each variable by its *place* in the binder and the binder's
 // *level*, which is one more than that of any binder in it with free variables.
 //
-// The invariant is that a binder's level is above that of each binder which one
-// of its variables occurs in. So no binder captures another's variable. And as
-// a name depends on nothing outside its binder, binders that differ only in
-// their variables are one term. Writing level.place for a name,
+// The invariant is that no binder has the level of an inner one in which one of
+// its variables occurs. So no binder captures another's variable. And as a name
+// depends on nothing outside its binder, binders that differ only in their
+// variables are one term. Writing level.place for a name,
 //
 //   fold(i < 4, s: fold(j < 3, t from s: t + x[i, j]))
 //
@@ -13,8 +13,8 @@
 //
 //   fold(2.0 < 4, 2.1: fold(1.0 < 3, 1.1 from 2.1: 1.1 + x[2.0, 1.0]))
 //
-// A map without free variables has level 0. Nothing can be substituted into it,
-// so it may share its names with a map around it.
+// A map without free variables has level 0 instead. No outer variable occurs in
+// it, so it may share its names with a map around it.
 //
 // An index has its bound as an operand, and `Ranges` reads it from there.
 

@@ -133,4 +133,17 @@ TEST_F(TermTest, QuietHidesTheBitsOfANaNAndNothingElse) {
   EXPECT_EQ(toString(ofConstant), "bits_as_i32(quiet(nan))");
 }
 
+TEST_F(TermTest, NamedIndicesComeInTheOrderOfTheirBounds) {
+  Builder b(context);
+  Tensor digits = b.tensor({b.index(2), b.index(3)}, [&](Term row, Term col) {
+    return b.fold({b.index(2), b.index(3)}, row * 10 + col,
+                  [](Term acc, Term outer, Term inner) {
+                    return acc * 10 + outer * 3 + inner;
+                  });
+  });
+  Inputs none;
+  EXPECT_EQ(Evaluator(none, 1'000'000).element(digits.data, {1, 2}).bits,
+            12'012'345U);
+}
+
 } // namespace

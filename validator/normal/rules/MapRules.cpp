@@ -1,6 +1,7 @@
 #include "validator/normal/rules/MapRules.h"
 
 #include "validator/normal/Rewriter.h"
+#include "validator/normal/Views.h"
 
 namespace tosatv {
 
@@ -37,16 +38,18 @@ Term MapRules::simplifyRead(ArrayRef<Term> operands) {
   Term tensor = operands[0];
   ArrayRef<Term> at = operands.drop_front();
   Sort element = tensor.sort().element();
-  if (!tensor.is(Op::Select))
-    return by(Rewrite::ReadOfConstant,
+  std::optional<Select> choice = Select::of(tensor);
+  if (!choice)
+    return by(ReadOfConstant,
               context.Context::build(Op::Read, element, operands, 0));
   Term key = context.intern(Op::Read, element, operands),
        value = inlinedReads.lookup(key);
   if (!value) {
-    value = select(tensor[0], read(tensor[1], at), read(tensor[2], at));
+    value = select(choice->condition, read(choice->then, at),
+                   read(choice->otherwise, at));
     inlinedReads[key] = value;
   }
-  return by(Rewrite::ReadOfSelect, value);
+  return by(ReadOfSelect, value);
 }
 
 /// `body`, as a read of a named map over the indices of `map` that it uses.
