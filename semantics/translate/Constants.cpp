@@ -47,6 +47,9 @@ static std::optional<std::vector<uint64_t>> unpack(ElementsAttr attribute,
 }
 
 Tensor Translator::constantTensor(ElementsAttr attribute) {
+  // MLIR passes off the `uninitialized` of a constant global as its elements.
+  if (isa<UnitAttr>(Attribute(attribute)))
+    unsupported("a constant global without contents");
   ShapedType type = attribute.getShapedType();
   checkSupported(type, current->getLoc());
   Sort element = *sortOf(type.getElementType());

@@ -1,15 +1,20 @@
+// The search counts its runs of the passes and its validations, and never reads
+// the clock. If one of those runs out of time, the search stops and says so. It
+// does not go on from a guess, which a faster machine might not make.
+
 #include "tools/check/Blame.h"
 
 #include "encoder/lowering/Structure.h"
 #include "tools/check/Outline.h"
 #include "validator/decide/Batch.h"
+#include "validator/input/Printable.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <chrono>
+#include <fmt/format.h>
 
 using namespace mlir;
 
@@ -18,7 +23,17 @@ namespace {
 
 /// The function at some point of the run, or null if there is none to be had.
 using State = FunctionOpInterface;
-using Clock = std::chrono::steady_clock;
+
+/// Ends the search.
+struct Stopped : std::exception {
+  explicit Stopped(std::string reason) : reason(std::move(reason)) {}
+  std::string reason;
+};
+
+/// The steps that a search may take under a time limit of `seconds`.
+int64_t stepsFor(double seconds) {
+  return 100 + static_cast<int64_t>(10 * seconds);
+}
 
 /// The last good state and the first bad one, with their numbers.
 struct Boundary {
@@ -30,13 +45,19 @@ class Search {
 public:
   Search(Checker &checker, Chunk input, const Passes &passes,
          const FunctionPair &pair)
-      : checker(checker), input(input), passes(passes), pair(pair) {}
+      : checker(checker), input(input), passes(passes), pair(pair),
+        maxSteps(stepsFor(checker.limits.seconds)) {}
 
-  std::optional<Blame> run(StringRef kind);
+  Inquest run(StringRef kind);
 
 private:
+  std::optional<Blame> search(StringRef kind);
+  /// Counts a step on `function`, or throws if there is none left.
+  void spend(State function);
+  std::vector<Action> trace(Chunk chunk);
   State stateIn(const PassOutput &output, State like);
   State stateAt(Cutoff cutoff) {
+    spend(pair.before);
     return stateIn(checker.optimizer.run(input, passes, cutoff), pair.before);
   }
   /// The kind of counterexample, or nothing if there is none.
@@ -48,17 +69,13 @@ private:
   bool accuseFolder(State state);
   bool accuseRewrite(const Boundary &pass, int64_t number,
                      ArrayRef<Action> patterns, int64_t first);
-  bool isLate() const {
-    return std::chrono::duration<double>(Clock::now() - start).count() >
-           std::max(2 * checker.limits.seconds, 20.0);
-  }
 
   Checker &checker;
   Chunk input;
   const Passes &passes;
   const FunctionPair &pair;
   Blame blame;
-  Clock::time_point start = Clock::now();
+  int64_t steps = 0, maxSteps;
 };
 
 } // namespace
@@ -78,7 +95,36 @@ static ModuleOp rootOf(Operation *op) {
   return cast<ModuleOp>(op);
 }
 
+void Search::spend(State function) {
+  if (steps >= maxSteps)
+    throw Stopped(fmt::format(
+        "the limit of {} steps ran out; --timeout raises it", maxSteps));
+  // A step on a large function counts as several.
+  constexpr int64_t opsPerStep = 200;
+  int64_t ops = 0;
+  function->walk([&](Operation *) { ++ops; });
+  steps += 1 + ops / opsPerStep;
+}
+
+static void stopAtLimit(const PassOutput &output) {
+  if (output.limit != PassOutput::Limit::None)
+    throw Stopped("the passes did not end: " +
+                  StringRef(output.text).split('\n').first.str());
+}
+
+std::vector<Action> Search::trace(Chunk chunk) {
+  spend(pair.before);
+  Trace trace = checker.optimizer.trace(chunk, passes);
+  stopAtLimit(trace.output);
+  // A slice may well crash a pass that the whole function does not.
+  if (trace.output.status == PassOutput::Crashed && blame.pass.empty())
+    throw Stopped("the passes crashed when they were traced: " +
+                  trace.output.text);
+  return std::move(trace.actions);
+}
+
 State Search::stateIn(const PassOutput &output, State like) {
+  stopAtLimit(output);
   if (!output.isOk())
     return nullptr;
   if (ModuleOp module =
@@ -91,13 +137,23 @@ State Search::stateIn(const PassOutput &output, State like) {
 }
 
 std::string Search::refute(State before, State after) {
-  if (!before || !after || isLate())
+  if (!before || !after)
     return "";
+  spend(before);
   ValidationOptions options = checker.validation;
   options.dumpPrefix.clear();
   options.triages = false;
   FunctionResult result =
       validateAll({{pair.name, before, after}}, options, checker.limits)[0];
+  if (result.verdict == Verdict::Unknown &&
+      result.seconds >= checker.limits.seconds)
+    throw Stopped(fmt::format("the time limit of {} s ran out on a step; "
+                              "--timeout raises it",
+                              checker.limits.seconds));
+  // Such a validation has tried all that it could, which takes long.
+  constexpr int64_t maxUndecided = 8;
+  if (result.verdict == Verdict::Unknown || result.verdict == Verdict::Bounded)
+    steps += maxSteps / maxUndecided;
   return result.counterexample && result.verdict == Verdict::Refuted
              ? result.counterexample->kind
              : "";
@@ -115,7 +171,7 @@ bool Search::accuse(State before, State after) {
 
 void Search::narrow(Boundary &boundary,
                     function_ref<Cutoff(int64_t)> cutoffOf) {
-  while (boundary.high - boundary.low > 1 && !isLate()) {
+  while (boundary.high - boundary.low > 1) {
     int64_t middle = (boundary.low + boundary.high) / 2;
     State state = stateAt(cutoffOf(middle));
     auto isSame = [&](State other) {
@@ -157,8 +213,6 @@ bool Search::accuseOp(State state, const Passes &flags,
   for (auto [index, op] : llvm::enumerate(function.front())) {
     if (op.getNumResults() == 0 || op.hasTrait<OpTrait::ConstantLike>())
       continue;
-    if (isLate())
-      break;
     OwningOpRef<ModuleOp> module;
     State part = slice(function, index, module);
     std::string text;
@@ -168,6 +222,7 @@ bool Search::accuseOp(State state, const Passes &flags,
     Chunk chunk{"<step>", text};
     if (!cutoff)
       cutoff = cutoffFor(chunk);
+    spend(part);
     if (accuse(part,
                stateIn(checker.optimizer.run(chunk, flags, *cutoff), part))) {
       blame.op = op.getName().getStringRef().str();
@@ -181,7 +236,7 @@ bool Search::accuseFolder(State state) {
   // Folds are no actions, so they are what is left of this with no patterns.
   if (!accuseOp(state, {"--canonicalize"}, [](Chunk) { return Cutoff{-1, 0}; }))
     return false;
-  blame.step = "folder";
+  blame.step = Blame::Step::Folder;
   return true;
 }
 
@@ -200,6 +255,7 @@ bool Search::accuseRewrite(const Boundary &pass, int64_t number,
   narrow(step, [&](int64_t count) { return Cutoff{number, first + count}; });
   if (step.high - step.low != 1)
     return false;
+  spend(pair.before);
   State rewritten =
       stateIn(checker.optimizer.snapshot(input, passes, first + step.high),
               pair.before);
@@ -210,14 +266,14 @@ bool Search::accuseRewrite(const Boundary &pass, int64_t number,
       return false;
     blame.includesFolds = true;
   }
-  blame.step = "pattern";
+  blame.step = Blame::Step::Pattern;
   blame.pattern = patterns[step.low].name;
   blame.op = patterns[step.low].op;
   return true;
 }
 
-std::optional<Blame> Search::run(StringRef kind) {
-  std::vector<Action> actions = checker.optimizer.trace(input, passes);
+std::optional<Blame> Search::search(StringRef kind) {
+  std::vector<Action> actions = trace(input);
   // Of each pass that runs, its place in `actions` and its number in the run.
   std::vector<std::pair<int64_t, int64_t>> runs;
   int64_t count = 0;
@@ -250,7 +306,7 @@ std::optional<Blame> Search::run(StringRef kind) {
   auto untilThatPass = [&](Chunk slice) {
     Cutoff cutoff{0};
     int64_t started = 0;
-    for (const Action &action : checker.optimizer.trace(slice, passes)) {
+    for (const Action &action : trace(slice)) {
       started += action.isPass;
       if (action.isPass && action.name == blame.pass)
         cutoff.passes = started;
@@ -270,11 +326,38 @@ std::optional<Blame> Search::run(StringRef kind) {
   return blame;
 }
 
-std::optional<Blame> findBlame(Checker &checker, Chunk input,
-                               const Passes &passes, const FunctionPair &pair,
-                               const FunctionResult &refutation) {
-  return Search(checker, input, passes, pair)
-      .run(refutation.counterexample ? refutation.counterexample->kind : "");
+Inquest Search::run(StringRef kind) {
+  try {
+    return {search(kind), ""};
+  } catch (const Stopped &stopped) {
+    return {blame.pass.empty() ? std::nullopt : std::optional(blame),
+            stopped.reason};
+  }
+}
+
+Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
+                  const FunctionPair &pair, const FunctionResult &refutation) {
+  auto job = [&](size_t) {
+    std::string text;
+    llvm::raw_string_ostream(text) << toJSON(
+        Search(checker, input, passes, pair)
+            .run(refutation.counterexample ? refutation.counterexample->kind
+                                           : ""));
+    return text;
+  };
+  // Each step has limits of its own. This one is for a hang between them.
+  WorkerLimits limits = supervising(checker.limits);
+  limits.seconds =
+      std::min(limits.seconds, 20 * std::max(checker.limits.seconds, 30.0));
+  Inquest inquest;
+  runInWorkers(1, limits, job, [&](size_t, const WorkerOutcome &outcome) {
+    inquest = llvm::expectedToOptional(llvm::json::parse<Inquest>(outcome.text))
+                  .value_or(Inquest{std::nullopt,
+                                    outcome.exitStatus == Sources::overrunStatus
+                                        ? checker.sources.describeOverrun()
+                                        : outcome.text});
+  });
+  return inquest;
 }
 
 void printStep(llvm::raw_ostream &out, const Blame &blame) {
@@ -291,7 +374,7 @@ void printStep(llvm::raw_ostream &out, const Blame &blame) {
                              std::pair("after", ArrayRef(after))}) {
     out << "  just " << side << " that step:\n" << (first ? "    ...\n" : "");
     for (StringRef line : lines.drop_front(first).take_front(maxLines))
-      out << "    " << line << "\n";
+      out << "    " << printable(line) << "\n";
     if (lines.size() > first + maxLines)
       out << "    ...\n";
   }

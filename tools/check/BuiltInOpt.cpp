@@ -9,6 +9,7 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <unistd.h>
@@ -48,7 +49,16 @@ static void stopAfterPatterns(MLIRContext *context, int64_t count) {
       });
 }
 
+[[noreturn]] static void dieOfMemory() {
+  llvm::errs() << "the memory limit ran out; --memory-limit raises it\n";
+  _exit(2);
+}
+
 int runBuiltInOpt(std::vector<const char *> arguments, int64_t stopAfter) {
+  std::set_new_handler(dieOfMemory);
+  llvm::remove_bad_alloc_error_handler();
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { dieOfMemory(); });
   DialectRegistry &registry = sharedRegistry();
   // An extension is the one hook into the context that `MlirOptMain` makes.
   static int64_t count;

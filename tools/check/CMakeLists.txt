@@ -1,8 +1,10 @@
-add_layer(check MLIR ABOVE options SOURCES
+add_layer(check MLIR ABOVE decide report SOURCES
   Blame.cpp
   BuiltInOpt.cpp
   Checker.cpp
   Comparison.cpp
   Finding.cpp
   Optimizer.cpp
-  Outline.cpp)
+  OptText.cpp
+  Outline.cpp
+  Process.cpp)

@@ -19,11 +19,19 @@ WorkerLimits supervising(WorkerLimits limits) {
   return {forever, 2 * limits.bytes + (uint64_t(4) << 30), limits.jobs};
 }
 
-Checker::Checker(const SharedOptions &options,
-                 const OptimizerOptions &optimizer)
-    : validation(options.validation()), limits(options.limits()),
-      optimizer(optimizer.program, optimizer.arguments, limits),
-      function(StringRef(options.function).ltrim('@')) {
+static Optimizer optimizerFor(StringRef program, const CheckOptions &options) {
+  WorkerLimits limits = options.limits;
+  limits.seconds = std::max(limits.seconds, options.minPassSeconds);
+  return {program, options.arguments, limits};
+}
+
+Checker::Checker(const CheckOptions &options)
+    : validation(options.validation), limits(options.limits),
+      optimizer(optimizerFor(options.program, options)),
+      function(options.function), executes(options.executes) {
+  if (!options.baseProgram.empty())
+    base = optimizerFor(options.baseProgram, options);
+  sources.limitParsing(limits.seconds);
   // Or else each worker would load them again.
   for (StringRef dialect : {"func", "tosa", "linalg", "scf"})
     sources.context.getOrLoadDialect(dialect);
@@ -55,47 +63,55 @@ static bool refuse(const Checker &checker, Unit &unit) {
   return true;
 }
 
-/// The built-in `mlir-opt` gets older syntax as `Sources` upgrades it.
-static void upgrade(Checker &checker, Unit &unit) {
+static PassOutput overrunOf(const Checker &checker, const Unit &unit) {
+  return {PassOutput::Failed,
+          fmt::format("{}:{}: {}", unit.source.file.str(),
+                      unit.source.linesBefore + 1,
+                      checker.sources.describeOverrun()),
+          PassOutput::Limit::Time};
+}
+
+/// For a source that `mlir-opt` refused. Our parser says why, or upgrades older
+/// syntax for the built-in one.
+static void reread(Checker &checker, Unit &unit) {
   // The first byte of the answer says whether the rest is an error.
   auto job = [&](size_t) {
     Parsed parsed = checker.sources.tryParse(unit.source);
     if (!parsed.module)
       return "!" + failureFor(checker, parsed.diagnostics).text;
     std::string text;
-    if (describeUpgrade(parsed.module))
+    if (checker.optimizer.isBuiltIn() && describeUpgrade(parsed.module))
       llvm::raw_string_ostream(text) << parsed.module;
     return text.empty() ? text : " " + text;
   };
-  runInWorkers(1, checker.limits, job, [&](size_t, const WorkerOutcome &done) {
-    if (done.kind != WorkerOutcome::Finished || done.text.empty())
-      return;
-    std::string text = done.text.substr(1);
-    if (done.text[0] == '!') {
-      unit.before = {PassOutput::Failed, text};
-      return;
-    }
-    unit.input =
-        checker.sources.add(unit.source.file.str() + " (upgraded)", text);
-    unit.before = checker.optimizer.run(unit.input, {});
-  });
+  runInWorkers(1, supervising(checker.limits), job,
+               [&](size_t, const WorkerOutcome &done) {
+                 if (done.exitStatus == Sources::overrunStatus)
+                   unit.before = overrunOf(checker, unit);
+                 if (done.kind != WorkerOutcome::Finished || done.text.empty())
+                   return;
+                 std::string text = done.text.substr(1);
+                 if (done.text[0] == '!') {
+                   unit.before = {PassOutput::Failed, text};
+                   return;
+                 }
+                 unit.input = checker.sources.add(
+                     unit.source.file.str() + " (upgraded)", text);
+                 unit.before = checker.optimizer.run(unit.input, {});
+               });
 }
 
-/// For each unit, the error if `mlir-opt` has dropped some of its source, or
-/// else nothing. One worker reads them all.
-static std::vector<std::string> findLosses(Checker &checker,
-                                           ArrayRef<Unit *> units) {
+/// Parses each source before `mlir-opt` does. It fails with the error if
+/// `mlir-opt` would drop some of it, or with a limit if it takes too long. One
+/// worker reads them all, unless that dies.
+static std::vector<PassOutput> screen(Checker &checker,
+                                      ArrayRef<Unit *> units) {
   auto job = [&](size_t) {
     llvm::json::Array errors;
     for (const Unit *unit : units) {
-      std::optional<Note> loss;
-      if (unit->before.isOk())
-        loss = findLoss(checker.sources.context, unit->source.file,
-                        unit->source.text.str());
-      // Another `mlir-opt` may know the attribute, and then it prints it.
-      if (loss && !checker.optimizer.isBuiltIn() &&
-          !checker.read("<printed>", unit->before.text).module)
-        loss.reset();
+      Watchdog watchdog = checker.sources.watch(unit->source.file);
+      std::optional<Note> loss = findLoss(
+          checker.sources.context, unit->source.file, unit->source.text.str());
       if (loss)
         loss->line += static_cast<int64_t>(unit->source.linesBefore);
       errors.push_back(loss ? validText(failureFor(checker, *loss).text) : "");
@@ -104,19 +120,43 @@ static std::vector<std::string> findLosses(Checker &checker,
     llvm::raw_string_ostream(text) << llvm::json::Value(std::move(errors));
     return text;
   };
-  std::vector<std::string> errors(units.size());
-  if (units.empty() || checker.optimizer.isOlder())
-    return errors;
+  WorkerOutcome done;
   runInWorkers(
-      1, supervising(checker.limits), job,
+      !units.empty(), supervising(checker.limits), job,
+      [&](size_t, WorkerOutcome outcome) { done = std::move(outcome); });
+  std::vector<PassOutput> verdicts;
+  if (auto errors = llvm::expectedToOptional(
+          llvm::json::parse<std::vector<std::string>>(done.text))) {
+    for (const std::string &error : *errors)
+      verdicts.push_back(
+          {error.empty() ? PassOutput::Ok : PassOutput::Failed, error});
+  } else if (units.size() != 1) {
+    for (Unit *unit : units)
+      verdicts.push_back(screen(checker, unit).front());
+  } else if (done.exitStatus == Sources::overrunStatus) {
+    verdicts.push_back(overrunOf(checker, *units.front()));
+  } else {
+    verdicts.push_back({PassOutput::Failed, "cannot read it: " + done.text});
+  }
+  return verdicts;
+}
+
+/// Whether `mlir-opt` kept what our MLIR drops. An older one has attributes of
+/// its own, and a newer one shows that it knows one by printing it.
+static bool losesNothing(Checker &checker, const Unit &unit) {
+  if (checker.optimizer.isBuiltIn() || checker.optimizer.isOlder())
+    return checker.optimizer.isOlder();
+  bool isForeign = false;
+  runInWorkers(
+      1, supervising(checker.limits),
+      [&](size_t) -> std::string {
+        return checker.read("<printed>", unit.before.text).module ? ""
+                                                                  : "foreign";
+      },
       [&](size_t, const WorkerOutcome &done) {
-        if (auto parsed = llvm::expectedToOptional(
-                llvm::json::parse<std::vector<std::string>>(done.text)))
-          errors = std::move(*parsed);
-        else
-          errors.assign(units.size(), "cannot read it: " + done.text);
+        isForeign = done.kind == WorkerOutcome::Finished && !done.text.empty();
       });
-  return errors;
+  return isForeign;
 }
 
 static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
@@ -133,13 +173,19 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
          llvm::zip_equal(ready, optimizer.runAll(inputs, flags)))
       unit->*field = std::move(output);
   };
+  llvm::DenseMap<Unit *, PassOutput> losses;
+  for (auto [unit, verdict] : llvm::zip_equal(ready, screen(checker, ready)))
+    (verdict.limit == PassOutput::Limit::None ? losses[unit] : unit->before) =
+        std::move(verdict);
+  llvm::erase_if(ready, [&](Unit *unit) { return !losses.contains(unit); });
   fill(checker.optimizer, {}, &Unit::before);
-  std::vector<std::string> losses = findLosses(checker, ready);
-  for (auto [unit, loss] : llvm::zip_equal(ready, losses)) {
-    if (!loss.empty())
-      unit->before = {PassOutput::Failed, loss};
-    if (checker.optimizer.isBuiltIn() && !unit->before.isOk())
-      upgrade(checker, *unit);
+  for (Unit *unit : ready) {
+    PassOutput &before = unit->before;
+    if (before.isOk() && !losses[unit].isOk() && !losesNothing(checker, *unit))
+      before = losses[unit];
+    if (!before.isOk() && before.limit == PassOutput::Limit::None &&
+        (checker.optimizer.isBuiltIn() || before.text.empty()))
+      reread(checker, *unit);
   }
   llvm::erase_if(ready, [](Unit *unit) { return !unit->before.isOk(); });
   fill(checker.optimizer, passes, &Unit::after);
@@ -159,7 +205,9 @@ static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
     Outline outline(whole.source.text);
     std::vector<std::string> names = outline.entries();
     std::vector<Unit> parts;
-    if (!isOk(whole) && names.size() > 1)
+    // A text that is too much for the parser is not parsed over and over.
+    if (!isOk(whole) && names.size() > 1 &&
+        whole.before.limit == PassOutput::Limit::None)
       for (const std::string &name : names)
         if (checker.function.empty() || name == checker.function) {
           Chunk part = whole.source;
@@ -180,7 +228,7 @@ static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
 
 /// Runs each job in a worker. One that dies leaves a finding at `placeOf`.
 static std::vector<Finding>
-collect(size_t count, const WorkerLimits &limits,
+collect(const Sources &sources, size_t count, const WorkerLimits &limits,
         function_ref<std::vector<Finding>(size_t)> job,
         function_ref<Finding(size_t)> placeOf) {
   std::vector<std::vector<Finding>> groups(count);
@@ -199,9 +247,11 @@ collect(size_t count, const WorkerLimits &limits,
                  }
                  llvm::consumeError(parsed.takeError());
                  Finding &finding = groups[i].emplace_back(placeOf(i));
-                 finding.result.crashed = true;
-                 finding.result.reason = outcome.text;
-                 finding.details = "unknown: " + outcome.text + "\n";
+                 FunctionResult &result = finding.result;
+                 result.crashed = outcome.exitStatus != Sources::overrunStatus;
+                 result.reason =
+                     result.crashed ? outcome.text : sources.describeOverrun();
+                 finding.details = "unknown: " + result.reason + "\n";
                });
   std::vector<Finding> findings;
   for (std::vector<Finding> &group : groups)
@@ -224,9 +274,9 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
     share.jobs = std::max<size_t>(limits.jobs / batches.size(), 1);
     limits.jobs = std::max<size_t>(share.jobs / units.size(), 1);
     return collect(
-        units.size(), share,
+        sources, units.size(), share,
         [&](size_t i) {
-          if (isCancelled())
+          if (isCancelled() && units[i].after.limit != PassOutput::Limit::Time)
             return std::vector<Finding>();
           if (!validation.dumpPrefix.empty())
             validation.dumpPrefix += fmt::format("{}-{}-", number, i);
@@ -234,7 +284,7 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
         },
         [&](size_t i) { return findingAt(units[i], batch.passes); });
   };
-  return collect(batches.size(), limits, checkBatch, [&](size_t i) {
+  return collect(sources, batches.size(), limits, checkBatch, [&](size_t i) {
     return findingAt({batches[i].inputs.front(), ""}, batches[i].passes);
   });
 }

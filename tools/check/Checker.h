@@ -3,18 +3,26 @@
 
 #include "tools/check/Finding.h"
 #include "tools/check/Optimizer.h"
-#include "tools/options/Options.h"
+#include "validator/decide/Validate.h"
 
 namespace tosatv {
 
-struct OptimizerOptions {
-  cl::opt<std::string> program{
-      "opt",
-      cl::desc("Run the passes with this mlir-opt, not the built-in one"),
-      cl::value_desc("path")};
-  cl::list<std::string> arguments{
-      "opt-arg", cl::desc("Give mlir-opt this too, as to load a plugin"),
-      cl::value_desc("argument")};
+struct CheckOptions {
+  ValidationOptions validation;
+  WorkerLimits limits;
+  /// The `mlir-opt` to run, or nothing for the built-in one.
+  std::string program;
+  /// What that one writes as well is not validated, unless this is empty.
+  std::string baseProgram;
+  /// For each run of either.
+  std::vector<std::string> arguments;
+  /// A run gets at least this long, so that a short limit for proofs does not
+  /// pass for a pass that hangs.
+  double minPassSeconds = 30;
+  /// Only this function, unless it is empty.
+  std::string function;
+  /// Whether to compile and run what cannot be decided.
+  bool executes = false;
 };
 
 /// Inputs that go through the same passes.
@@ -27,7 +35,8 @@ struct Checker {
   /// How many inputs share one start-up of `mlir-opt`.
   static constexpr size_t batchSize = 32;
 
-  Checker(const SharedOptions &options, const OptimizerOptions &optimizer);
+  /// Throws if a program cannot be run.
+  explicit Checker(const CheckOptions &options);
 
   /// The findings, in the order of the jobs. No crash of a pass, a parser or
   /// the validator reaches this process.
@@ -41,17 +50,15 @@ struct Checker {
   ValidationOptions validation;
   WorkerLimits limits;
   Optimizer optimizer;
-  /// What this one writes as well is not validated.
   std::optional<Optimizer> base;
-  /// Only this function, unless it is empty.
   std::string function;
-  /// Whether to compile and run what cannot be decided.
-  bool executes = false;
+  bool executes;
   /// Whether a refutation is worth the runs that blame takes.
   std::function<bool(const Finding &)> wantsBlame = [](const Finding &) {
     return true;
   };
-  /// Once it holds, the inputs that are left get no findings.
+  /// Once it holds, the inputs that are left get no findings, unless the
+  /// passes have already hung on them.
   std::function<bool()> isCancelled = [] { return false; };
 };
 

@@ -5,6 +5,7 @@
 #include "tools/report/Report.h"
 #include "validator/decide/Batch.h"
 #include "validator/decide/Compare.h"
+#include "validator/input/Printable.h"
 #include "validator/upgrade/Upgrade.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,12 +14,20 @@ using namespace mlir;
 
 namespace tosatv {
 
-Finding findingAt(const Unit &unit, const Passes &passes) {
+static Finding placeOf(const Unit &unit, const Passes &passes) {
   Finding finding;
   finding.file = unit.source.file.str();
   finding.line = static_cast<int64_t>(unit.source.linesBefore) + 1;
   finding.passes = llvm::join(passes, " ");
   finding.result.name = unit.function;
+  return finding;
+}
+
+Finding findingAt(const Unit &unit, const Passes &passes) {
+  Finding finding = placeOf(unit, passes);
+  finding.inputDigest = Outline::digestOfAll(unit.source.text);
+  if (unit.after.isOk())
+    finding.outputDigest = Outline::digestOfAll(unit.after.text);
   return finding;
 }
 
@@ -66,13 +75,21 @@ private:
 } // namespace
 
 Finding &Comparison::add(StringRef name, const Position &position) {
-  Finding &finding = findings.emplace_back(findingAt(unit, passes));
+  Finding &finding = findings.emplace_back(placeOf(unit, passes));
   finding.result.name = name.str();
   if (const Outline::Function *function =
           source.find(position.symbol, position.before))
     finding.line += static_cast<int64_t>(function->linesBefore);
-  finding.inputDigest = before.digest(position.symbol, position.before);
-  finding.outputDigest = after.digest(position.symbol, position.after);
+  if (before.find(position.symbol, position.before)) {
+    finding.inputDigest = before.digest(position.symbol, position.before);
+    finding.outputDigest = after.digest(position.symbol, position.after);
+    return finding;
+  }
+  // With no function to go by, only the whole text tells findings apart.
+  finding.inputDigest = Outline::digestOfAll(
+      unit.before.isOk() ? StringRef(unit.before.text) : unit.source.text);
+  finding.outputDigest =
+      Outline::digestOfAll(unit.after.isOk() ? StringRef(unit.after.text) : "");
   return finding;
 }
 
@@ -95,15 +112,18 @@ void Comparison::describe(Finding &finding) {
   llvm::raw_string_ostream out(finding.details);
   if (!finding.hasVerdict()) {
     if (!finding.result.name.empty())
-      out << "@" << finding.result.name << ": ";
-    out << finding.result.reason << "\n";
+      out << "@" << printable(finding.result.name) << ": ";
+    out << printableLines(finding.result.reason) << "\n";
     return;
   }
   printResult(out, checker.sources, finding.result);
-  if (const std::optional<Blame> &blame = finding.blame) {
-    out << "at fault: " << blame->describe() << "\n";
+  if (const std::optional<Blame> &blame = finding.inquest.blame) {
+    out << "at fault: " << printable(blame->describe()) << "\n";
     printStep(out, *blame);
   }
+  if (!finding.inquest.stopped.empty())
+    out << "blame stopped early: " << printable(finding.inquest.stopped)
+        << "\n";
 }
 
 void Comparison::addFailure() {
@@ -114,13 +134,15 @@ void Comparison::addFailure() {
   } else if (checker.base && unit.base.status == unit.after.status) {
     finding.status = Finding::SameAsBase;
   } else {
-    PassOutput failure =
+    auto [failure, culprit] =
         checker.optimizer.diagnose(unit.input, passes, unit.after);
     finding.status = failure.status == PassOutput::Failed ? Finding::PassFailed
                      : failure.status == PassOutput::Crashed
                          ? Finding::PassCrashed
                          : Finding::InvalidIR;
     finding.result.reason = failure.text;
+    finding.culprit = culprit;
+    finding.limit = failure.limit;
   }
   describe(finding);
 }
@@ -182,7 +204,7 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
     finding.result = std::move(result);
     if (finding.result.verdict == Verdict::Refuted &&
         checker.wantsBlame(finding))
-      finding.blame =
+      finding.inquest =
           findBlame(checker, unit.input, passes, pair, finding.result);
     describe(finding);
   }
@@ -205,6 +227,7 @@ std::vector<Finding> Comparison::run() {
     finding.result.verdict = Verdict::Unsupported;
     finding.result.reason = "MLIR 22 cannot read it: " + note.message;
     finding.result.notes.push_back(note);
+    finding.culprit.op = subjectOf(note.message).str();
     describe(finding);
   };
   std::vector<std::string> names = before.entries();

@@ -18,7 +18,7 @@ struct Unit {
   PassOutput before, after, base;
 };
 
-/// A finding that says only where it is.
+/// A finding that says only where it is, and has a hash of the whole source.
 Finding findingAt(const Unit &unit, const Passes &passes);
 
 /// It parses, which can crash, so call it in a worker.

@@ -16,10 +16,24 @@ static constexpr std::array<llvm::StringLiteral, 7> statusNames{
     "validated",   "same-as-base", "unreadable", "unparsed",
     "pass-failed", "pass-crashed", "invalid-ir"};
 
+static constexpr std::array<llvm::StringLiteral, 3> stepNames{"pass", "pattern",
+                                                              "folder"};
+
+/// Sets `value` to the one that has this name.
+template <typename Enum>
+static bool parseName(ArrayRef<llvm::StringLiteral> names, StringRef name,
+                      Enum &value) {
+  const auto *found = llvm::find(names, name);
+  if (found == names.end())
+    return false;
+  value = static_cast<Enum>(found - names.begin());
+  return true;
+}
+
 std::string Blame::describe() const {
-  if (step == "folder")
+  if (step == Step::Folder)
     return fmt::format("the folder of '{}', in the pass '{}'", op, pass);
-  if (step == "pattern")
+  if (step == Step::Pattern)
     return fmt::format("{} on '{}'{}, in the pass '{}'",
                        pattern.empty() ? "a pattern" : "the pattern " + pattern,
                        op, includesFolds ? " (or a fold of what it made)" : "",
@@ -43,7 +57,7 @@ Exit Finding::exitCode() const {
 
 static json::Value toJSON(const Blame &blame) {
   return json::Object{{"pass", validText(blame.pass)},
-                      {"step", blame.step},
+                      {"step", stepNames[static_cast<size_t>(blame.step)]},
                       {"pattern", validText(blame.pattern)},
                       {"op", validText(blame.op)},
                       {"includes_folds", blame.includesFolds},
@@ -54,12 +68,25 @@ static json::Value toJSON(const Blame &blame) {
 
 static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("pass", blame.pass) &&
-         fields.map("step", blame.step) &&
+  std::string step;
+  return fields && fields.map("pass", blame.pass) && fields.map("step", step) &&
+         parseName(stepNames, step, blame.step) &&
          fields.map("pattern", blame.pattern) && fields.map("op", blame.op) &&
          fields.map("includes_folds", blame.includesFolds) &&
          fields.map("before", blame.before) &&
          fields.map("after", blame.after) && fields.map("kind", blame.kind);
+}
+
+json::Value toJSON(const Inquest &inquest) {
+  return json::Object{
+      {"blame", inquest.blame ? toJSON(*inquest.blame) : nullptr},
+      {"blame_stopped", validText(inquest.stopped)}};
+}
+
+bool fromJSON(const json::Value &value, Inquest &inquest, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("blame", inquest.blame) &&
+         fields.mapOptional("blame_stopped", inquest.stopped);
 }
 
 static json::Object withOrigin(json::Object object, const Finding &finding) {
@@ -67,7 +94,10 @@ static json::Object withOrigin(json::Object object, const Finding &finding) {
   object["file"] = validText(finding.file);
   object["line"] = finding.line;
   object["passes"] = validText(finding.passes);
-  object["blame"] = finding.blame ? toJSON(*finding.blame) : nullptr;
+  const Inquest &inquest = finding.inquest;
+  object["blame"] = inquest.blame ? toJSON(*inquest.blame) : nullptr;
+  if (!inquest.stopped.empty())
+    object["blame_stopped"] = validText(inquest.stopped);
   return object;
 }
 
@@ -115,6 +145,9 @@ json::Value toJSON(const Finding &finding) {
   return withOrigin(json::Object{{"result", toInternalJSON(finding.result)},
                                  {"input", finding.inputDigest},
                                  {"output", finding.outputDigest},
+                                 {"pass", validText(finding.culprit.pass)},
+                                 {"op", validText(finding.culprit.op)},
+                                 {"limit", static_cast<int>(finding.limit)},
                                  {"details", validText(finding.details)}},
                     finding);
 }
@@ -122,17 +155,20 @@ json::Value toJSON(const Finding &finding) {
 bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
   json::ObjectMapper fields(value, path);
   std::string status;
+  int limit = 0;
   if (!fields || !fields.map("status", status) ||
-      !llvm::is_contained(statusNames, status))
+      !parseName(statusNames, status, finding.status) ||
+      !fields.map("limit", limit))
     return false;
-  finding.status = static_cast<Finding::Status>(
-      llvm::find(statusNames, status) - statusNames.begin());
+  finding.limit = static_cast<PassOutput::Limit>(limit);
   return fields.map("file", finding.file) && fields.map("line", finding.line) &&
          fields.map("passes", finding.passes) &&
          fields.map("result", finding.result) &&
          fields.map("input", finding.inputDigest) &&
          fields.map("output", finding.outputDigest) &&
-         fields.map("blame", finding.blame) &&
+         fromJSON(value, finding.inquest, path) &&
+         fields.map("pass", finding.culprit.pass) &&
+         fields.map("op", finding.culprit.op) &&
          fields.map("details", finding.details);
 }
 

@@ -1,6 +1,7 @@
 // What became of one function under one list of passes.
 #pragma once
 
+#include "tools/check/Optimizer.h"
 #include "tools/report/Exit.h"
 #include "validator/result/Result.h"
 #include "validator/support/Errors.h"
@@ -9,12 +10,13 @@ namespace tosatv {
 
 /// The step at which a function first goes wrong.
 struct Blame {
+  enum class Step : uint8_t { Pass, Pattern, Folder };
+
   /// As in "the folder of 'tosa.add', in the pass 'canonicalize'".
   std::string describe() const;
 
   std::string pass;
-  /// One of "pattern", "folder" and "pass".
-  std::string step = "pass";
+  Step step = Step::Pass;
   std::string pattern, op;
   /// Whether the folds that followed a pattern are part of the step.
   bool includesFolds = false;
@@ -22,6 +24,13 @@ struct Blame {
   std::string before, after;
   /// The `Counterexample::kind` of the step itself.
   std::string kind;
+};
+
+/// What the search for blame came to.
+struct Inquest {
+  std::optional<Blame> blame;
+  /// Why it ended early, if it did. Any blame is then true, but may be coarse.
+  std::string stopped;
 };
 
 struct Finding {
@@ -52,7 +61,11 @@ struct Finding {
   FunctionResult result;
   /// See `Outline::digest`.
   std::string inputDigest, outputDigest;
-  std::optional<Blame> blame;
+  /// Of a refutation.
+  Inquest inquest;
+  /// Of passes that gave no output, or one that cannot be read.
+  Culprit culprit;
+  PassOutput::Limit limit = PassOutput::Limit::None;
   /// All of the above, for people.
   std::string details;
 };
@@ -67,6 +80,9 @@ llvm::json::Object reportOf(
 std::string summarize(llvm::ArrayRef<Finding> findings);
 
 // For the way from a worker to its parent.
+llvm::json::Value toJSON(const Inquest &inquest);
+bool fromJSON(const llvm::json::Value &value, Inquest &inquest,
+              llvm::json::Path path);
 llvm::json::Value toJSON(const Finding &finding);
 bool fromJSON(const llvm::json::Value &value, Finding &finding,
               llvm::json::Path path);

@@ -1,10 +1,11 @@
 // Runs passes on text, with the user's `mlir-opt` or with the built-in one.
 #pragma once
 
+#include "tools/check/OptText.h"
 #include "validator/input/Sources.h"
 #include "validator/support/Workers.h"
 
-#include "llvm/ADT/StringSet.h"
+#include <chrono>
 
 namespace tosatv {
 
@@ -13,20 +14,27 @@ using Passes = std::vector<std::string>;
 
 struct PassOutput {
   enum Status : uint8_t { Ok, Failed, Crashed, InvalidIR };
+  /// What cut the run short. `Stop` is `Optimizer::stopsAt`, and so says
+  /// nothing against the passes.
+  enum class Limit : uint8_t { None, Time, Output, Stop };
+
   bool isOk() const { return status == Ok; }
 
   Status status = Failed;
   /// The generic form, or what went wrong.
   std::string text;
-  bool timedOut = false;
+  Limit limit = Limit::None;
 };
 
-/// The start of a pass, or an attempt to apply a pattern.
-struct Action {
-  bool isPass = false;
-  std::string name;
-  /// What a pattern is tried on.
-  std::string op;
+/// What a failure is put down to. Either may be empty.
+struct Culprit {
+  std::string pass, op;
+};
+
+struct Trace {
+  /// Empty if the run fails.
+  std::vector<Action> actions;
+  PassOutput output;
 };
 
 /// How many of a run's passes and pattern attempts happen; all, if negative.
@@ -34,7 +42,7 @@ struct Cutoff {
   int64_t passes = -1, patterns = -1;
 };
 
-/// Each run is in a worker. Outputs are in the generic form.
+/// Each run is in a process of its own. Outputs are in the generic form.
 class Optimizer {
 public:
   /// An empty `program` means the built-in one. Throws if it cannot be run.
@@ -58,25 +66,33 @@ public:
   std::vector<PassOutput> runAll(llvm::ArrayRef<Chunk> inputs,
                                  const Passes &passes) const;
   /// Says of a run that went wrong which pass did so, and how.
-  PassOutput diagnose(Chunk input, const Passes &passes,
-                      PassOutput failure) const;
-  /// Empty if the run fails.
-  std::vector<Action> trace(Chunk input, const Passes &passes) const;
+  std::pair<PassOutput, Culprit> diagnose(Chunk input, const Passes &passes,
+                                          PassOutput failure) const;
+  Trace trace(Chunk input, const Passes &passes) const;
   /// The IR straight after this many pattern attempts, before any later fold.
   /// Only the built-in one can stop there.
   PassOutput snapshot(Chunk input, const Passes &passes,
                       int64_t patterns) const;
 
+  using Clock = std::chrono::steady_clock;
+  /// No run goes on after this.
+  Clock::time_point stopsAt = Clock::time_point::max();
+
 private:
   struct Transcript {
     PassOutput::Status status = PassOutput::Failed;
-    std::string out, errors, ending;
-    bool timedOut = false;
+    PassOutput::Limit limit = PassOutput::Limit::None;
+    std::string out, errors, log, ending;
   };
+  /// What a run reports beside its output. Each includes the one before it.
+  enum class Detail : uint8_t { Errors, Dumps, Actions };
+
   Transcript invoke(llvm::StringRef input, std::vector<std::string> arguments,
+                    Detail detail = Detail::Errors,
                     int64_t stopAfter = -1) const;
   Transcript transform(Chunk input, const Passes &passes,
                        llvm::ArrayRef<std::string> more,
+                       Detail detail = Detail::Errors,
                        int64_t stopAfter = -1) const;
   static PassOutput outputOf(Transcript transcript, Chunk input);
 

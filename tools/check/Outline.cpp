@@ -252,11 +252,22 @@ std::string Outline::spell(StringRef name, Ordinal which) const {
   return spelled;
 }
 
-std::string Outline::digest(StringRef name, Ordinal which) const {
-  return llvm::MD5::hash(llvm::arrayRefFromStringRef(spell(name, which)))
+static std::string hashOf(StringRef text) {
+  return llvm::MD5::hash(llvm::arrayRefFromStringRef(text))
       .digest()
       .substr(0, 16)
       .str();
+}
+
+std::string Outline::digest(StringRef name, Ordinal which) const {
+  return hashOf(spell(name, which));
+}
+
+std::string Outline::digestOfAll(StringRef text) {
+  std::string spelled;
+  for (StringRef token; !(token = takeToken(text)).empty(); spelled += " ")
+    spelled += token;
+  return hashOf(spelled);
 }
 
 bool Outline::agreesWith(const Outline &other, StringRef name,

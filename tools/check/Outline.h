@@ -47,6 +47,8 @@ public:
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
   std::string digest(llvm::StringRef name, Ordinal which = {}) const;
+  /// A hash of all the tokens of `text`, for what is no one function's.
+  static std::string digestOfAll(llvm::StringRef text);
   /// Whether `other` has all that `digest` covers, token for token, and in
   /// modules that are declared alike.
   bool agreesWith(const Outline &other, llvm::StringRef name,

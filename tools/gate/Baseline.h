@@ -1,4 +1,4 @@
-// The failures that a gate already knows of.
+// The failures, and the undecided functions, that a gate already knows of.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

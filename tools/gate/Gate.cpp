@@ -1,5 +1,7 @@
 #include "tools/gate/Gate.h"
 
+#include "tools/check/Outline.h"
+
 #include "llvm/Support/Path.h"
 
 #include <fmt/format.h>
@@ -17,17 +19,64 @@ BaselineEntry entryOf(const Finding &finding) {
           finding.outputDigest};
 }
 
-bool isFailure(const Finding &finding) {
+/// Whether it fails a gate whose baseline does not have it.
+static bool isFailure(const Finding &finding) {
   return finding.isRefuted() || finding.result.crashed ||
          !llvm::is_contained(
              {Finding::Validated, Finding::SameAsBase, Finding::Unparsed},
              finding.status);
 }
 
+static constexpr llvm::StringLiteral inconclusive = "inconclusive";
+
+static BaselineEntry asInconclusive(BaselineEntry entry) {
+  entry.outcome = inconclusive;
+  return entry;
+}
+
+Baseline baselineOf(llvm::ArrayRef<Finding> findings) {
+  Baseline baseline;
+  for (const Finding &finding : findings)
+    if (isFailure(finding))
+      baseline.insert(entryOf(finding));
+    else if (finding.exitCode() == Exit::Inconclusive)
+      baseline.insert(asInconclusive(entryOf(finding)));
+  return baseline;
+}
+
+static bool isRecorded(const Baseline &baseline, const Finding &failure) {
+  return baseline.contains(entryOf(failure)) ||
+         baseline.contains(asInconclusive(entryOf(failure)));
+}
+
+/// The first release hashed nothing where it had no function to go by. Such a
+/// line cannot say which failure it was, so it excuses only the first that
+/// fits.
+static bool isRecordedWithoutHashes(const Gate &gate, const Finding &failure) {
+  for (const std::string &nothing : {std::string(), Outline::digestOfAll("")}) {
+    auto withoutHashes = [&](const Finding &finding) {
+      BaselineEntry entry = entryOf(finding);
+      entry.inputDigest = entry.outputDigest = nothing;
+      return entry;
+    };
+    if (!gate.baseline.contains(withoutHashes(failure)))
+      continue;
+    auto first = llvm::find_if(gate.findings, [&](const Finding &other) {
+      return withoutHashes(other) == withoutHashes(failure) &&
+             !isRecorded(gate.baseline, other);
+    });
+    if (first != gate.findings.end() && entryOf(*first) == entryOf(failure))
+      return true;
+  }
+  return false;
+}
+
 Standing Gate::standingOf(const Finding &finding) const {
   if (isFailure(finding))
-    return baseline.contains(entryOf(finding)) ? Standing::Known
-                                               : Standing::New;
+    return isRecorded(baseline, finding) ||
+                   isRecordedWithoutHashes(*this, finding)
+               ? Standing::Known
+               : Standing::New;
   return finding.exitCode() == Exit::Success ? Standing::Passed
                                              : Standing::Inconclusive;
 }
@@ -51,7 +100,7 @@ std::vector<BaselineEntry> Gate::fixed() const {
       validated.insert(inputOf(entryOf(*finding)));
   std::vector<BaselineEntry> entries;
   for (const BaselineEntry &entry : baseline)
-    if (validated.contains(inputOf(entry)))
+    if (entry.outcome != inconclusive && validated.contains(inputOf(entry)))
       entries.push_back(entry);
   return entries;
 }

@@ -8,15 +8,16 @@ namespace tosatv {
 
 /// How a baseline would record it.
 BaselineEntry entryOf(const Finding &finding);
-/// Whether it fails a gate whose baseline does not have it.
-bool isFailure(const Finding &finding);
+/// The failures, and the functions that were inconclusive. Those all get one
+/// outcome, whichever way they were.
+Baseline baselineOf(llvm::ArrayRef<Finding> findings);
 
 enum class Standing : uint8_t { Passed, New, Known, Inconclusive };
 
 struct Gate {
   Standing standingOf(const Finding &finding) const;
   std::vector<const Finding *> having(Standing standing) const;
-  /// The entries whose function is now validated.
+  /// The recorded failures whose function is now validated.
   std::vector<BaselineEntry> fixed() const;
   bool checkedNothing() const;
   Exit exitCode() const;

@@ -1,5 +1,7 @@
 #include "tools/gate/Reports.h"
 
+#include "validator/input/Printable.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,7 +14,7 @@ using llvm::StringRef;
 namespace tosatv {
 
 static std::string placeOf(const Finding &finding) {
-  return fmt::format("{}:{}", finding.file, finding.line);
+  return fmt::format("{}:{}", printable(finding.file), finding.line);
 }
 
 /// One line that says what happened, and whose fault it is.
@@ -22,20 +24,23 @@ static std::string headlineOf(const Finding &finding) {
                      finding.outcome().str();
   if (!result.reason.empty())
     text += ": " + StringRef(result.reason).split('\n').first.str();
-  if (finding.blame)
-    text += "; at fault: " + finding.blame->describe();
+  if (finding.inquest.blame)
+    text += "; at fault: " + finding.inquest.blame->describe();
+  if (!finding.inquest.stopped.empty())
+    text += "; blame stopped early: " + finding.inquest.stopped;
   if (!result.triage.empty())
     text += "; " + result.triage;
-  return text;
+  return printable(text);
 }
 
 static std::string describe(const BaselineEntry &entry) {
-  return fmt::format("{}: @{} under {}", entry.file, entry.function,
-                     entry.passes);
+  return printable(fmt::format("{}: @{} under {}", entry.file, entry.function,
+                               entry.passes));
 }
 
 static std::string describe(const Note &note) {
-  return fmt::format("{}:{}: {}", note.file, note.line, note.message);
+  return printable(
+      fmt::format("{}:{}: {}", note.file, note.line, note.message));
 }
 
 static std::string totalsOf(const Gate &gate) {
@@ -73,8 +78,8 @@ void writeSummary(raw_ostream &out, const Gate &gate) {
     out << "\n";
   }
   for (const Finding *finding : gate.having(Standing::New))
-    out << placeOf(*finding) << ": new failure under " << finding->passes
-        << "\n"
+    out << placeOf(*finding) << ": new failure under "
+        << printable(finding->passes) << "\n"
         << finding->details << "\n";
   out << totalsOf(gate) << "\ngate " << gate.conclusion() << "\n";
 }
@@ -126,16 +131,22 @@ static std::string asXml(StringRef text) {
 void writeJUnit(raw_ostream &out, const Gate &gate) {
   std::string cases;
   std::map<StringRef, size_t> counts;
+  // Readers merge the cases of one name, so a repeated name gets a number.
+  std::set<std::pair<std::string, std::string>> taken;
   auto add = [&](StringRef file, StringRef name, double seconds, StringRef tag,
                  StringRef message, StringRef details) {
     ++counts["tests"];
     ++counts[tag];
+    std::string className = asXml(printable(file)),
+                stem = asXml(printable(name)), unique = stem;
+    for (unsigned n = 2; !taken.emplace(className, unique).second; ++n)
+      unique = fmt::format("{} ({})", stem, n);
     cases +=
         fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)",
-                    asXml(file), asXml(name), seconds);
+                    className, unique, seconds);
     if (!tag.empty())
       cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", tag.str(),
-                           asXml(message), asXml(details));
+                           asXml(printable(message)), asXml(details));
     cases += "</testcase>\n";
   };
   StringRef undecided = gate.isStrict ? "failure" : "skipped";
@@ -184,6 +195,61 @@ static json::Object asMessage(StringRef text) {
   return json::Object{{"text", escaped}};
 }
 
+/// GitHub's code scanning requires both descriptions, and the help.
+static json::Object ruleFor(const std::string &outcome) {
+  struct Rule {
+    StringRef outcome, title, meaning, advice;
+  };
+  constexpr StringRef fixOrRecord =
+      "Run `tosa-tv check` on the test to see the failure. Fix the pass, or "
+      "record the failure with `tosa-tv gate --write-baseline`.";
+  constexpr StringRef onlyStrict = "This fails the gate only with --strict.";
+  static constexpr std::array<Rule, 10> rules{{
+      {"refuted", "A pass miscompiles a function",
+       "On some input, the function does something after the passes that it "
+       "could not do before them.",
+       fixOrRecord},
+      {"pass-failed", "A pass fails",
+       "A pass reported an error, and so there is no output to validate.",
+       fixOrRecord},
+      {"pass-crashed", "A pass crashes or does not end",
+       "The passes crashed or ran into a limit, and so there is no output to "
+       "validate.",
+       fixOrRecord},
+      {"invalid-ir", "A pass writes invalid IR",
+       "MLIR's verifier rejects what a pass wrote.", fixOrRecord},
+      {"unreadable", "The output of the passes cannot be read",
+       "The passes changed a function that uses what MLIR 22 does not know.",
+       "Check the change by other means, and record it with `tosa-tv gate "
+       "--write-baseline`."},
+      {"crashed", "The validator crashed",
+       "tosa-tv crashed on this function, which is a bug in tosa-tv.",
+       "Please report it with the test. `tosa-tv gate --write-baseline` "
+       "records it until then."},
+      {"unparsed", "A test does not parse",
+       "The test does not parse, and so no pass was run on it.", onlyStrict},
+      {"bounded", "A function is proved only up to a bound",
+       "The passes are right for the sizes and trip counts up to --unroll.",
+       onlyStrict},
+      {"unsupported", "A function cannot be validated",
+       "The function uses something that tosa-tv has no semantics for.",
+       onlyStrict},
+      {"unknown", "A function is neither proved nor refuted",
+       "Neither a proof nor a counterexample was found. A longer --timeout may "
+       "find one.",
+       onlyStrict},
+  }};
+  // The last one is for any other outcome too.
+  const Rule &rule =
+      *std::find_if(rules.begin(), rules.end() - 1, [&](const Rule &candidate) {
+        return candidate.outcome == outcome;
+      });
+  return json::Object{{"id", outcome},
+                      {"shortDescription", asMessage(rule.title)},
+                      {"fullDescription", asMessage(rule.meaning)},
+                      {"help", asMessage(rule.advice)}};
+}
+
 void writeSarif(raw_ostream &out, const Gate &gate) {
   json::Array results, rules;
   std::set<std::string> ruleNames;
@@ -193,7 +259,7 @@ void writeSarif(raw_ostream &out, const Gate &gate) {
       continue;
     BaselineEntry entry = entryOf(finding);
     if (ruleNames.insert(entry.outcome).second)
-      rules.push_back(json::Object{{"id", entry.outcome}});
+      rules.push_back(ruleFor(entry.outcome));
     bool fails = standing == Standing::New ||
                  (standing == Standing::Inconclusive && gate.isStrict);
     json::Object place{
@@ -216,9 +282,12 @@ void writeSarif(raw_ostream &out, const Gate &gate) {
       {"invocations", json::Array{json::Object{
                           {"executionSuccessful", !gate.checkedNothing()}}}},
       {"results", std::move(results)}};
-  out << llvm::formatv("{0:2}\n", json::Value(json::Object{
-                                      {"version", "2.1.0"},
-                                      {"runs", json::Array{std::move(run)}}}));
+  out << llvm::formatv(
+      "{0:2}\n",
+      json::Value(json::Object{
+          {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+          {"version", "2.1.0"},
+          {"runs", json::Array{std::move(run)}}}));
 }
 
 /// More backticks than `text` has in a row.
@@ -230,9 +299,7 @@ static std::string fenceFor(StringRef text, size_t least) {
 }
 
 static std::string asCode(StringRef text) {
-  std::string line = validText(text), fence = fenceFor(text, 1);
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  std::string line = validText(printable(text)), fence = fenceFor(text, 1);
   return fence + " " + line + " " + fence;
 }
 

@@ -4,6 +4,7 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <deque>
 #include <fmt/format.h>
 
 namespace fs = llvm::sys::fs;
@@ -11,24 +12,52 @@ using llvm::StringRef;
 
 namespace tosatv {
 
-/// Sorted, so that every shard sees the same order.
-static std::set<std::string> findFiles(llvm::ArrayRef<std::string> paths) {
+static std::set<std::string> listFolder(const std::string &path) {
+  std::set<std::string> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error), end; entry != end && !error;
+       entry.increment(error))
+    entries.insert(entry->path());
+  if (error)
+    throw UserError("cannot read '" + path + "': " + error.message());
+  return entries;
+}
+
+/// Sorted, so that every shard sees the same order. Each folder is searched
+/// once, and through a link only if it has no path without one.
+static std::set<std::string> findFiles(llvm::ArrayRef<std::string> paths,
+                                       std::vector<Note> &passedOver) {
   std::set<std::string> files;
-  for (const std::string &path : paths) {
-    if (!fs::is_directory(path)) {
+  std::deque<std::string> folders;
+  for (const std::string &path : paths)
+    if (fs::is_directory(path))
+      folders.push_back(path);
+    else
       files.insert(path);
+  auto passOver = [&](const std::string &path, const char *reason) {
+    Note &note = passedOver.emplace_back();
+    note.file = path;
+    note.message = reason;
+  };
+
+  for (std::set<fs::UniqueID> seen; !folders.empty();) {
+    std::string folder = std::move(folders.front());
+    folders.pop_front();
+    if (fs::UniqueID id;
+        !fs::getUniqueID(folder, id) && !seen.insert(id).second)
       continue;
+    for (const std::string &path : listFolder(folder)) {
+      bool isLink = fs::is_symlink_file(path);
+      if (fs::is_directory(path))
+        folders.insert(isLink ? folders.end() : folders.begin(), path);
+      else if (isLink && !fs::exists(path))
+        passOver(path, "skipped, since this link leads nowhere");
+      else if (path.ends_with(".mlir") && fs::exists(path) &&
+               !fs::is_regular_file(path))
+        passOver(path, "skipped, since this is not a regular file");
+      else if (path.ends_with(".mlir"))
+        files.insert(path);
     }
-    std::error_code error;
-    for (fs::recursive_directory_iterator
-             entry(path, error, /*follow_symlinks=*/false),
-         end;
-         entry != end && !error; entry.increment(error))
-      if (StringRef(entry->path()).ends_with(".mlir") &&
-          !fs::is_directory(entry->path()))
-        files.insert(entry->path());
-    if (error)
-      throw UserError("cannot read '" + path + "': " + error.message());
   }
   return files;
 }
@@ -48,7 +77,7 @@ Suite loadSuite(Checker &checker, llvm::ArrayRef<std::string> paths,
 
   Suite suite;
   size_t numChunks = 0;
-  for (const std::string &path : findFiles(paths)) {
+  for (const std::string &path : findFiles(paths, suite.passedOver)) {
     Chunk file = checker.sources.read(path);
     ++suite.files;
     std::set<Passes> seen;

@@ -15,6 +15,8 @@ struct Suite {
   size_t files = 0, chunksExpectingErrors = 0;
   /// The RUN lines that cannot be followed.
   std::vector<Note> skipped;
+  /// What a folder holds that leads nowhere, or only has the name of a test.
+  std::vector<Note> passedOver;
 };
 
 /// Each path is a file, or a folder to search for `.mlir` files. Throws if one

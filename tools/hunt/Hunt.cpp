@@ -1,6 +1,7 @@
 #include "tools/hunt/Hunt.h"
 
 #include "tools/hunt/Generator.h"
+#include "validator/input/Printable.h"
 #include "validator/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,6 +9,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <chrono>
 #include <fmt/format.h>
@@ -16,31 +18,36 @@ using llvm::StringRef;
 
 namespace tosatv::hunt {
 
+/// Whether it only says that the time of the hunt was up.
+static bool isCutOff(const Finding &finding) {
+  return finding.limit == PassOutput::Limit::Stop;
+}
+
 /// Words that are the same for two findings with one cause. Empty if there is
 /// nothing to keep: a pass may well refuse a program.
 static std::string causeOf(const Finding &finding) {
-  StringRef reason = finding.result.reason;
-  if (finding.status == Finding::PassCrashed ||
-      finding.status == Finding::InvalidIR) {
-    // The pass and, for invalid IR, the op that the verifier names.
-    StringRef op = reason.split("error: '").second.split('\'').first;
-    return (reason.split('\'').second.split(':').first + " " + op).str();
-  }
+  const auto &[pass, op] = finding.culprit;
+  if (finding.limit != PassOutput::Limit::None)
+    return finding.limit == PassOutput::Limit::Time ? "hangs" : "floods";
+  if (finding.status == Finding::PassCrashed)
+    return pass + " crashed " + op;
+  if (finding.status == Finding::InvalidIR)
+    return pass + " wrote invalid IR " + op;
   if (finding.status == Finding::Unreadable)
-    return "unreadable " + reason.split('\'').second.split('\'').first.str();
+    return "unreadable " + op;
   if (finding.result.verdict != Verdict::Refuted)
     return "";
-  if (!finding.blame)
+  if (!finding.inquest.blame)
     return "unblamed";
-  const Blame &blame = *finding.blame;
-  if (blame.step == "pattern")
+  const Blame &blame = *finding.inquest.blame;
+  if (blame.step == Blame::Step::Pattern)
     return blame.pass + " " + blame.op + " " + blame.pattern;
   // One folder has many rules, which these tell apart at least in part.
   bool isFloat = llvm::Regex("[x<]b?f[0-9]+> \\{$")
                      .match(StringRef(blame.before).split('\n').first);
   return fmt::format("{} {} {} {}",
-                     blame.step == "folder" ? "fold" : blame.pass, blame.op,
-                     isFloat ? "float" : "integer", blame.kind);
+                     blame.step == Blame::Step::Folder ? "fold" : blame.pass,
+                     blame.op, isFloat ? "float" : "integer", blame.kind);
 }
 
 static std::string fileNameOf(StringRef cause) {
@@ -82,11 +89,14 @@ static std::string save(Checker &checker, const Plan &plan, StringRef cause,
   std::string path = plan.folder + "/" + fileNameOf(cause),
               origin = checker.optimizer.name() + " " + finding.passes;
   Chunk input{"before.mlir", sample.text};
-  std::string before = pretty(checker, checker.optimizer.run(input, {}).text);
+  // What was found is kept, however late it is.
+  llvm::SaveAndRestore unhurried(checker.optimizer.stopsAt,
+                                 Optimizer::Clock::time_point::max());
+  std::string before = pretty(checker, sample.text);
   if (!finding.isRefuted()) {
     std::string comment, text = origin + "\n" + finding.result.reason;
     for (StringRef line : llvm::split(text, '\n'))
-      comment += "// " + line.str() + "\n";
+      comment += "// " + printable(line) + "\n";
     writeFile(path + ".mlir", comment + before);
     return path + ".mlir";
   }
@@ -103,8 +113,9 @@ static std::string save(Checker &checker, const Plan &plan, StringRef cause,
       {"expect", "refuted"},
       {"origin", validText(origin)},
       {"why",
-       validText(finding.blame ? "At fault: " + finding.blame->describe() + "."
-                               : "The step at fault was not found.")},
+       validText(finding.inquest.blame
+                     ? "At fault: " + finding.inquest.blame->describe() + "."
+                     : "The step at fault was not found.")},
       {"witness", validText(witnessOf(finding.result))},
       {"evidence", "replayed by tosa-tv"}};
   if (!finding.result.triage.empty())
@@ -123,6 +134,12 @@ Outcome run(Checker &checker, const Plan &plan,
   };
   auto isLate = [elapsed, limit = plan.seconds] { return elapsed() > limit; };
   checker.isCancelled = isLate;
+  // Blame that is under way gets a moment to finish.
+  constexpr double graceSeconds = 2, maxSeconds = 1e9;
+  checker.optimizer.stopsAt =
+      Clock::now() +
+      std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(
+          std::min(plan.seconds, maxSeconds) + graceSeconds));
   checker.validation.triages = false;
 
   Outcome outcome;
@@ -130,23 +147,29 @@ Outcome run(Checker &checker, const Plan &plan,
   size_t numMiscompilations = 0;
   auto keep = [&](const std::string &cause, const Sample &sample,
                   Finding finding) {
-    constexpr double maxShrinkSeconds = 10;
-    double end = elapsed() + maxShrinkSeconds;
+    // Shrinking counts its tries, so that it goes as far on any machine.
+    auto tries = 50 + static_cast<int64_t>(25 * checker.limits.seconds);
     auto hasCause = [&](const Sample &candidate) {
       std::vector<Finding> found =
           checker.check(Job{{{"before.mlir", candidate.text}}, plan.passes});
-      if (found.empty() || causeOf(found.front()) != cause)
+      if (found.empty() || isCutOff(found.front()) ||
+          causeOf(found.front()) != cause)
         return false;
       finding = found.front();
       return true;
     };
-    Sample small = shrink(sample, [&](const Sample &candidate) {
-      return !isLate() && elapsed() < end && hasCause(candidate);
-    });
+    // Each try would take a run into a limit as far as that limit again.
+    Sample small =
+        finding.limit != PassOutput::Limit::None
+            ? sample
+            : shrink(sample, [&](const Sample &candidate) {
+                return !isLate() && tries-- > 0 && hasCause(candidate);
+              });
     // Only what is kept is worth a triage.
-    checker.validation.triages = true;
-    hasCause(small);
-    checker.validation.triages = false;
+    if (finding.isRefuted() && !isLate()) {
+      llvm::SaveAndRestore triages(checker.validation.triages, true);
+      hasCause(small);
+    }
     numMiscompilations += finding.isRefuted();
     onCatch(outcome.catches.emplace_back(
         Catch{save(checker, plan, cause, small, finding), finding, elapsed()}));
@@ -165,6 +188,8 @@ Outcome run(Checker &checker, const Plan &plan,
       job.inputs.push_back({"before.mlir", sample.text, i});
     }
     for (const Finding &finding : checker.check(job)) {
+      if (isCutOff(finding))
+        continue;
       ++outcome.counts[finding.result.crashed ? "crashed"
                                               : finding.outcome().str()];
       outcome.numVacuous += finding.result.vacuous;

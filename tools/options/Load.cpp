@@ -17,6 +17,7 @@ UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
 Loaded loadFunctions(Sources &sources, const SharedOptions &options,
                      llvm::StringRef before,
                      std::optional<llvm::StringRef> after) {
+  sources.limitParsing(options.limits().seconds);
   std::vector<Chunk> first = sources.readChunks(before, options.split),
                      second = after ? sources.readChunks(*after, options.split)
                                     : first;
@@ -31,6 +32,7 @@ Loaded loadFunctions(Sources &sources, const SharedOptions &options,
     try {
       mlir::ModuleOp source = sources.parse(one),
                      target = after ? sources.parse(other) : source;
+      Watchdog watchdog = sources.watch(one.file);
       if (std::optional<Note> error = shareAge(source, target)) {
         sources.printErrors(llvm::errs(), *error);
         throw ReportedError();

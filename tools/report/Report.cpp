@@ -1,5 +1,6 @@
 #include "tools/report/Report.h"
 
+#include "validator/input/Printable.h"
 #include "validator/normal/Journal.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -26,6 +27,10 @@ Exit exitCodeOf(ArrayRef<FunctionResult> results) {
   return code;
 }
 
+static void printLine(raw_ostream &out, const std::string &line) {
+  out << printable(line) << "\n";
+}
+
 static std::string withBits(const Element &element) {
   return element.bits.empty()
              ? element.value
@@ -35,7 +40,8 @@ static std::string withBits(const Element &element) {
 void printInputs(raw_ostream &out, const Counterexample &example) {
   constexpr size_t maxInputs = 12;
   for (const InputValue &input : ArrayRef(example.inputs).take_front(maxInputs))
-    out << fmt::format("  {}: {} = {}\n", input.name, input.type, input.text);
+    printLine(out,
+              fmt::format("  {}: {} = {}", input.name, input.type, input.text));
   if (example.inputs.size() > maxInputs)
     out << fmt::format("  and {} more inputs, which --json lists\n",
                        example.inputs.size() - maxInputs);
@@ -49,7 +55,7 @@ static void printSide(raw_ostream &out, llvm::StringRef side,
   for (const Step &step : steps) {
     const Element &element = step.element;
     out << fmt::format(
-        "    line {}: {}{} = {}\n", step.op.line, step.op.message,
+        "    line {}: {}{} = {}\n", step.op.line, printable(step.op.message),
         element.index.empty()
             ? ""
             : fmt::format(" [{}]", fmt::join(element.index, ", ")),
@@ -60,7 +66,7 @@ static void printSide(raw_ostream &out, llvm::StringRef side,
 void printResult(raw_ostream &out, const Sources &sources,
                  const FunctionResult &result) {
   Exit code = exitCodeOf(result.verdict);
-  out << "@" << result.name << ": ";
+  out << "@" << printable(result.name) << ": ";
   llvm::WithColor(out,
                   code == Exit::Success   ? raw_ostream::GREEN
                   : code == Exit::Refuted ? raw_ostream::RED
@@ -68,7 +74,9 @@ void printResult(raw_ostream &out, const Sources &sources,
                   /*Bold=*/true)
       << nameOf(result.verdict);
   out << (result.vacuous ? " vacuously" : "")
-      << (result.reason.empty() || result.vacuous ? "" : ": " + result.reason)
+      << (result.reason.empty() || result.vacuous
+              ? ""
+              : ": " + printable(result.reason))
       << "\n";
   if (result.crashed)
     out << "  This is a bug in tosa-tv. Please report it, with both files.\n";
@@ -80,17 +88,17 @@ void printResult(raw_ostream &out, const Sources &sources,
       printSide(out, "after", *example->after, example->afterSteps);
     }
     if (!example->choices.empty())
-      out << fmt::format("  shown with {}\n",
-                         fmt::join(example->choices, "; "));
+      printLine(out, fmt::format("  shown with {}",
+                                 fmt::join(example->choices, "; ")));
   }
   if (!result.triage.empty())
-    out << "  " << result.triage << "\n";
+    printLine(out, "  " + result.triage);
   for (const std::string &assumption : result.assumes)
-    out << "  assuming " << assumption << "\n";
+    printLine(out, "  assuming " + assumption);
   if (result.vacuous)
-    llvm::WithColor::warning(out << "  ") << result.reason << "\n";
+    llvm::WithColor::warning(out << "  ") << printable(result.reason) << "\n";
   for (const std::string &warning : result.warnings)
-    llvm::WithColor::warning(out << "  ") << warning << "\n";
+    llvm::WithColor::warning(out << "  ") << printable(warning) << "\n";
   for (const Note &note : result.notes)
     sources.print(out, note, llvm::SourceMgr::DK_Note);
 }

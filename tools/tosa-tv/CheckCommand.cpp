@@ -5,6 +5,7 @@
 #include "tools/options/Load.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
+#include "tools/tosa-tv/Flags.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -21,8 +22,9 @@ static Exit runCheck(const CommandLine &command) {
                                 cl::value_desc("pipeline"));
   command.parse();
 
-  Checker checker(options, optimizer);
-  checker.executes = execute.executes;
+  CheckOptions settings = optimizer.with(options);
+  settings.executes = execute.executes;
+  Checker checker(settings);
   Job job{checker.sources.readChunks(path, options.split),
           {"--pass-pipeline=" + pipeline}};
   checker.optimizer.requireRunnable(job.passes);

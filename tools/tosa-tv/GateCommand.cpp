@@ -3,6 +3,7 @@
 #include "tools/gate/Reports.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
+#include "tools/tosa-tv/Flags.h"
 #include "validator/support/Files.h"
 
 namespace tosatv {
@@ -60,26 +61,32 @@ static Exit runGate(const CommandLine &command) {
         "--write-baseline records a whole run, so it cannot go with "
         "--baseline, --base-opt, --function or --shard");
 
-  Checker checker(options, optimizer);
-  checker.executes = execute.executes;
+  CheckOptions settings = optimizer.with(options);
+  settings.executes = execute.executes;
+  settings.baseProgram = baseProgram;
+  Checker checker(settings);
   checker.optimizer.requireRunnable({});
-  if (!baseProgram.empty())
-    checker.base.emplace(baseProgram, optimizer.arguments, checker.limits)
-        .requireRunnable({});
+  if (checker.base)
+    checker.base->requireRunnable({});
   Gate gate;
   gate.isStrict = strict;
   if (!baseline.empty())
     gate.baseline = readBaseline(checker.sources, baseline);
   gate.suite = loadSuite(checker, paths, shard);
+  std::vector<OutputFile> outputs;
+  for (auto *flag : {&newBaseline, &jsonReport, &junit, &sarif, &markdown})
+    if (!flag->empty())
+      outputs.push_back({("--" + flag->ArgStr).str(), *flag});
+  checkOutputs(outputs);
+  for (const Note &note : gate.suite.passedOver)
+    checker.sources.print(llvm::errs(), note, llvm::SourceMgr::DK_Warning);
   checker.wantsBlame = [&](const Finding &finding) {
     return newBaseline.empty() && gate.standingOf(finding) == Standing::New;
   };
   gate.findings = checker.check(gate.suite.jobs);
 
   if (!newBaseline.empty() && !gate.checkedNothing()) {
-    for (const Finding &finding : gate.findings)
-      if (isFailure(finding))
-        gate.baseline.insert(entryOf(finding));
+    gate.baseline = baselineOf(gate.findings);
     writeFile(newBaseline, printBaseline(gate.baseline));
   }
   (options.json ? writeJson : writeSummary)(llvm::outs(), gate);

@@ -4,6 +4,8 @@
 #include "tools/hunt/OpMakers.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
+#include "tools/tosa-tv/Flags.h"
+#include "validator/input/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -25,13 +27,17 @@ static unsigned indexOfOp(llvm::StringRef name) {
 
 static void printCatch(const hunt::Catch &caught) {
   const Finding &finding = caught.finding;
-  llvm::outs() << fmt::format(
-      "{:.1f} s: {}\n  {}\n", caught.seconds, caught.path,
-      llvm::StringRef(finding.result.reason).split('\n').first.str());
-  if (finding.blame)
-    llvm::outs() << "  at fault: " << finding.blame->describe() << "\n";
-  if (!finding.result.triage.empty())
-    llvm::outs() << "  " << finding.result.triage << "\n";
+  llvm::outs() << fmt::format("{:.1f} s: {}\n", caught.seconds,
+                              printable(caught.path));
+  auto printLine = [](llvm::StringRef lead, llvm::StringRef text) {
+    if (!text.empty())
+      llvm::outs() << "  " << lead << printable(text) << "\n";
+  };
+  printLine("", llvm::StringRef(finding.result.reason).split('\n').first);
+  if (finding.inquest.blame)
+    printLine("at fault: ", finding.inquest.blame->describe());
+  printLine("blame stopped early: ", finding.inquest.stopped);
+  printLine("", finding.result.triage);
 }
 
 static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
@@ -100,7 +106,11 @@ static Exit runHunt(const CommandLine &command) {
                   folder};
   for (const std::string &op : ops)
     plan.aims.push_back(indexOfOp(op));
-  Checker checker(options, optimizer);
+  CheckOptions settings = optimizer.with(options);
+  // A hang must show itself while the hunt lasts, and the programs are small.
+  settings.minPassSeconds =
+      std::clamp(std::floor(seconds / 6), 5.0, settings.minPassSeconds);
+  Checker checker(settings);
   if (checker.optimizer.isOlder())
     throw UserError("hunt writes the syntax of MLIR 22, which '" +
                     checker.optimizer.name() + "' is too old to read");
@@ -121,7 +131,11 @@ static Exit runHunt(const CommandLine &command) {
         worstOf(code, caught.finding.isRefuted() ? Exit::Refuted : Exit::Error);
   if (code == Exit::Success && !outcome.counts.contains("proved") &&
       !outcome.counts.contains("unchanged"))
-    throw UserError("no program could be checked");
+    throw UserError(
+        "no program could be checked" +
+        (outcome.counts.empty()
+             ? fmt::format(" in the {} s that --seconds allows", plan.seconds)
+             : ""));
   return code;
 }
 

@@ -37,9 +37,12 @@ static Exit runLower(const CommandLine &command) {
   ValidationOptions validation = options.validation();
 
   Sources sources;
+  sources.limitParsing(options.limits().seconds);
+  std::vector<Chunk> chunks = sources.readChunks(path, options.split);
+  checkOutputs(OutputFile{"-o", output, /*isProgram=*/true});
   std::vector<FunctionResult> results;
   std::vector<std::string> texts, names;
-  for (Chunk chunk : sources.readChunks(path, options.split)) {
+  for (Chunk chunk : chunks) {
     ModuleOp source = sources.parse(chunk);
     for (const FunctionPair &pair : pairFunctions(source, source))
       names.push_back(pair.name);

@@ -4,10 +4,12 @@
 #include "semantics/eval/Samples.h"
 #include "semantics/term/Arithmetic.h"
 #include "tools/tosa-tv/Commands.h"
+#include "tools/tosa-tv/Flags.h"
 #include "validator/decide/Batch.h"
 #include "validator/execute/Interpreter.h"
 #include "validator/execute/Jit.h"
 #include "validator/execute/Npy.h"
+#include "validator/input/Printable.h"
 #include "validator/input/Sources.h"
 #include "validator/refute/Replay.h"
 #include "validator/support/Files.h"
@@ -88,9 +90,11 @@ static llvm::Expected<Array> readInput(StringRef text, Type type,
   if (text.starts_with("dense<") ||
       (!isa<ShapedType>(type) && !text.ends_with(".npy")))
     return parseLiteral(text, type);
-  auto file = llvm::MemoryBuffer::getFile(text);
+  // The largest array takes 2 GiB, and a header.
+  constexpr uint64_t maxGiB = 3;
+  auto file = readFile(text, maxGiB, npyMagic);
   if (!file)
-    return llvm::errorCodeToError(file.getError());
+    return file.takeError();
   llvm::Expected<Array> array =
       readNpy((*file)->getBuffer(), type.getContext());
   if (!array)
@@ -154,7 +158,7 @@ static Arrays evaluate(func::FuncOp function, const Reading &reading,
     });
     if (open != 0)
       llvm::WithColor::warning(llvm::errs(), "tosa-tv")
-          << output.name << " is poison or unspecified at " << open
+          << printable(output.name) << " is poison or unspecified at " << open
           << " of its elements, which are given as 0\n";
   }
   return arrays;
@@ -224,12 +228,14 @@ static Exit runRun(const CommandLine &command) {
       "time",
       cl::desc("Call the compiled code this often, and print the best time"),
       cl::value_desc("calls"));
+  ParseTimeoutOption timeout;
   command.parse();
   if (timedCalls != 0 && engine != Engine::Jit)
     throw UserError("--time needs --engine=jit");
   Reading reading = pinOpenKnobs(options.reading());
 
   Sources sources;
+  sources.limitParsing(timeout.seconds());
   func::FuncOp function = functionToRun(
       sources.parse(sources.readChunks(path, /*splits=*/false)[0]), name);
   size_t count =
@@ -240,19 +246,32 @@ static Exit runRun(const CommandLine &command) {
                                 function.getName().str(), count,
                                 count == 1 ? "" : "s", outputs.size()));
   Arrays results;
+  auto failAt = [&](Location location, const std::string &reason) {
+    sources.print(llvm::errs(), Note(location, reason),
+                  llvm::SourceMgr::DK_Error);
+    throw ReportedError();
+  };
   try {
     checkRunnable(function);
+    for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                              function.getResultTypes()))
+      checkSize(type, function.getLoc());
     Arrays arguments =
         readArguments(function, inputs,
                       seed.getNumOccurrences() ? std::optional<uint64_t>(seed)
                                                : std::nullopt);
+    checkOutputs(llvm::map_to_vector(outputs, [](const std::string &file) {
+      return OutputFile{"--output", file};
+    }));
     results = engine == Engine::Eval
                   ? evaluate(function, reading, arguments)
                   : compileAndRun(function, reading, arguments, timedCalls);
   } catch (const Unsupported &error) {
-    sources.print(llvm::errs(), Note(error.location, error.reason),
-                  llvm::SourceMgr::DK_Error);
-    throw ReportedError();
+    failAt(error.location, error.reason);
+  } catch (const OverBudget &) {
+    failAt(function.getLoc(), "a tensor is beyond the evaluator's size limit");
+  } catch (const std::bad_alloc &) {
+    failAt(function.getLoc(), "the run needs more memory than there is");
   }
   for (auto [number, array] : llvm::enumerate(results)) {
     if (outputs.empty())

@@ -1,6 +1,7 @@
 // tosa-tv upgrade input.mlir
 
 #include "tools/tosa-tv/Commands.h"
+#include "tools/tosa-tv/Flags.h"
 #include "validator/input/Sources.h"
 
 namespace tosatv {
@@ -11,9 +12,11 @@ static Exit runUpgrade(const CommandLine &command) {
   cl::opt<bool> split(
       "split-input-file",
       cl::desc("Treat each `// -----` chunk as a file of its own"));
+  ParseTimeoutOption timeout;
   command.parse();
 
   Sources sources;
+  sources.limitParsing(timeout.seconds());
   Exit code = Exit::Success;
   llvm::ListSeparator separator("// -----\n");
   for (Chunk chunk : sources.readChunks(path, split)) {

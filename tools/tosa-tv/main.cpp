@@ -2,6 +2,7 @@
 
 #include "encoder/smt/Solver.h"
 #include "tools/tosa-tv/Commands.h"
+#include "validator/input/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -69,7 +70,8 @@ int main(int argc, char **argv) {
     try {
       code = dispatch(llvm::ArrayRef<const char *>(argv + 1, argc - 1));
     } catch (const UserError &error) {
-      llvm::WithColor::error(llvm::errs(), "tosa-tv") << error.message << "\n";
+      llvm::WithColor::error(llvm::errs(), "tosa-tv")
+          << printableLines(error.message) << "\n";
     } catch (const ReportedError &) {
       code = Exit::Error;
     }

@@ -12,13 +12,22 @@ using namespace mlir;
 
 namespace tosatv {
 
+static std::string describeExcess(Type type, uint64_t limit) {
+  return spell(type) + " has more than " + std::to_string(limit) +
+         " elements, which is the limit for a run";
+}
+
+void checkSize(Type type, Location location, uint64_t limit) {
+  if (auto shaped = dyn_cast<ShapedType>(type);
+      shaped && shaped.hasStaticShape() && countOf(shaped.getShape()) > limit)
+    throw Unsupported(describeExcess(type, limit), location);
+}
+
 Array Array::generate(Type element, ArrayRef<int64_t> shape,
                       function_ref<uint64_t(uint64_t)> bitsAt) {
-  constexpr uint64_t maxElements = uint64_t(1) << 28;
   Array array{element, SmallVector<int64_t>(shape), {}};
   if (countOf(shape) > maxElements)
-    throw UserError(spell(array.type()) + " has more than " +
-                    Twine(maxElements) + " elements");
+    throw UserError(describeExcess(array.type(), maxElements));
   array.bits.resize(countOf(shape));
   uint64_t mask = array.sort().mask();
   for (auto [position, bits] : llvm::enumerate(array.bits))

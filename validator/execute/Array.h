@@ -13,6 +13,8 @@ struct Array {
   /// Each element's bits, in row-major order.
   std::vector<uint64_t> bits;
 
+  static constexpr uint64_t maxElements = uint64_t(1) << 28;
+
   /// Throws `UserError` if it would be too large to hold.
   static Array generate(mlir::Type element, ArrayRef<int64_t> shape,
                         function_ref<uint64_t(uint64_t position)> bitsAt);
@@ -30,6 +32,11 @@ struct Array {
   std::string text() const;
 };
 using Arrays = std::vector<Array>;
+
+/// Throws `Unsupported` if `type` has a static shape of more elements than
+/// `limit`.
+void checkSize(mlir::Type type, mlir::Location location,
+               uint64_t limit = Array::maxElements);
 
 /// A type or an attribute as MLIR spells it.
 template <typename Printable> std::string spell(Printable printable) {

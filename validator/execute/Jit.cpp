@@ -4,6 +4,7 @@
 #include "encoder/lowering/Passes.h"
 #include "encoder/lowering/Structure.h"
 #include "semantics/eval/Shapes.h"
+#include "validator/support/Errors.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
@@ -83,6 +84,14 @@ static void checkSelfContained(ModuleOp module) {
     if (auto callee = dyn_cast<func::FuncOp>(op); callee && callee.isExternal())
       throw Unsupported("cannot run a call to a function without a body",
                         op->getLoc());
+    if (auto read = dyn_cast<memref::GetGlobalOp>(op)) {
+      auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+          op, read.getNameAttr());
+      if (global.getConstant() &&
+          (global.isExternal() || global.isUninitialized()))
+        throw Unsupported("cannot run with a constant global without contents",
+                          op->getLoc());
+    }
     for (NamedAttribute attribute : op->getAttrDictionary())
       if (isa<DenseResourceElementsAttr>(attribute.getValue()) &&
           !Array::of(attribute.getValue()))
@@ -91,11 +100,27 @@ static void checkSelfContained(ModuleOp module) {
   }
 }
 
+/// LLVM spells out each element of a constant, be it a splat or sparse, and the
+/// code does not check that it got the memory that it asked for.
+static void checkSizes(ModuleOp module) {
+  constexpr uint64_t maxComputed = uint64_t(1) << 32;
+  for (Operation *op : opsIn<Operation *>(module)) {
+    for (NamedAttribute attribute : op->getAttrDictionary())
+      if (auto elements = dyn_cast<ElementsAttr>(attribute.getValue()))
+        checkSize(elements.getShapedType(), op->getLoc());
+    if (auto global = dyn_cast<memref::GlobalOp>(op))
+      checkSize(global.getType(), op->getLoc());
+    for (Type type : op->getResultTypes())
+      checkSize(type, op->getLoc(), maxComputed);
+  }
+}
+
 Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
          ArrayRef<Array> arguments)
     : original(function.getFunctionType()) {
   OwningOpRef<ModuleOp> module =
       extractLowered(function, entryName, lowering, reading, arguments);
+  checkSizes(*module);
   checkSelfContained(*module);
   // Code with frees of its own gets no copy of an argument that it returns, and
   // two results may share a buffer.
@@ -248,8 +273,15 @@ Execution Jit::call(ArrayRef<Array> arguments) const {
 Execution Jit::run(ArrayRef<Array> arguments, const WorkerLimits &limits,
                    unsigned repeats) const {
   // The worker answers in words: the time, and then each rank, shape and data.
+  // If a result is too large, it answers with `refusal` and the reason.
+  static constexpr StringLiteral refusal = "refused:";
   auto job = [&](size_t) {
-    Execution first = call(arguments);
+    Execution first;
+    try {
+      first = call(arguments);
+    } catch (const UserError &error) {
+      return refusal.str() + error.message;
+    }
     double best = first.seconds;
     for (unsigned n = 1; n < repeats; ++n)
       best = std::min(best, call(arguments).seconds);
@@ -270,6 +302,10 @@ Execution Jit::run(ArrayRef<Array> arguments, const WorkerLimits &limits,
       return;
     }
     StringRef rest = outcome.text;
+    if (rest.consume_front(refusal)) {
+      execution.failure = rest.str();
+      return;
+    }
     auto next = [&] {
       uint64_t word = 0;
       std::memcpy(&word, rest.bytes_begin(),

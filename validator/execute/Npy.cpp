@@ -12,8 +12,6 @@ using llvm::createStringError;
 
 namespace tosatv {
 
-constexpr StringLiteral magic = "\x93NUMPY";
-
 namespace {
 
 /// The Python dictionary at the start of a file.
@@ -109,7 +107,7 @@ static uint64_t numberIn(StringRef bytes, bool isBigEndian) {
 }
 
 llvm::Expected<Array> readNpy(StringRef bytes, MLIRContext *context) {
-  if (!bytes.consume_front(magic))
+  if (!bytes.consume_front(npyMagic))
     return createStringError("it is not a NumPy file");
   if (!bytes.empty() && (bytes[0] < 1 || bytes[0] > 3))
     return createStringError("its version of the NumPy format is unknown");
@@ -200,10 +198,10 @@ std::string writeNpy(const Array &array) {
                     : 'i',
       stride, fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
   // The data start at a multiple of 64 bytes.
-  size_t used = magic.size() + 4 + header.size() + 1;
+  size_t used = npyMagic.size() + 4 + header.size() + 1;
   header += std::string(llvm::alignTo(used, 64) - used, ' ') + "\n";
 
-  std::string bytes = magic.str();
+  std::string bytes = npyMagic.str();
   auto append = [&](uint64_t number, size_t count) {
     for (size_t i = 0; i < count; ++i)
       bytes += static_cast<char>(number >> 8 * i);

@@ -5,6 +5,8 @@
 
 namespace tosatv {
 
+constexpr llvm::StringLiteral npyMagic = "\x93NUMPY";
+
 /// Reads versions 1 to 3, in either byte order and either layout.
 llvm::Expected<Array> readNpy(llvm::StringRef bytes,
                               mlir::MLIRContext *context);

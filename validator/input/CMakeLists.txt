@@ -1,4 +1,6 @@
 add_layer(input MLIR ABOVE upgrade SOURCES
   Losses.cpp
   Parse.cpp
-  Sources.cpp)
+  Printable.cpp
+  Sources.cpp
+  Watchdog.cpp)

@@ -82,6 +82,7 @@ public:
 
 private:
   OwningOpRef<ModuleOp> parse(StringRef source);
+  Location findSilentLine(StringRef source);
   Attempt upgrade(Attempt plain);
   void addHints(std::vector<Note> &diagnostics) const;
 
@@ -152,6 +153,51 @@ static void restorePlaces(ModuleOp module, const EditedText &edited) {
   });
 }
 
+/// Says whether `body` ended without a crash. Some of MLIR's parsers and
+/// verifiers crash on malformed ops.
+static bool survives(function_ref<void()> body) {
+  llvm::CrashRecoveryContext::Enable();
+  bool survived = llvm::CrashRecoveryContext().RunSafely(body);
+  llvm::CrashRecoveryContext::Disable();
+  return survived;
+}
+
+/// The first op whose own verifier fails or crashes, or else the module.
+static Operation *findInvalidOp(ModuleOp module) {
+  Operation *last = module;
+  survives([&] {
+    module.walk([&](Operation *op) {
+      last = op;
+      return WalkResult(verify(op, /*verifyRecursively=*/false));
+    });
+  });
+  return last;
+}
+
+/// Where the parser gives up without a word. A text that is cut off before
+/// that line parses, or gets an error, so this bisects.
+Location Reader::findSilentLine(StringRef source) {
+  if (!isText)
+    return FileLineColLoc::get(file, 0, 0);
+  SmallVector<StringRef> lines;
+  source.split(lines, '\n');
+  const StringRef *line =
+      llvm::partition_point(ArrayRef(lines).drop_back(), [&](StringRef last) {
+        bool answers = false;
+        ScopedDiagnosticHandler notice(&context,
+                                       [&](Diagnostic &) { answers = true; });
+        std::string start(source.begin(), last.end());
+        startAttempt();
+        survives([&] {
+          if (parse(start))
+            answers = true;
+        });
+        return answers;
+      });
+  return FileLineColLoc::get(file, line - lines.begin() + 1,
+                             line->size() - line->ltrim().size() + 1);
+}
+
 Attempt Reader::attempt(Respelled *old) {
   Attempt result;
   auto add = [&](Diagnostic &diagnostic) {
@@ -168,17 +214,20 @@ Attempt Reader::attempt(Respelled *old) {
   });
   startAttempt();
 
-  // Some of MLIR's parsers and verifiers crash on malformed ops.
-  llvm::CrashRecoveryContext::Enable();
-  bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
-    OwningOpRef<ModuleOp> module = parse(old ? old->edited.text() : text);
+  StringRef source = old ? old->edited.text() : text;
+  OwningOpRef<ModuleOp> module;
+  bool isVerifying = false;
+  bool survived = survives([&] {
+    module = parse(source);
     if (!module)
       return;
     result.parsed = true;
     if (old)
       restorePlaces(*module, old->edited);
-    if ((old && failed(upgradeOps(*module, old->age))) ||
-        failed(verify(*module)))
+    if (old && failed(upgradeOps(*module, old->age)))
+      return;
+    isVerifying = true;
+    if (failed(verify(*module)))
       return;
     result.isLossy = dropped.has_value();
     if (dropped)
@@ -188,12 +237,30 @@ Attempt Reader::attempt(Respelled *old) {
     else
       result.module = std::move(module);
   });
-  llvm::CrashRecoveryContext::Disable();
-  if (!result.module && result.diagnostics.empty())
-    result.diagnostics.push_back(
-        noteOnFile(survived        ? "this file does not parse"
-                   : result.parsed ? "MLIR's verifier crashed on a malformed op"
-                                   : "MLIR's parser crashed on this file"));
+  if (!result.module && result.diagnostics.empty()) {
+    ScopedDiagnosticHandler ignore(&context, [](Diagnostic &) {});
+    if (isVerifying) {
+      Operation *op = findInvalidOp(*module);
+      result.diagnostics.emplace_back(
+          op->getLoc(),
+          ("'" + op->getName().getStringRef() + "' op is malformed: " +
+           (survived ? "MLIR's verifier rejects it, and gives no reason"
+                     : "MLIR's verifier crashed on it"))
+              .str());
+    } else if (!result.parsed) {
+      Location place = findSilentLine(source);
+      result.diagnostics.emplace_back(
+          old ? originOf(place, old->edited) : place,
+          survived ? "this does not parse, and MLIR gives no reason"
+                   : "MLIR's parser crashed on this file");
+    } else {
+      result.diagnostics.push_back(
+          noteOnFile("cannot upgrade a malformed op in this file"));
+    }
+  }
+  // A crash may have left it in no state to be destroyed.
+  if (!survived)
+    module.release();
   return result;
 }
 

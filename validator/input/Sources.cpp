@@ -1,26 +1,28 @@
 #include "validator/input/Sources.h"
 
 #include "validator/input/Parse.h"
+#include "validator/input/Printable.h"
 #include "validator/support/Errors.h"
+#include "validator/support/Files.h"
 #include "validator/upgrade/Lexer.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 using namespace mlir;
-namespace fs = llvm::sys::fs;
 
 namespace tosatv {
 
 // Workers are forked, which only a process without threads can do safely.
-Sources::Sources() : context(MLIRContext::Threading::DISABLED) {
+Sources::Sources()
+    : context(MLIRContext::Threading::DISABLED), owner(getpid()) {
   DialectRegistry registry;
   registerAllDialects(registry);
   registerAllExtensions(registry);
@@ -41,56 +43,15 @@ Chunk Sources::add(StringRef name, StringRef text) {
   return add(llvm::MemoryBuffer::getMemBufferCopy(text, name));
 }
 
-constexpr uint64_t maxFileGiB = 2;
-
-/// Unlike LLVM's readers, this gives up on a stream that never ends.
-static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-readWithinLimit(fs::file_t file, StringRef name) {
-  auto tooLarge = [] {
-    return llvm::createStringError("it is larger than the limit of " +
-                                   Twine(maxFileGiB) + " GiB");
-  };
-  fs::file_status status;
-  if (std::error_code error = fs::status(file, status))
-    return llvm::errorCodeToError(error);
-  if (fs::is_directory(status))
-    return llvm::createStringError("it is a folder");
-  if (status.getSize() > maxFileGiB << 30)
-    return tooLarge();
-
-  // A vector of plain bytes grows in place, without a second copy.
-  llvm::SmallVector<char, 0> bytes;
-  bytes.reserve(status.getSize());
-  std::vector<char> block(1 << 16);
-  while (bytes.size() <= maxFileGiB << 30) {
-    llvm::Expected<size_t> count = fs::readNativeFile(file, block);
-    if (!count)
-      return count.takeError();
-    if (*count == 0)
-      return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes),
-                                                             name);
-    bytes.append(block.data(), block.data() + *count);
-  }
-  return tooLarge();
-}
-
 Chunk Sources::read(StringRef path) {
-  bool isStdin = path == "-";
-  if (isStdin && textOf.contains("<stdin>"))
+  constexpr uint64_t maxGiB = 2;
+  if (path == "-" && textOf.contains("<stdin>"))
     throw UserError("standard input can be only one of the files");
-  auto orThrow = [&](auto expected) {
-    if (!expected)
-      throw UserError("cannot read '" + path +
-                      "': " + llvm::toString(expected.takeError()));
-    return std::move(*expected);
-  };
-  fs::file_t file =
-      isStdin ? fs::getStdinHandle() : orThrow(fs::openNativeFileForRead(path));
-  llvm::scope_exit close([&] {
-    if (!isStdin)
-      std::ignore = fs::closeFile(file);
-  });
-  auto buffer = orThrow(readWithinLimit(file, isStdin ? "<stdin>" : path));
+  auto file = readFile(path, maxGiB);
+  if (!file)
+    throw UserError("cannot read '" + path +
+                    "': " + llvm::toString(file.takeError()));
+  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
 
   // PowerShell writes redirected output as UTF-16.
   ArrayRef<char> bytes(buffer->getBufferStart(), buffer->getBufferSize());
@@ -129,7 +90,29 @@ static bool isSameSlice(StringRef a, StringRef b) {
   return a.begin() == b.begin() && a.end() == b.end();
 }
 
+void Sources::limitParsing(double seconds) {
+  // Even a small file needs its dialects loaded.
+  constexpr double minSeconds = 1;
+  parseSeconds = std::max(seconds, minSeconds);
+}
+
+std::string Sources::describeOverrun() const {
+  return fmt::format(
+      "the time limit of {} s ran out while parsing; --timeout raises it",
+      parseSeconds);
+}
+
+Watchdog Sources::watch(StringRef file) const {
+  if (getpid() != owner)
+    return {parseSeconds, "", overrunStatus};
+  // The process will end without a flush.
+  llvm::outs().flush();
+  return {parseSeconds,
+          printable(file) + ": error: " + describeOverrun() + "\n", 2};
+}
+
 Parsed Sources::tryParse(Chunk chunk) {
+  Watchdog watchdog = watch(chunk.file);
   // With a manager of its own, each file keeps the names of its resources.
   auto renewResources = [&] {
     context.getLoadedDialect<BuiltinDialect>()
@@ -174,7 +157,7 @@ void Sources::print(llvm::raw_ostream &out, const Note &note,
   line = line.rtrim('\r');
 
   llvm::WithColor(out, llvm::raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << (note.file.empty() ? "tosa-tv" : note.file)
+      << (note.file.empty() ? "tosa-tv" : printable(note.file))
       << (note.line > 0 ? ":" + std::to_string(note.line) + ":" +
                               std::to_string(note.column)
                         : "")
@@ -182,7 +165,7 @@ void Sources::print(llvm::raw_ostream &out, const Note &note,
   (kind == llvm::SourceMgr::DK_Error     ? llvm::WithColor::error(out)
    : kind == llvm::SourceMgr::DK_Warning ? llvm::WithColor::warning(out)
                                          : llvm::WithColor::note(out))
-      << note.message << "\n";
+      << printable(note.message) << "\n";
   if (line.empty())
     return;
 
@@ -195,7 +178,8 @@ void Sources::print(llvm::raw_ostream &out, const Note &note,
               indent = first ? "..." : "";
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  out << indent << shown << (first + width < line.size() ? "..." : "") << "\n";
+  out << indent << printable(shown)
+      << (first + width < line.size() ? "..." : "") << "\n";
   llvm::WithColor(out.indent(indent.size() + column - first),
                   llvm::raw_ostream::GREEN, /*Bold=*/true)
       << "^";

@@ -1,6 +1,7 @@
 // Reads input files, and shows places in them.
 #pragma once
 
+#include "validator/input/Watchdog.h"
 #include "validator/result/Result.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -42,6 +43,15 @@ public:
   /// Prints the diagnostics and throws, if the chunk does not parse or verify.
   mlir::ModuleOp parse(Chunk chunk);
 
+  /// Makes a parse that takes longer end the process: with an error and exit
+  /// code 2, or in silence and with `overrunStatus` if it is a worker.
+  void limitParsing(double seconds);
+  static constexpr int overrunStatus = 97;
+  /// The error for such a parse.
+  std::string describeOverrun() const;
+  /// Puts other work on `file` under the same limit. It must not parse a chunk.
+  Watchdog watch(llvm::StringRef file) const;
+
   /// Prints an error, and then its notes.
   void printErrors(llvm::raw_ostream &out,
                    llvm::ArrayRef<Note> diagnostics) const;
@@ -54,6 +64,10 @@ public:
 private:
   Chunk add(std::unique_ptr<llvm::MemoryBuffer> buffer);
 
+  /// Zero for no limit.
+  double parseSeconds = 0;
+  /// The process that is no worker.
+  int owner;
   llvm::StringMap<llvm::StringRef> textOf;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
   std::vector<std::shared_ptr<mlir::DialectResourceBlobManager>> resources;

@@ -223,14 +223,24 @@ static void writeFiles(const Reproducer &reproducer, StringRef folder,
     throw UserError("cannot create '" + folder + "': " + error.message());
   std::string program;
   llvm::raw_string_ostream out(program);
-  out << "// " << reason.split('\n').first
+  out << "// " << reason.take_front(reason.find_first_of("\r\n"))
       << "\n// `sh run.sh` shows both results. TOSA ops are already lowered.\n";
   merged->print(out);
-  writeFile(folder + "/reproducer.mlir", program);
-  writeFile(folder + "/run.sh",
-            fmt::format(fmt::runtime(script), stockBackendPipeline()));
+  // All of the files are written, or none.
+  std::vector<OutputFile> files;
+  std::vector<std::string> texts;
+  auto add = [&](const Twine &name, std::string text) {
+    std::string path = (folder + "/" + name).str();
+    files.push_back({"--reproducer", path, path.ends_with(".mlir")});
+    texts.push_back(std::move(text));
+  };
+  add("reproducer.mlir", std::move(program));
+  add("run.sh", fmt::format(fmt::runtime(script), stockBackendPipeline()));
   for (auto [n, array] : llvm::enumerate(reproducer.arguments))
-    writeFile(folder + "/argument" + Twine(n) + ".npy", writeNpy(array));
+    add("argument" + Twine(n) + ".npy", writeNpy(array));
+  checkOutputs(files);
+  for (auto [file, text] : llvm::zip_equal(files, texts))
+    writeFile(file.path, text);
 }
 
 /// A reproducer that cannot be written must not cost the verdict.

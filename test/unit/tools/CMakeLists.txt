@@ -1,1 +1,5 @@
-add_unit_tests(tools-tests "gate;hunt" mlir gate/GateTest.cpp gate/ReadersTest.cpp hunt/GeneratorTest.cpp)
+add_unit_tests(tools-tests "gate;hunt" mlir
+  check/CheckerTest.cpp
+  gate/GateTest.cpp
+  gate/ReadersTest.cpp
+  hunt/GeneratorTest.cpp)

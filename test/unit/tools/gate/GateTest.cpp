@@ -48,3 +48,29 @@ TEST(Gate, GivesTheTriageInEachReport) {
     EXPECT_NE(text.find("holds under something"), std::string::npos) << text;
   }
 }
+
+TEST(Gate, ExcusesWhatWasInconclusiveUntilItChanges) {
+  Gate gate = gateWith(Verdict::Refuted);
+  gate.baseline = baselineOf(gateWith(Verdict::Unknown).findings);
+  EXPECT_EQ(gate.baseline, baselineOf(gateWith(Verdict::Bounded).findings));
+  EXPECT_EQ(gate.standingOf(gate.findings[1]), Standing::Known);
+  gate.findings[1].outputDigest = "another";
+  EXPECT_EQ(gate.standingOf(gate.findings[1]), Standing::New);
+}
+
+TEST(Gate, DoesNotCallWhatNeverFailedFixed) {
+  Gate gate = gateWith(Verdict::Proved);
+  gate.baseline = baselineOf(gateWith(Verdict::Unknown).findings);
+  EXPECT_EQ(gate.baseline.size(), 1U);
+  EXPECT_TRUE(gate.fixed().empty());
+}
+
+TEST(Gate, GivesEachJUnitCaseItsOwnName) {
+  Gate gate = gateWith(Verdict::Refuted);
+  gate.findings.resize(4, Finding(gate.findings[1]));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  writeJUnit(out, gate);
+  for (const char *name : {"\"@f \"", "\"@f  (2)\"", "\"@f  (3)\""})
+    EXPECT_EQ(llvm::StringRef(text).count(name), 1U) << text;
+}

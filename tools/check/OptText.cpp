@@ -1,0 +1,88 @@
+#include "tools/check/OptText.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace tosatv {
+
+std::optional<unsigned> versionIn(StringRef banner) {
+  unsigned version = 0;
+  if (banner.split("LLVM version ").second.consumeInteger(10, version))
+    return std::nullopt;
+  return version;
+}
+
+llvm::StringSet<> passesInHelp(StringRef help) {
+  llvm::StringSet<> names;
+  size_t passIndent = 0;
+  for (StringRef line : llvm::split(help, '\n')) {
+    size_t indent = line.find_first_not_of(' ');
+    line = line.trim();
+    if (line == "Passes:" || line == "Pass Pipelines:")
+      passIndent = indent + 2;
+    else if (passIndent && indent == passIndent && line.consume_front("--"))
+      names.insert(line.split(' ').first);
+    else if (indent < passIndent && line.starts_with("--"))
+      passIndent = 0;
+  }
+  return names;
+}
+
+std::vector<StartedPass> passesInDumps(StringRef dumps) {
+  std::vector<StartedPass> passes;
+  for (StringRef line : llvm::split(dumps, '\n'))
+    if (line.consume_front("// -----// IR Dump Before ")) {
+      auto [name, flag] = line.take_front(line.find(" //---")).rsplit(" (");
+      if (flag.empty())
+        std::tie(name, flag) = name.split(": ");
+      flag = flag.take_front(flag.find_first_of("){ "));
+      passes.push_back({name, flag.empty() ? name : flag});
+    }
+  return passes;
+}
+
+std::vector<Action> actionsIn(StringRef log, StringRef dumps) {
+  llvm::StringMap<StringRef> flags;
+  for (StartedPass pass : passesInDumps(dumps))
+    flags.try_emplace(pass.className, pass.flag);
+
+  std::vector<Action> actions;
+  for (StringRef line : llvm::split(log, '\n')) {
+    line = line.split(") Action `").second;
+    if (line.consume_front("pass-execution` running `")) {
+      actions.push_back({true, flags.lookup(line.split('`').first).str(), ""});
+    } else if (line.consume_front("apply-pattern pattern: ")) {
+      size_t end = std::min(line.find(" (%"), line.find(" (\""));
+      StringRef name = line.take_front(end),
+                op = line.substr(end).split('"').second.split('"').first;
+      name.consume_front("(anonymous namespace)::");
+      name.consume_front("{anonymous}::");
+      actions.push_back({false, name.str(), op.str()});
+    }
+  }
+  return actions;
+}
+
+std::vector<std::string> excerptOf(StringRef errors, StringRef file) {
+  constexpr size_t maxLines = 8, maxWidth = 400;
+  std::vector<std::string> lines;
+  for (StringRef line : llvm::split(errors, '\n')) {
+    if (line.starts_with("PLEASE submit") || lines.size() == maxLines)
+      break;
+    StringRef place = line.consume_front("<stdin>") ? file : "";
+    if (!line.empty())
+      lines.push_back((place + line.take_front(maxWidth)).str());
+  }
+  return lines;
+}
+
+StringRef opInErrors(StringRef errors) {
+  return errors.split("error: '").second.split('\'').first;
+}
+
+StringRef subjectOf(StringRef diagnostic) {
+  return diagnostic.split('\'').second.split('\'').first;
+}
+
+} // namespace tosatv

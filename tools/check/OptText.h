@@ -1,0 +1,47 @@
+// Decodes what `mlir-opt` prints for people: its help, its dumps, its log of
+// actions and its errors. No other file knows their wording.
+#pragma once
+
+#include "llvm/ADT/StringSet.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tosatv {
+
+/// The major version in the output of `--version`.
+std::optional<unsigned> versionIn(llvm::StringRef banner);
+
+/// The passes and pipelines in the output of `--help`.
+llvm::StringSet<> passesInHelp(llvm::StringRef help);
+
+struct StartedPass {
+  llvm::StringRef className, flag;
+};
+/// Each pass that `--mlir-print-ir-before-all` names.
+std::vector<StartedPass> passesInDumps(llvm::StringRef dumps);
+
+/// The start of a pass, or an attempt to apply a pattern.
+struct Action {
+  bool isPass = false;
+  /// Empty for the pass manager's own adaptors.
+  std::string name;
+  /// What a pattern is tried on.
+  std::string op;
+};
+/// Reads what `--log-actions-to` wrote. The `dumps` of the same run give the
+/// flags of the passes.
+std::vector<Action> actionsIn(llvm::StringRef log, llvm::StringRef dumps);
+
+/// The first lines of `errors`, without a stack dump, and with `file` in place
+/// of standard input.
+std::vector<std::string> excerptOf(llvm::StringRef errors,
+                                   llvm::StringRef file);
+
+/// The op that the verifier's first error is about, if there is one.
+llvm::StringRef opInErrors(llvm::StringRef errors);
+/// The first name that a diagnostic quotes, if there is one.
+llvm::StringRef subjectOf(llvm::StringRef diagnostic);
+
+} // namespace tosatv
