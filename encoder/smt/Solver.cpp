@@ -9,9 +9,65 @@
 
 namespace tosatv {
 
+/// What a unit of Z3's resource count costs, and a query beyond those.
+constexpr Work resourceCost = 100, queryCost = 300'000;
+
+/// Z3's default, except for arithmetic on integers alone. There the default
+/// moves from one method to the next by the clock.
+static z3::tactic makeTactic(z3::context &z3) {
+  auto named = [&](const char *name) { return z3::tactic(z3, name); };
+  z3::tactic integers =
+      named("propagate-values") & named("solve-eqs") & named("smt");
+  return named("simplify") &
+         z3::cond(z3::probe(z3, "is-qflia") || z3::probe(z3, "is-qfnia"),
+                  integers, named("default"));
+}
+
 struct Solver::State {
+  z3::check_result check(z3::solver &solver, Work limit);
+
   z3::context z3;
+  z3::tactic tactic = makeTactic(z3);
+  /// Z3's count, which runs on from query to query and wraps.
+  uint32_t resourcesUsed = 0;
 };
+
+static void throwIfOutOfMemory(llvm::StringRef reason) {
+  if (reason.contains("memory"))
+    throw std::bad_alloc();
+}
+
+z3::check_result Solver::State::check(z3::solver &solver, Work limit) {
+  solver.set("rlimit", static_cast<unsigned>(
+                           std::clamp<Work>(limit / resourceCost, 1, INT_MAX)));
+  auto began = std::chrono::steady_clock::now();
+  z3::check_result result = solver.check();
+  if (result == z3::unknown)
+    throwIfOutOfMemory(solver.reason_unknown());
+  z3::stats statistics = solver.statistics();
+  for (unsigned i = 0; i < statistics.size(); ++i)
+    if (statistics.key(i) == "rlimit count") {
+      auto count = static_cast<uint32_t>(
+          statistics.is_uint(i)
+              ? statistics.uint_value(i)
+              : static_cast<uint64_t>(statistics.double_value(i)));
+      if (const char *log = getenv("TV_LOG")) {
+        FILE *f = fopen(log, "a");
+        std::string text = solver.to_smt2();
+        fprintf(f, "z3 %d %u %.4f %s%s%s\n", int(result), count - resourcesUsed,
+                std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                              began)
+                    .count(),
+                text.find("Float") != text.npos ? "F" : "-",
+                text.find("BitVec") != text.npos ? "B" : "-",
+                text.find(" Int") != text.npos ? "I" : "-");
+        fclose(f);
+      }
+      countWork(resourceCost * (count - std::exchange(resourcesUsed, count)));
+    }
+  countWork(queryCost);
+  return result;
+}
 
 Solver::Solver(std::string dumpPrefix) : dumpPrefix(std::move(dumpPrefix)) {}
 Solver::~Solver() = default;
@@ -98,8 +154,7 @@ static void mergeInto(z3::model &target, const z3::model &source) {
 }
 
 Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
-                             Precision precision,
-                             std::chrono::milliseconds limit, Model *model) {
+                             Precision precision, Work limit, Model *model) {
   auto start = std::chrono::steady_clock::now();
   llvm::scope_exit account(
       [&] { timeSpent += std::chrono::steady_clock::now() - start; });
@@ -109,6 +164,7 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
     state = std::make_unique<State>();
   }
   z3::context &z3 = state->z3;
+  Budget budget(limit);
   try {
     Terms roots(facts);
     roots.push_back(claim);
@@ -123,15 +179,13 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
     for (const std::vector<z3::expr> &part : separate(assertions)) {
       if (part.empty())
         continue;
-      z3::solver solver(z3);
-      solver.set("timeout",
-                 static_cast<unsigned>(std::max<int64_t>(limit.count(), 1)));
+      z3::solver solver = state->tactic.mk_solver();
       for (const z3::expr &assertion : part)
         solver.add(assertion);
       if (++numQueries; !dumpPrefix.empty())
         std::ofstream(dumpPrefix + std::to_string(numQueries) + ".smt2")
             << solver.to_smt2();
-      z3::check_result result = solver.check();
+      z3::check_result result = state->check(solver, budget.left());
       if (result != z3::sat)
         return result == z3::unsat ? Answer::Valid : Answer::Unknown;
       if (model)
@@ -140,7 +194,8 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
     if (model)
       encode.readModel(values, *model);
     return Answer::Invalid;
-  } catch (const z3::exception &) {
+  } catch (const z3::exception &error) {
+    throwIfOutOfMemory(error.msg());
     return Answer::Unknown;
   }
 }

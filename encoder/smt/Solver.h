@@ -38,8 +38,9 @@ public:
   ~Solver();
 
   /// Whether `claim` holds wherever all the `facts` do. If not, fills `model`.
+  /// Gives up after about `limit`. Throws `std::bad_alloc` if memory runs out.
   Answer check(ArrayRef<Term> facts, Term claim, Precision precision,
-               std::chrono::milliseconds limit, Model *model = nullptr);
+               Work limit, Model *model = nullptr);
 
   /// Whether `Precision` makes any difference to a term.
   static bool isAbstracted(Term term);

@@ -87,6 +87,7 @@ public:
 
   void charge(uint64_t cost) {
     spent += cost;
+    countWork(cost);
     if (spent > budget || depth > maxDepth)
       throw OverBudget();
   }

@@ -84,6 +84,10 @@ bool Context::NodeInfo::isEqual(const Node *a, const Node *b) {
 
 Term Context::intern(Op op, Sort sort, ArrayRef<Term> operands,
                      uint64_t payload) {
+  // This includes what the caller does to decide on the term.
+  constexpr Work termCost = 100;
+  countWork(termCost);
+  budget.check();
   uint64_t hash = scramble(payload) + sort.key() * uint64_t(256) +
                   static_cast<uint64_t>(op);
   for (Term operand : operands)
@@ -228,8 +232,11 @@ std::vector<Term> postOrder(ArrayRef<Term> roots,
   while (true) {
     auto &[term, pending] = stack.back();
     if (pending.empty()) {
-      if (!term)
+      if (!term) {
+        constexpr Work visitCost = 30;
+        countWork(visitCost * order.size());
         return order;
+      }
       order.push_back(stack.pop_back_val().first);
       continue;
     }

@@ -3,6 +3,7 @@
 
 #include "semantics/term/Op.h"
 #include "semantics/term/Sort.h"
+#include "semantics/term/Work.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -158,6 +159,9 @@ public:
   /// Whether some term looks at the bits of a float, and so of a NaN.
   bool readsFloatBits() const { return hasFloatBitcast; }
 
+  /// Building a term throws `OutOfWork` once this is spent.
+  Budget budget = Budget::unlimited();
+
 protected:
   uint64_t nextName() { return ++names; }
   /// The constant that a strict operator gives on constants, if it is certain.
@@ -195,7 +199,8 @@ template <> struct llvm::DenseMapInfo<tosatv::Term> {
     return tosatv::Term(Pointer::getTombstoneKey());
   }
   static unsigned getHashValue(tosatv::Term term) {
-    return Pointer::getHashValue(term.get());
+    // An address would make the order of a map differ from run to run.
+    return term ? DenseMapInfo<unsigned>::getHashValue(term.id()) : 0;
   }
   static bool isEqual(tosatv::Term a, tosatv::Term b) { return a == b; }
 };

@@ -245,7 +245,8 @@ static void checkVerdicts(const Subject &subject, const Model &model,
   FunctionResult result =
       decide(wrong.computes, wrong.recalls, subject.reading);
   expectVerdict(result, Verdict::Refuted);
-  EXPECT_TRUE(result.counterexample && result.counterexample->kind == "value")
+  EXPECT_TRUE(result.counterexample &&
+              result.counterexample->kind == Mismatch::Value)
       << result.reason;
 }
 

@@ -111,7 +111,8 @@ bool Harness::isValid(Term claim, Terms facts) {
       facts.push_back(tosatv::between(symbol, static_cast<int64_t>(range.low),
                                       static_cast<int64_t>(range.high)));
   return sharedSolver().check(facts, claim, Precision::Exact,
-                              std::chrono::minutes(5)) == Solver::Answer::Valid;
+                              Budget::unlimited().left()) ==
+         Solver::Answer::Valid;
 }
 
 /// An element of a normal form. The evaluator gives up where that overflows an
@@ -213,7 +214,7 @@ Harness::alwaysAgreesWithNormalForm(const Tensor &term) {
 
 testing::AssertionResult Harness::passesAudit(AuditMode mode) {
   std::string failure =
-      auditSteps(normal, mode, sharedSolver(), Deadline(1e6)).failure;
+      auditSteps(normal, mode, sharedSolver(), Budget::unlimited()).failure;
   return testing::AssertionResult(failure.empty()) << failure;
 }
 

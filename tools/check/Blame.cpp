@@ -41,17 +41,17 @@ struct Boundary {
   State good, bad;
 };
 
-class Search {
+class Bisection {
 public:
-  Search(Checker &checker, Chunk input, const Passes &passes,
-         const FunctionPair &pair)
+  Bisection(Checker &checker, Chunk input, const Passes &passes,
+            const FunctionPair &pair)
       : checker(checker), input(input), passes(passes), pair(pair),
         maxSteps(stepsFor(checker.limits.seconds)) {}
 
-  Inquest run(StringRef kind);
+  Inquest run(Mismatch kind);
 
 private:
-  std::optional<Blame> search(StringRef kind);
+  std::optional<Blame> search(Mismatch kind);
   /// Counts a step on `function`, or throws if there is none left.
   void spend(State function);
   std::vector<Action> trace(Chunk chunk);
@@ -60,8 +60,7 @@ private:
     spend(pair.before);
     return stateIn(checker.optimizer.run(input, passes, cutoff), pair.before);
   }
-  /// The kind of counterexample, or nothing if there is none.
-  std::string refute(State before, State after);
+  std::optional<Mismatch> refute(State before, State after);
   bool accuse(State before, State after);
   void narrow(Boundary &boundary, function_ref<Cutoff(int64_t)> cutoffOf);
   bool accuseOp(State state, const Passes &flags,
@@ -95,7 +94,7 @@ static ModuleOp rootOf(Operation *op) {
   return cast<ModuleOp>(op);
 }
 
-void Search::spend(State function) {
+void Bisection::spend(State function) {
   if (steps >= maxSteps)
     throw Stopped(fmt::format(
         "the limit of {} steps ran out; --timeout raises it", maxSteps));
@@ -112,7 +111,7 @@ static void stopAtLimit(const PassOutput &output) {
                   StringRef(output.text).split('\n').first.str());
 }
 
-std::vector<Action> Search::trace(Chunk chunk) {
+std::vector<Action> Bisection::trace(Chunk chunk) {
   spend(pair.before);
   Trace trace = checker.optimizer.trace(chunk, passes);
   stopAtLimit(trace.output);
@@ -123,7 +122,7 @@ std::vector<Action> Search::trace(Chunk chunk) {
   return std::move(trace.actions);
 }
 
-State Search::stateIn(const PassOutput &output, State like) {
+State Bisection::stateIn(const PassOutput &output, State like) {
   stopAtLimit(output);
   if (!output.isOk())
     return nullptr;
@@ -136,17 +135,16 @@ State Search::stateIn(const PassOutput &output, State like) {
   return nullptr;
 }
 
-std::string Search::refute(State before, State after) {
+std::optional<Mismatch> Bisection::refute(State before, State after) {
   if (!before || !after)
-    return "";
+    return std::nullopt;
   spend(before);
   ValidationOptions options = checker.validation;
   options.dumpPrefix.clear();
   options.triages = false;
   FunctionResult result =
       validateAll({{pair.name, before, after}}, options, checker.limits)[0];
-  if (result.verdict == Verdict::Unknown &&
-      result.seconds >= checker.limits.seconds)
+  if (result.verdict == Verdict::Unknown && result.timedOut)
     throw Stopped(fmt::format("the time limit of {} s ran out on a step; "
                               "--timeout raises it",
                               checker.limits.seconds));
@@ -155,22 +153,22 @@ std::string Search::refute(State before, State after) {
   if (result.verdict == Verdict::Unknown || result.verdict == Verdict::Bounded)
     steps += maxSteps / maxUndecided;
   return result.counterexample && result.verdict == Verdict::Refuted
-             ? result.counterexample->kind
-             : "";
+             ? std::optional(result.counterexample->kind)
+             : std::nullopt;
 }
 
-bool Search::accuse(State before, State after) {
-  std::string kind = refute(before, after);
-  if (kind.empty())
+bool Bisection::accuse(State before, State after) {
+  std::optional<Mismatch> kind = refute(before, after);
+  if (!kind)
     return false;
-  blame.kind = kind;
+  blame.kind = *kind;
   blame.before = textOf(before);
   blame.after = textOf(after);
   return true;
 }
 
-void Search::narrow(Boundary &boundary,
-                    function_ref<Cutoff(int64_t)> cutoffOf) {
+void Bisection::narrow(Boundary &boundary,
+                       function_ref<Cutoff(int64_t)> cutoffOf) {
   while (boundary.high - boundary.low > 1) {
     int64_t middle = (boundary.low + boundary.high) / 2;
     State state = stateAt(cutoffOf(middle));
@@ -179,8 +177,8 @@ void Search::narrow(Boundary &boundary,
           state && other ? compareStructure({"", state, other}) : std::nullopt;
       return same && same->verdict == Verdict::Unchanged;
     };
-    bool isBad = isSame(boundary.bad) || (!isSame(boundary.good) &&
-                                          !refute(pair.before, state).empty());
+    bool isBad = isSame(boundary.bad) ||
+                 (!isSame(boundary.good) && refute(pair.before, state));
     (isBad ? boundary.high : boundary.low) = middle;
     (isBad ? boundary.bad : boundary.good) = state;
   }
@@ -204,8 +202,8 @@ static func::FuncOp slice(func::FuncOp function, size_t index,
 }
 
 /// Finds the first op whose own result `flags` get wrong.
-bool Search::accuseOp(State state, const Passes &flags,
-                      function_ref<Cutoff(Chunk)> cutoffFor) {
+bool Bisection::accuseOp(State state, const Passes &flags,
+                         function_ref<Cutoff(Chunk)> cutoffFor) {
   std::optional<Cutoff> cutoff;
   auto function = dyn_cast_if_present<func::FuncOp>(state.getOperation());
   if (!function || !function.getBody().hasOneBlock())
@@ -232,7 +230,7 @@ bool Search::accuseOp(State state, const Passes &flags,
   return false;
 }
 
-bool Search::accuseFolder(State state) {
+bool Bisection::accuseFolder(State state) {
   // Folds are no actions, so they are what is left of this with no patterns.
   if (!accuseOp(state, {"--canonicalize"}, [](Chunk) { return Cutoff{-1, 0}; }))
     return false;
@@ -242,13 +240,13 @@ bool Search::accuseFolder(State state) {
 
 /// `patterns` are those that pass `number` of the run tried, after `first`
 /// others.
-bool Search::accuseRewrite(const Boundary &pass, int64_t number,
-                           ArrayRef<Action> patterns, int64_t first) {
+bool Bisection::accuseRewrite(const Boundary &pass, int64_t number,
+                              ArrayRef<Action> patterns, int64_t first) {
   // A dialect conversion fails without its patterns.
   State folded = stateAt({number, first});
   if (!folded)
     return false;
-  if (!refute(pair.before, folded).empty())
+  if (refute(pair.before, folded))
     return accuseFolder(pass.good);
 
   Boundary step{0, std::ssize(patterns), folded, pass.bad};
@@ -272,7 +270,7 @@ bool Search::accuseRewrite(const Boundary &pass, int64_t number,
   return true;
 }
 
-std::optional<Blame> Search::search(StringRef kind) {
+std::optional<Blame> Bisection::search(Mismatch kind) {
   std::vector<Action> actions = trace(input);
   // Of each pass that runs, its place in `actions` and its number in the run.
   std::vector<std::pair<int64_t, int64_t>> runs;
@@ -289,7 +287,7 @@ std::optional<Blame> Search::search(StringRef kind) {
   narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
   if (pass.high - pass.low != 1)
     return std::nullopt;
-  blame.kind = kind.str();
+  blame.kind = kind;
   blame.before = textOf(pass.good);
   blame.after = textOf(pass.bad);
   if (pass.low != 0 && !accuse(pass.good, pass.bad))
@@ -326,7 +324,7 @@ std::optional<Blame> Search::search(StringRef kind) {
   return blame;
 }
 
-Inquest Search::run(StringRef kind) {
+Inquest Bisection::run(Mismatch kind) {
   try {
     return {search(kind), ""};
   } catch (const Stopped &stopped) {
@@ -340,9 +338,9 @@ Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
   auto job = [&](size_t) {
     std::string text;
     llvm::raw_string_ostream(text) << toJSON(
-        Search(checker, input, passes, pair)
+        Bisection(checker, input, passes, pair)
             .run(refutation.counterexample ? refutation.counterexample->kind
-                                           : ""));
+                                           : Mismatch::Value));
     return text;
   };
   // Each step has limits of its own. This one is for a hang between them.

@@ -196,8 +196,7 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
   std::vector<FunctionResult> results =
       validateAll(pairs, checker.validation, checker.limits);
   if (checker.executes)
-    executeInconclusive(pairs, results, checker.validation, checker.limits,
-                        Folders());
+    executeInconclusive(pairs, results, checker.validation, checker.limits);
   for (auto [pair, position, result] :
        llvm::zip_equal(pairs, positions, results)) {
     Finding &finding = add(pair.name, position);

@@ -19,17 +19,6 @@ static constexpr std::array<llvm::StringLiteral, 7> statusNames{
 static constexpr std::array<llvm::StringLiteral, 3> stepNames{"pass", "pattern",
                                                               "folder"};
 
-/// Sets `value` to the one that has this name.
-template <typename Enum>
-static bool parseName(ArrayRef<llvm::StringLiteral> names, StringRef name,
-                      Enum &value) {
-  const auto *found = llvm::find(names, name);
-  if (found == names.end())
-    return false;
-  value = static_cast<Enum>(found - names.begin());
-  return true;
-}
-
 std::string Blame::describe() const {
   if (step == Step::Folder)
     return fmt::format("the folder of '{}', in the pass '{}'", op, pass);
@@ -63,7 +52,7 @@ static json::Value toJSON(const Blame &blame) {
                       {"includes_folds", blame.includesFolds},
                       {"before", validText(blame.before)},
                       {"after", validText(blame.after)},
-                      {"kind", blame.kind}};
+                      {"kind", nameOf(blame.kind)}};
 }
 
 static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {

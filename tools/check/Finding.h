@@ -22,8 +22,8 @@ struct Blame {
   bool includesFolds = false;
   /// The function just before and after the step.
   std::string before, after;
-  /// The `Counterexample::kind` of the step itself.
-  std::string kind;
+  /// Of the step itself.
+  Mismatch kind = Mismatch::Value;
 };
 
 /// What the search for blame came to.

@@ -45,9 +45,9 @@ static std::string causeOf(const Finding &finding) {
   // One folder has many rules, which these tell apart at least in part.
   bool isFloat = llvm::Regex("[x<]b?f[0-9]+> \\{$")
                      .match(StringRef(blame.before).split('\n').first);
-  return fmt::format("{} {} {} {}",
-                     blame.step == Blame::Step::Folder ? "fold" : blame.pass,
-                     blame.op, isFloat ? "float" : "integer", blame.kind);
+  return fmt::format(
+      "{} {} {} {}", blame.step == Blame::Step::Folder ? "fold" : blame.pass,
+      blame.op, isFloat ? "float" : "integer", nameOf(blame.kind).str());
 }
 
 static std::string fileNameOf(StringRef cause) {

@@ -44,7 +44,7 @@ ValidationOptions SharedOptions::validation() const {
   constexpr unsigned maxUnroll = 1024;
   if (unroll == 0 || unroll > maxUnroll)
     throw UserError("--unroll must be from 1 to " + llvm::Twine(maxUnroll));
-  ValidationOptions options{reading(), limits().seconds, unroll, "", {}};
+  ValidationOptions options{reading(), limits().seconds, unroll};
   options.audit = audit;
   if (!dumpDirectory.empty()) {
     std::error_code error = llvm::sys::fs::create_directories(dumpDirectory);

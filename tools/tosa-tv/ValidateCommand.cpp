@@ -10,6 +10,14 @@
 
 namespace tosatv {
 
+static void showProgress(size_t done, size_t total) {
+  if (!llvm::errs().is_displayed())
+    return;
+  llvm::errs() << "\r\033[K";
+  if (done < total)
+    llvm::errs() << "validating: " << done << " of " << total << " done";
+}
+
 Exit runValidate(const CommandLine &command) {
   SharedOptions options;
   cl::opt<std::string> beforePath(cl::Positional, cl::Required,
@@ -31,18 +39,11 @@ Exit runValidate(const CommandLine &command) {
   std::chrono::duration<double> parseTime =
       std::chrono::steady_clock::now() - start;
 
-  Folders folders = reproducerFolders(reproducer, functions);
-  if (!folders.empty())
-    validation.onWitness = [&](const Pair &pair, const Witness &witness,
-                               FunctionResult &result) {
-      mlir::func::FuncOp function = pair.before.function;
-      writeReproducer(folders.at(function), pair, witness, result);
-    };
+  validation.reproducers = reproducerFolders(reproducer, functions);
   std::vector<FunctionResult> results =
-      validateAll(functions, validation, options.limits());
+      validateAll(functions, validation, options.limits(), showProgress);
   if (execute.executes)
-    executeInconclusive(functions, results, validation, options.limits(),
-                        folders);
+    executeInconclusive(functions, results, validation, options.limits());
   if (options.json) {
     printJson(reportOf(results));
   } else {

@@ -61,6 +61,8 @@ int main(int argc, char **argv) {
   // A thread's own heap would grow a page at a time.
   mallopt(M_ARENA_MAX, 1);
 
+  exitWhenOutOfMemory(static_cast<int>(Exit::Error));
+
   // --help exits by itself. The streams are made first, to outlive the check.
   llvm::outs();
   llvm::errs();

@@ -3,6 +3,7 @@
 #include "semantics/term/Print.h"
 #include "validator/audit/Trial.h"
 #include "validator/normal/Simplifier.h"
+#include "validator/support/Limits.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,9 +15,9 @@ enum class Check : uint8_t { Solved, Sampled, Unchecked, Failed };
 
 class Auditor {
 public:
-  Auditor(const Simplifier &proof, Solver *solver, Deadline deadline)
+  Auditor(const Simplifier &proof, Solver *solver, Budget budget)
       : journal(proof.journal), regroupsSums(proof.regroupsSums),
-        solver(solver), deadline(deadline) {}
+        solver(solver), budget(budget) {}
 
   /// Spends about `fuel` operations on each lemma of the step.
   Check check(const ProofStep &step, uint64_t fuel);
@@ -32,7 +33,7 @@ private:
   const Journal &journal;
   bool regroupsSums;
   Solver *solver;
-  Deadline deadline;
+  Budget budget;
   LemmaContext context;
   /// By a lemma's hash: its check, and the fuel that this had.
   llvm::DenseMap<uint64_t, std::pair<Check, uint64_t>> known;
@@ -52,7 +53,7 @@ Check Auditor::solve(const Lemma &lemma, Trial &trial, uint64_t fuel) {
         leaf.is(Op::Symbol) && (term.sort().isInt() || term.sort().isIndex()))
       facts.push_back(context.isWithin(term, context.rangeOf(leaf)));
 
-  constexpr std::chrono::milliseconds limit(500);
+  constexpr Work limit = limits::auditQueryWork;
   if (llvm::any_of(terms, Solver::isAbstracted) &&
       solver->check(facts, claim, Precision::Abstract, limit) ==
           Solver::Answer::Valid)
@@ -83,8 +84,7 @@ Check Auditor::check(const Lemma &lemma, uint64_t fuel) {
                                        : Check::Unchecked;
   // The prover's own claims have been to the solver already.
   if (solver && result == Check::Sampled && !lemma.hasBinders &&
-      !lemma.isSymmetric && !lemma.from.sort().isTensor() &&
-      !deadline.hasPassed())
+      !lemma.isSymmetric && !lemma.from.sort().isTensor() && !budget.isSpent())
     result = solve(lemma, trial, fuel);
   spent += trial.spent();
   return result;
@@ -140,7 +140,7 @@ static std::string describe(const ProofStep &step, const Lemma &lemma) {
 namespace tosatv {
 
 AuditOutcome auditSteps(const Simplifier &proof, AuditMode mode, Solver &solver,
-                        Deadline deadline) {
+                        Budget budget) {
   using audit::Check;
   const Journal &journal = proof.journal;
   AuditOutcome outcome;
@@ -150,26 +150,22 @@ AuditOutcome auditSteps(const Simplifier &proof, AuditMode mode, Solver &solver,
   if (mode == AuditMode::Off)
     return outcome;
 
-  // Each step gets a little fuel first, and the long loops share what is left.
-  // A large proof repeats its rules, so each of its steps may get less.
-  struct Pass {
-    uint64_t fuel, total;
-  };
   bool solves = mode == AuditMode::Solver;
-  uint64_t share = 1'500'000 / (journal.steps.size() + 1);
-  const std::array<Pass, 4> passes{
-      {{solves ? 8'000 : std::clamp<uint64_t>(share, 400, 8'000), 40'000'000},
-       {40'000, 300'000},
-       {1'000'000, 100'000'000},
-       {10'000'000, 200'000'000}}};
-  audit::Auditor auditor(proof, solves ? &solver : nullptr, deadline);
+  auto passes = llvm::to_vector(limits::auditPasses);
+  if (!solves) {
+    passes.truncate(2);
+    passes[0].fuelPerStep =
+        std::clamp<Work>(limits::sharedAuditFuel / (journal.steps.size() + 1),
+                         limits::leastAuditFuel, passes[0].fuelPerStep);
+  }
+  audit::Auditor auditor(proof, solves ? &solver : nullptr, budget);
   std::vector<const ProofStep *> open;
   llvm::append_range(open, llvm::make_pointer_range(journal.steps));
-  for (Pass pass : ArrayRef(passes).take_front(solves ? 4 : 2)) {
+  for (limits::AuditPass pass : passes) {
     auditor.spent = 0;
     for (const ProofStep *step : std::exchange(open, {})) {
-      Check check = auditor.spent < pass.total && !deadline.hasPassed()
-                        ? auditor.check(*step, pass.fuel)
+      Check check = auditor.spent < pass.total
+                        ? auditor.check(*step, pass.fuelPerStep)
                         : Check::Unchecked;
       if (check == Check::Failed) {
         outcome.failure = audit::describe(*step, auditor.culprit);

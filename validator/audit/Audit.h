@@ -1,7 +1,7 @@
 // Checks the steps of a proof again, without the rules that took them.
 #pragma once
 
-#include "validator/support/Deadline.h"
+#include "semantics/term/Work.h"
 #include "validator/support/Tally.h"
 
 #include <string>
@@ -17,8 +17,9 @@ struct AuditOutcome {
   std::string failure;
 };
 
-/// Audits the journal of `proof`. What the deadline cuts off is unchecked.
+/// Audits the journal of `proof`. Once `budget` is spent, steps are only
+/// sampled.
 AuditOutcome auditSteps(const Simplifier &proof, AuditMode mode, Solver &solver,
-                        Deadline deadline);
+                        Budget budget);
 
 } // namespace tosatv

@@ -43,50 +43,47 @@ std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
   return functions;
 }
 
-std::string serialize(const FunctionResult &result) {
-  std::string text;
-  llvm::raw_string_ostream(text) << toInternalJSON(result);
-  return text;
+/// What can be said of each function without semantics. One worker compares
+/// them all, which is far cheaper than one each. Those that it does not reach
+/// in time get workers of their own, like the changed ones.
+static std::vector<std::optional<FunctionResult>>
+compareStructures(llvm::ArrayRef<FunctionPair> functions,
+                  const WorkerLimits &limits) {
+  std::vector<std::optional<FunctionResult>> results(functions.size());
+  auto job = [&](size_t) {
+    for (const FunctionPair &pair : functions) {
+      std::optional<FunctionResult> plain = compareStructure(pair);
+      sendToParent(plain ? serialize(*plain) : "");
+    }
+    return std::string();
+  };
+  if (functions.size() > 1)
+    runInWorkers(1, limits, job, [&](size_t, const WorkerOutcome &outcome) {
+      for (auto [result, pair, text] :
+           llvm::zip(results, functions, outcome.messages))
+        if (!text.empty())
+          result = resultOf({WorkerOutcome::Finished, text}, pair.name);
+    });
+  return results;
 }
 
-FunctionResult resultOf(const WorkerOutcome &outcome, llvm::StringRef name) {
-  FunctionResult result;
-  result.reason = outcome.text;
-  result.crashed = outcome.kind == WorkerOutcome::Crashed;
-  if (outcome.kind == WorkerOutcome::Finished) {
-    llvm::Expected<FunctionResult> parsed =
-        llvm::json::parse<FunctionResult>(outcome.text);
-    if (parsed)
-      return *parsed;
-    result.reason = "the worker's answer cannot be read: " +
-                    llvm::toString(parsed.takeError());
-    result.crashed = true;
-  }
-  result.name = name.str();
-  result.seconds = outcome.seconds;
-  return result;
-}
-
-std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
-                                        const ValidationOptions &options,
-                                        const WorkerLimits &limits) {
-  std::vector<FunctionResult> results(functions.size());
+std::vector<FunctionResult>
+validateAll(llvm::ArrayRef<FunctionPair> functions,
+            const ValidationOptions &options, const WorkerLimits &limits,
+            function_ref<void(size_t, size_t)> onProgress) {
+  std::vector<FunctionResult> results;
   std::vector<size_t> pending;
-  for (auto [number, pair] : llvm::enumerate(functions)) {
-    if (std::optional<FunctionResult> plain = compareStructure(pair))
-      results[number] = std::move(*plain);
-    else
-      pending.push_back(number);
+  for (std::optional<FunctionResult> &plain :
+       compareStructures(functions, limits)) {
+    if (!plain)
+      pending.push_back(results.size());
+    results.push_back(std::move(plain).value_or(FunctionResult()));
   }
 
   size_t done = 0;
   auto showProgress = [&] {
-    if (llvm::errs().is_displayed())
-      llvm::errs() << "\r\033[K"
-                   << (done < pending.size()
-                           ? fmt::format("validating: {} of {} done", done,
-                                         pending.size())
-                           : "");
+    if (onProgress)
+      onProgress(done, pending.size());
   };
   showProgress();
   auto job = [&](size_t i) {

@@ -1,8 +1,8 @@
 // Validates many functions, each in a worker.
 #pragma once
 
+#include "validator/decide/Messages.h"
 #include "validator/decide/Validate.h"
-#include "validator/support/Workers.h"
 
 namespace tosatv {
 
@@ -12,13 +12,11 @@ std::vector<FunctionPair> selectFunctions(mlir::ModuleOp before,
                                           mlir::ModuleOp after,
                                           llvm::StringRef name);
 
-/// What a worker returns for a result, and what the parent makes of that.
-std::string serialize(const FunctionResult &result);
-FunctionResult resultOf(const WorkerOutcome &outcome, llvm::StringRef name);
-
-/// The results, in the order of `functions`. Shows progress on a terminal.
-std::vector<FunctionResult> validateAll(llvm::ArrayRef<FunctionPair> functions,
-                                        const ValidationOptions &options,
-                                        const WorkerLimits &limits);
+/// The results, in the order of `functions`. `onProgress` is told how many of
+/// the changed functions are done, and how many there are.
+std::vector<FunctionResult>
+validateAll(llvm::ArrayRef<FunctionPair> functions,
+            const ValidationOptions &options, const WorkerLimits &limits,
+            function_ref<void(size_t, size_t)> onProgress = nullptr);
 
 } // namespace tosatv

@@ -2,18 +2,18 @@
 
 #include "semantics/eval/Samples.h"
 #include "semantics/term/Arithmetic.h"
-#include "validator/decide/Batch.h"
+#include "validator/decide/Messages.h"
+#include "validator/decide/Strategy.h"
 #include "validator/execute/Interpreter.h"
 #include "validator/refute/Describe.h"
 #include "validator/support/Errors.h"
+#include "validator/support/Limits.h"
 
 #include <fmt/ranges.h>
 
 using namespace mlir;
 
 namespace tosatv {
-
-constexpr unsigned maxInputs = 64;
 
 Arrays generateArguments(func::FuncOp before, func::FuncOp after,
                          uint64_t number) {
@@ -67,12 +67,13 @@ public:
   Differential(func::FuncOp before, func::FuncOp after,
                const ValidationOptions &options, const WorkerLimits &limits)
       : before(before), after(after), options(options), limits(limits),
-        deadline(options.seconds), sample(generateArguments(before, after, 0)),
+        fuel(Purse::forTimeout(options.seconds).forLargeRuns),
+        sample(generateArguments(before, after, 0)),
         meaning(before, options.reading, sample),
         reference(before, Lowering::Ours, options.reading, sample),
         candidate(after, Lowering::Stock, options.reading, sample) {}
 
-  void run(FunctionResult &result, StringRef folder);
+  void run(FunctionResult &result);
 
 private:
   std::optional<Difference> findDifference(const Inputs &inputs,
@@ -85,14 +86,12 @@ private:
               FunctionResult &result);
   void describe(const Arrays &arguments, const Difference &difference,
                 FunctionResult &result);
-  uint64_t budget() const {
-    return std::max(deadline.budget(), Deadline(1).budget());
-  }
 
   func::FuncOp before, after;
   const ValidationOptions &options;
   WorkerLimits limits;
-  Deadline deadline;
+  /// For each run of the evaluator.
+  Work fuel;
   Arrays sample;
   Interpreter meaning;
   Jit reference, candidate;
@@ -107,12 +106,12 @@ std::optional<Difference> Differential::findDifference(const Inputs &inputs,
                                                        const Arrays &actual) {
   Latitude latitude{.looseIsUnspecified = true,
                     .regroupsSums = options.reading.has(Knob::AnyOrder)};
-  Evaluator exact(inputs, budget(), latitude);
+  Evaluator exact(inputs, fuel, latitude);
   std::deque<Evaluator> perturbed;
   constexpr uint64_t numPerturbed = 8;
   for (latitude.errorSeed = 1; latitude.errorSeed <= numPerturbed;
        ++latitude.errorSeed)
-    perturbed.emplace_back(inputs, budget() / numPerturbed, latitude, &exact);
+    perturbed.emplace_back(inputs, fuel / numPerturbed, latitude, &exact);
 
   auto permits = [&](const Tensor &tensor, ArrayRef<int64_t> index, Datum datum,
                      uint64_t bits) {
@@ -145,7 +144,7 @@ std::optional<Difference> Differential::findDifference(const Inputs &inputs,
        llvm::enumerate(meaning.outputs(), expected,
                        ArrayRef(actual).take_front(expected.size()))) {
     if (x.shape != y.shape)
-      return Difference{Difference::Shape, number, {}, {}, {}};
+      return Difference{Mismatch::Shape, number, {}, {}, {}};
     bool hasChoices = llvm::any_of(meaning.workspace.symbols, [](auto &symbol) {
       return symbol.kind == Symbol::Choice;
     });
@@ -157,7 +156,7 @@ std::optional<Difference> Differential::findDifference(const Inputs &inputs,
       Datum datum = evaluateElement(exact, output.value, index);
       if (!permits(output.value, index, datum, y.bits[position]))
         return Difference{
-            Difference::Value, number, index, datum, {y.bits[position]}};
+            Mismatch::Value, number, index, datum, {y.bits[position]}};
     }
   }
   return std::nullopt;
@@ -220,17 +219,23 @@ bool Differential::refute(const Arrays &arguments, const Difference &difference,
             {number, indexAt(at, input.shape), input.at(at).bits});
     }
     Search search(pair);
-    std::optional<Witness> witness = search.tryHints(hint, budget(), deadline);
+    std::optional<Witness> witness = search.tryHints(hint, fuel, Budget(fuel));
     if (!witness)
       return false;
-    Witness small = shrink(pair, std::move(*witness), deadline.share(0.3, 2));
+    describeRefutation(pair, *witness, result);
+    sendInterim(result, "shrinking the input");
+    Witness small =
+        shrink(pair, std::move(*witness),
+               Budget(Budget(Purse::forTimeout(options.seconds).forStages)
+                          .share(limits::shrinkShare)));
     describeRefutation(pair, small, result);
-    if (options.onWitness)
-      options.onWitness(pair, small, result);
+    if (std::string folder = options.reproducers.lookup(before);
+        !folder.empty())
+      writeReproducer(folder, pair, small, result);
+    sendInterim(result, "tracing the difference");
+    traceRefutation(pair, small, result);
     return true;
   } catch (const Unsupported &) {
-    return false;
-  } catch (const OutOfTime &) {
     return false;
   }
 }
@@ -239,8 +244,7 @@ void Differential::describe(const Arrays &arguments,
                             const Difference &difference,
                             FunctionResult &result) {
   Counterexample &example = result.counterexample.emplace();
-  example.kind =
-      std::array{"value", "poison", "shape", "undefined"}[difference.kind];
+  example.kind = difference.kind;
   constexpr size_t maxShown = 8, maxListed = 4096;
   for (auto [number, array] : llvm::enumerate(arguments)) {
     InputValue &input = example.inputs.emplace_back();
@@ -260,11 +264,11 @@ void Differential::describe(const Arrays &arguments,
   }
 
   std::string what = "`after` crashes";
-  if (difference.kind != Difference::Undefined) {
+  if (difference.kind != Mismatch::Undefined) {
     const Output &output = meaning.outputs()[difference.output];
     example.output = output.name;
     what = output.name + " has another shape";
-    if (difference.kind == Difference::Value) {
+    if (difference.kind == Mismatch::Value) {
       example.before = describeElement(output.elementType, difference.index,
                                        {difference.before.bits});
       example.after = describeElement(output.elementType, difference.index,
@@ -281,23 +285,27 @@ void Differential::describe(const Arrays &arguments,
       result.reason);
 }
 
-void Differential::run(FunctionResult &result, StringRef folder) {
+void Differential::run(FunctionResult &result) {
   unsigned agreed = 0;
-  for (unsigned n = 0; n < maxInputs && !deadline.hasPassed(); ++n) {
+  Budget budget(Purse::forTimeout(options.seconds).forStages);
+  for (unsigned n = 0; n < limits::maxExecutedInputs && !budget.isSpent();
+       ++n) {
+    sendInterim(result, fmt::format("executing input {}", n + 1));
     Arrays arguments = generateArguments(before, after, n);
     Inputs inputs = inputsFor(meaning.workspace, before, arguments);
+    for (const Array &array : arguments)
+      countWork(limits::executedElementWork * array.bits.size());
     std::optional<Difference> difference;
     try {
-      Evaluator evaluator(inputs, budget());
+      Evaluator evaluator(inputs, fuel);
       if (meaning.findBrokenRule(evaluator, /*isQuick=*/false))
         continue;
-      limits.seconds = std::max(deadline.secondsLeft(), 1.0);
       Execution expected = reference.run(arguments, limits);
       if (!expected.failure.empty())
         continue;
       Execution actual = candidate.run(arguments, limits);
       if (actual.crashed)
-        difference = Difference{Difference::Undefined, 0, {}, {}, {}};
+        difference = Difference{Mismatch::Undefined, 0, {}, {}, {}};
       else if (actual.failure.empty())
         difference =
             findUnderEachChoice(inputs, expected.outputs, actual.outputs);
@@ -313,7 +321,8 @@ void Differential::run(FunctionResult &result, StringRef folder) {
     if (refute(arguments, *difference, result))
       return;
     describe(arguments, *difference, result);
-    if (!folder.empty())
+    if (std::string folder = options.reproducers.lookup(before);
+        !folder.empty())
       Reproducer{
           before,    after, options.reading, options.reading, Lowering::Stock,
           arguments, {},    *difference}
@@ -321,7 +330,7 @@ void Differential::run(FunctionResult &result, StringRef folder) {
     return;
   }
   result.reason +=
-      agreed == 0 ? "; executing found no input to compare on in time"
+      agreed == 0 ? "; executing found no input to compare on"
                   : fmt::format("; no difference when executed on {} input{}",
                                 agreed, agreed == 1 ? "" : "s");
 }
@@ -329,7 +338,7 @@ void Differential::run(FunctionResult &result, StringRef folder) {
 void executeInconclusive(ArrayRef<FunctionPair> functions,
                          MutableArrayRef<FunctionResult> results,
                          const ValidationOptions &options,
-                         const WorkerLimits &limits, const Folders &folders) {
+                         const WorkerLimits &limits) {
   std::vector<size_t> pending;
   for (auto [number, pair, result] : llvm::enumerate(functions, results))
     if ((result.verdict == Verdict::Unknown ||
@@ -343,8 +352,7 @@ void executeInconclusive(ArrayRef<FunctionPair> functions,
     FunctionResult result = results[pending[i]];
     try {
       checkRunnable(before);
-      Differential(before, after, options, limits)
-          .run(result, folders.lookup(before));
+      Differential(before, after, options, limits).run(result);
     } catch (const Unsupported &unsupported) {
       result.warnings.push_back("not executed: " + unsupported.reason);
       result.notes.emplace_back(unsupported.location, unsupported.reason);
@@ -353,14 +361,15 @@ void executeInconclusive(ArrayRef<FunctionPair> functions,
     }
     return serialize(result);
   };
-  // The last input may start just before the deadline.
+  // A native run that never ends must leave time for the others.
   WorkerLimits outer = limits;
   outer.seconds = 2 * limits.seconds;
   runInWorkers(
       pending.size(), outer, job, [&](size_t i, const WorkerOutcome &outcome) {
         FunctionResult &result = results[pending[i]];
         result.seconds += outcome.seconds;
-        if (outcome.kind != WorkerOutcome::Finished)
+        result.timedOut |= outcome.kind == WorkerOutcome::TimedOut;
+        if (outcome.kind != WorkerOutcome::Finished && outcome.messages.empty())
           return result.warnings.push_back("not executed: " + outcome.text);
         double seconds = result.seconds;
         result = resultOf(outcome, result.name);

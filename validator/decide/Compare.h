@@ -2,7 +2,7 @@
 #pragma once
 
 #include "validator/decide/Validate.h"
-#include "validator/refute/Reproducer.h"
+#include "validator/support/Workers.h"
 
 namespace tosatv {
 
@@ -15,6 +15,6 @@ Arrays generateArguments(mlir::func::FuncOp before, mlir::func::FuncOp after,
 void executeInconclusive(ArrayRef<FunctionPair> functions,
                          llvm::MutableArrayRef<FunctionResult> results,
                          const ValidationOptions &options,
-                         const WorkerLimits &limits, const Folders &folders);
+                         const WorkerLimits &limits);
 
 } // namespace tosatv

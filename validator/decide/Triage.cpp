@@ -1,6 +1,7 @@
 #include "validator/decide/Triage.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "validator/decide/Messages.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -42,7 +43,7 @@ static uint64_t permittedError(llvm::StringRef op, Sort sort) {
 
 std::string describeDistance(const Pair &pair, const Witness &witness) {
   const Difference &difference = witness.difference;
-  if (difference.kind != Difference::Value)
+  if (difference.kind != Mismatch::Value)
     return "";
   const Output &output = pair.before.outputs[difference.output];
   Sort sort = output.value.element();
@@ -62,36 +63,63 @@ std::string describeDistance(const Pair &pair, const Witness &witness) {
   return text;
 }
 
-void triage(FunctionResult &result, const Reading &reading, Deadline deadline,
-            function_ref<FunctionResult(Reading, Deadline)> decide) {
+namespace {
+
+/// What is known of the other readings so far.
+struct Excuses {
+  std::string describe(const FunctionResult &result) const;
+
+  std::vector<std::string> proved, outOfWork;
+  bool allRefuted = true;
+};
+
+} // namespace
+
+std::string Excuses::describe(const FunctionResult &result) const {
+  std::vector<std::string> parts;
+  if (!proved.empty())
+    parts.push_back(
+        fmt::format("holds under {}", fmt::join(proved, ", or under ")));
+  if (!result.triage.empty())
+    parts.push_back(result.triage);
+  if (!outOfWork.empty())
+    parts.push_back(fmt::format("triage ran out of work for {}",
+                                fmt::join(outOfWork, ", ")));
+  if (parts.empty() && result.verdict == Verdict::Refuted)
+    parts.emplace_back(allRefuted ? "no other value of any one knob excuses it"
+                                  : "no reading was found that excuses it");
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+void triage(FunctionResult &result, const Reading &reading, Budget budget,
+            function_ref<FunctionResult(Reading, Work)> decide) {
   std::vector<Setting> settings = settingsFor(result);
   llvm::erase_if(settings, [&](Setting setting) {
     return isAlreadySet(reading, setting);
   });
-  std::vector<std::string> excuses, parts;
-  bool allRefuted = true;
+  Excuses excuses;
   for (auto [number, setting] : llvm::enumerate(settings)) {
+    FunctionResult soFar = result;
+    if (!excuses.proved.empty())
+      soFar.triage = excuses.describe(result);
+    sendInterim(soFar, "triage was trying " + setting.text());
+
+    // Most settings need far less than an even share, so each may have more.
+    double share =
+        std::min(1.0, 3.0 / static_cast<double>(settings.size() - number + 1));
     Reading other = reading;
     other.pin(setting.knob, setting.value);
-    double share =
-        std::min(1.0, 3.0 / static_cast<double>(settings.size() - number));
-    FunctionResult again = deadline.hasPassed()
-                               ? FunctionResult()
-                               : decide(other, deadline.share(share));
-    allRefuted &= again.verdict == Verdict::Refuted;
+    FunctionResult again;
+    again.lacksWork = true;
+    if (!budget.isSpent())
+      again = decide(other, budget.share(share));
+    excuses.allRefuted &= again.verdict == Verdict::Refuted;
     if (again.verdict == Verdict::Proved && !again.vacuous)
-      excuses.push_back(setting.text());
+      excuses.proved.push_back(setting.text());
+    if (again.verdict == Verdict::Unknown && again.lacksWork)
+      excuses.outOfWork.push_back(setting.text());
   }
-
-  if (!excuses.empty())
-    parts.push_back(
-        fmt::format("holds under {}", fmt::join(excuses, ", or under ")));
-  if (!result.triage.empty())
-    parts.push_back(result.triage);
-  if (parts.empty() && result.verdict == Verdict::Refuted)
-    parts.emplace_back(allRefuted ? "no other value of any one knob excuses it"
-                                  : "no reading was found that excuses it");
-  result.triage = fmt::format("{}", fmt::join(parts, "; "));
+  result.triage = excuses.describe(result);
 }
 
 } // namespace tosatv

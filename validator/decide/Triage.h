@@ -25,7 +25,7 @@ bool isAlreadySet(const Reading &reading, Setting setting);
 std::string describeDistance(const Pair &pair, const Witness &witness);
 
 /// Decides again with each knob changed, and adds what it finds to `result`.
-void triage(FunctionResult &result, const Reading &reading, Deadline deadline,
-            function_ref<FunctionResult(Reading, Deadline)> decide);
+void triage(FunctionResult &result, const Reading &reading, Budget budget,
+            function_ref<FunctionResult(Reading, Work)> decide);
 
 } // namespace tosatv

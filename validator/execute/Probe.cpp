@@ -2,6 +2,7 @@
 
 #include "encoder/lowering/Structure.h"
 #include "validator/execute/Jit.h"
+#include "validator/support/Limits.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -34,7 +35,7 @@ static func::FuncOp sliceAt(Value value, ModuleOp module) {
   return copy;
 }
 
-Probe compileProbe(Value value, const Reading &reading, double seconds) {
+Probe compileProbe(Value value, const Reading &reading, Work limit) {
   auto source = dyn_cast<func::FuncOp>(value.getDefiningOp()->getParentOp());
   if (!source || !source.getBody().hasOneBlock() ||
       !llvm::all_of(source.getArgumentTypes(), isStatic))
@@ -43,15 +44,16 @@ Probe compileProbe(Value value, const Reading &reading, double seconds) {
   func::FuncOp slice = sliceAt(value, *module);
 
   // Compiling cannot be interrupted.
-  constexpr double secondsForEachOp = 0.1;
-  double estimate = 0;
+  Work estimate = 0;
   for (Operation &op : slice.front().without_terminator()) {
     if (!isHarmless(op))
       return nullptr;
-    estimate += op.hasTrait<OpTrait::ConstantLike>() ? 0 : secondsForEachOp;
+    estimate +=
+        op.hasTrait<OpTrait::ConstantLike>() ? 0 : limits::compileWorkPerOp;
   }
-  if (estimate > seconds)
+  if (estimate > limit)
     return nullptr;
+  countWork(estimate);
 
   try {
     Arrays unused(slice.getNumArguments());

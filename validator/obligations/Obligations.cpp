@@ -1,7 +1,10 @@
 #include "validator/obligations/Obligations.h"
 
 #include "semantics/eval/Evaluator.h"
+#include "validator/prove/Contradictions.h"
+#include "validator/prove/Prover.h"
 #include "validator/prove/Sizes.h"
+#include "validator/support/Limits.h"
 
 namespace tosatv {
 
@@ -10,14 +13,15 @@ namespace {
 class Obligations {
 public:
   Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
-              Deadline deadline)
-      : pair(pair), attempt(attempt),
+              function_ref<void(const Goal &)> onGoal)
+      : pair(pair), attempt(attempt), onGoal(onGoal),
         context(pair.workspace.reading.has(Knob::AnyOrder)),
-        prover(context, solver, deadline,
+        prover(context, solver,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
                 .ignoresZeroSign =
                     pair.workspace.reading.has(Knob::IgnoreZeroSign),
-                .isThorough = attempt.isThorough}) {}
+                .isThorough = attempt.isThorough,
+                .solverWork = attempt.work}) {}
 
   ProofOutcome run();
   const Simplifier &terms() const { return context; }
@@ -33,9 +37,12 @@ private:
   ProofOutcome describeProof(Normalizer &normalize, Term contradicted);
   void noteFirstUnmatched(Normalizer &normalize);
   void collectHints();
+  void diagnose(Normalizer &normalize);
+  ProofOutcome show();
 
   const Pair &pair;
   const Attempt &attempt;
+  function_ref<void(const Goal &)> onGoal;
   Simplifier context;
   Prover prover;
   ProofOutcome outcome;
@@ -48,6 +55,10 @@ private:
 } // namespace
 
 constexpr Wide sizeLimit = Wide(1) << 62;
+
+static Work workForSize(const Pair &pair) {
+  return limits::proofWorkPerTerm * pair.workspace.context.size();
+}
 
 Normalizer Obligations::makeNormalizer() {
   Normalizer::Options options{{},
@@ -111,9 +122,8 @@ bool Obligations::learnAboutSizes() {
 }
 
 static bool evaluatesToFalse(Term condition) {
-  constexpr uint64_t budget = 5'000'000;
   try {
-    Datum holds = Evaluator({}, budget).scalar(condition);
+    Datum holds = Evaluator({}, limits::constantCheckFuel).scalar(condition);
     return !holds.flags && !holds.bits;
   } catch (const OverBudget &) {
     return false;
@@ -131,7 +141,8 @@ Term Obligations::findContradictedCheck(Normalizer &normalize,
         conditions.push_back(part);
         checks.push_back(check);
       }
-  std::optional<size_t> first = prover.findContradiction(conditions);
+  std::optional<size_t> first =
+      findContradiction(prover.proof, prover.scalars, conditions);
   return first ? checks[*first] : Term();
 }
 
@@ -144,7 +155,7 @@ Term Obligations::assumeBefore(Normalizer &normalize) {
         (!condition.isTrue() && context.isInputFree(condition) &&
          evaluatesToFalse(condition)))
       return check;
-    prover.facts.assume(condition);
+    prover.proof.facts.assume(condition);
   }
   if (Term check = findContradictedCheck(normalize, std::not_fn(isQuantified)))
     return check;
@@ -155,7 +166,7 @@ Term Obligations::assumeBefore(Normalizer &normalize) {
             .value;
     // As a range, the limit would simplify this to nothing.
     if (!count.isConst() && attempt.isThorough)
-      prover.facts.assume(context.intern(
+      prover.proof.facts.assume(context.intern(
           Op::Lt, Sort::boolean(),
           {count - static_cast<int64_t>(sizeLimit), context.index(0)}));
   }
@@ -179,15 +190,19 @@ static mlir::Location locationOf(const Output &output, const Program &program) {
 }
 
 bool Obligations::discharge(Normalizer &normalize) {
+  Note wholeOfAfter(pair.after.function->getLoc(), "`after` is here");
   auto dischargeChecks = [&](bool quantified) {
+    onGoal({"could not show that `after` is defined", {wholeOfAfter}});
     for (Term check : pair.after.checks) {
       if (check.is(Op::Require) == quantified)
         continue;
-      outcome.reason = "could not show that each loop of `after` ends";
-      outcome.notes.clear();
+      outcome.reason = "could not show that `after` is defined";
+      outcome.notes = {wholeOfAfter};
       Term condition = normalize(check).value;
       if (condition.isTrue())
         continue;
+      outcome.reason = "could not show that each loop of `after` ends";
+      outcome.notes.clear();
       constexpr size_t maxNotes = 3;
       for (const Rule *rule : rulesOf(pair.workspace, check)) {
         if (outcome.notes.empty())
@@ -198,9 +213,10 @@ bool Obligations::discharge(Normalizer &normalize) {
         if (outcome.notes.size() < maxNotes)
           outcome.notes.emplace_back(rule->op->getLoc(), rule->text);
       }
+      onGoal(outcome);
       if (!prover.prove(condition))
         return false;
-      prover.facts.assume(condition);
+      prover.proof.facts.assume(condition);
     }
     return true;
   };
@@ -224,6 +240,7 @@ bool Obligations::discharge(Normalizer &normalize) {
         return false;
     }
     outcome.reason = "could not show that " + before.name + " stays the same";
+    onGoal(outcome);
     outputIndex = context.elementIndices(shape);
     outputShape = shape;
     if (before.value.data &&
@@ -276,7 +293,7 @@ void Obligations::noteFirstUnmatched(Normalizer &normalize) {
     if (llvm::is_contained(
             postOrder(normalize(tensor.data).value,
                       [](Term term) { return !term.is(Op::Named); }),
-            prover.firstUnmatched)) {
+            prover.clues.firstUnmatched)) {
       outcome.notes.emplace_back(
           value.getLoc(),
           "this is the first op of `after` that matches nothing in `before`");
@@ -285,7 +302,7 @@ void Obligations::noteFirstUnmatched(Normalizer &normalize) {
 }
 
 void Obligations::collectHints() {
-  for (const Model &model : llvm::reverse(prover.models)) {
+  for (const Model &model : llvm::reverse(prover.clues.models)) {
     Hint &hint = outcome.hints.emplace_back();
     for (auto [leaf, bits] : model.scalars)
       if (leaf.is(Op::Symbol))
@@ -308,7 +325,26 @@ void Obligations::collectHints() {
   }
 }
 
-ProofOutcome Obligations::run() {
+/// Says more about a failure, as far as a little work does.
+void Obligations::diagnose(Normalizer &normalize) {
+  context.budget =
+      Budget(std::min(attempt.work, limits::diagnosisWork) + workForSize(pair));
+  try {
+    if (prover.clues.firstUnmatched)
+      noteFirstUnmatched(normalize);
+    if (!attempt.bound && !outputShape.empty())
+      outcome.suspect =
+          findSuspect(pair.before, context, normalize, prover.clues.openClaim,
+                      outputIndex, outputShape);
+  } catch (const OutOfWork &) {
+    return;
+  }
+}
+
+ProofOutcome Obligations::show() {
+  outcome.reason = "could not work out when `before` is defined";
+  outcome.notes = {{pair.before.function->getLoc(), "`before` is here"}};
+  onGoal(outcome);
   bool hasIndices = false;
   for (const Symbol &symbol : pair.workspace.symbols) {
     Wide largest = attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1;
@@ -322,38 +358,43 @@ ProofOutcome Obligations::run() {
     ++round;
 
   Normalizer normalize = makeNormalizer();
-  Term contradicted;
-  try {
-    contradicted = assumeBefore(normalize);
-    bool isShown = contradicted || discharge(normalize);
-    // A claim follows from any facts that contradict each other.
-    // Matching a loop relies on its checks without naming its status.
-    auto isUsed = [&](Term fact) {
-      return prover.usedFacts.contains(fact) || fact.is(Op::Result);
-    };
-    if (isShown && !contradicted && !prover.usedFacts.empty() &&
-        (llvm::any_of(prover.usedFacts, isQuantified) ||
-         llvm::any_of(prover.facts.all(),
-                      [](Term fact) { return fact.is(Op::Result); })))
-      contradicted = findContradictedCheck(normalize, isUsed);
-    if (isShown)
-      return describeProof(normalize, contradicted);
-    if (prover.solverGaveUp)
+  Term contradicted = assumeBefore(normalize);
+  if (!contradicted && !discharge(normalize)) {
+    outcome.lacksWork = prover.clues.solverGaveUp;
+    if (outcome.lacksWork)
       outcome.reason += " (the solver gave up)";
-  } catch (const OutOfTime &) {
-    outcome.reason +=
-        outcome.reason.empty() ? "ran out of time" : " in the time limit";
+    diagnose(normalize);
+    return outcome;
   }
-  collectHints();
-  if (prover.firstUnmatched)
-    noteFirstUnmatched(normalize);
-  if (!attempt.bound && !outputShape.empty())
-    outcome.suspect = findSuspect(pair.before, context, normalize,
-                                  prover.openClaim, outputIndex, outputShape);
+
+  // A claim follows from any facts that contradict each other.
+  // Matching a loop relies on its checks without naming its status.
+  const Proof &proof = prover.proof;
+  auto isStatus = [](Term fact) { return fact.is(Op::Result); };
+  if (!contradicted && !proof.usedFacts.empty() &&
+      (llvm::any_of(proof.usedFacts, isQuantified) ||
+       llvm::any_of(proof.facts.all(), isStatus)))
+    contradicted = findContradictedCheck(normalize, [&](Term fact) {
+      return proof.usedFacts.contains(fact) || isStatus(fact);
+    });
+  return describeProof(normalize, contradicted);
+}
+
+ProofOutcome Obligations::run() {
+  context.budget = Budget(attempt.work + workForSize(pair));
+  try {
+    outcome = show();
+  } catch (const OutOfWork &) {
+    // The context was left in the middle of a step, and builds nothing more.
+    outcome.reason += " (that needs more work than this --timeout allows)";
+    outcome.lacksWork = true;
+  }
+  if (!outcome.proved)
+    collectHints();
   return outcome;
 }
 
-void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline) {
+void dropPassingChecks(Pair &pair, Solver &solver) {
   Simplifier context;
   Normalizer::Options options{
       {}, pair.workspace.context.readsFloatBits(), /*keepsLoose=*/true, {}};
@@ -366,7 +407,8 @@ void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline) {
     if (check.is(Op::All) && normalize(check).value.isTrue())
       passing.insert(check);
   // A refutation will rest on these steps.
-  if (!auditSteps(context, AuditMode::Sample, solver, deadline).failure.empty())
+  if (!auditSteps(context, AuditMode::Sample, solver, Budget(0))
+           .failure.empty())
     return;
   for (Program *program : {&pair.before, &pair.after})
     llvm::erase_if(program->checks,
@@ -374,13 +416,16 @@ void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline) {
 }
 
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
-                        Solver &solver, Deadline limit, Deadline deadline) {
-  Obligations obligations(pair, attempt, solver, limit);
+                        Solver &solver,
+                        function_ref<void(const Goal &)> onGoal) {
+  Obligations obligations(pair, attempt, solver, onGoal);
   ProofOutcome outcome = obligations.run();
   outcome.ruleUses = obligations.terms().journal.uses;
-  if (outcome.proved)
-    outcome.audit =
-        auditSteps(obligations.terms(), attempt.audit, solver, deadline);
+  if (!outcome.proved)
+    return outcome;
+  onGoal({"found a proof, but could not finish its audit", {}});
+  outcome.audit = auditSteps(obligations.terms(), attempt.audit, solver,
+                             Budget(attempt.auditWork));
   return outcome;
 }
 

@@ -14,6 +14,10 @@ struct Attempt {
   /// Limits each dynamic size, and the trips of each while loop.
   std::optional<unsigned> bound;
   AuditMode audit = AuditMode::Sample;
+  /// For the proof, which gets more if the functions are large.
+  Work work = 0;
+  /// For the solver's part in the audit.
+  Work auditWork = 0;
 };
 
 /// Where to look for a counterexample.
@@ -29,11 +33,17 @@ struct Hint {
   SmallVector<int64_t> index;
 };
 
-struct ProofOutcome {
-  bool proved = false, vacuous = false;
-  /// What was not shown, and at which ops.
+/// What a proof is trying to show, in the words for its failure.
+struct Goal {
   std::string reason;
   std::vector<Note> notes;
+};
+
+/// Its goal is the one that was not shown, or else says why a proof is vacuous.
+struct ProofOutcome : Goal {
+  bool proved = false, vacuous = false;
+  /// Whether more work might have got further.
+  bool lacksWork = false;
   std::vector<Hint> hints;
   std::optional<Suspect> suspect;
   /// Of a proof; it does not stand if this has a failure.
@@ -44,10 +54,11 @@ struct ProofOutcome {
 
 /// Removes the checks over whole tensors that pass on every input, which spares
 /// each replay of a network most of its work.
-void dropPassingChecks(Pair &pair, Solver &solver, Deadline deadline);
+void dropPassingChecks(Pair &pair, Solver &solver);
 
-/// The proof may take until `limit`, and its audit until `deadline`.
+/// Calls `onGoal` before each part that may take long.
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
-                        Solver &solver, Deadline limit, Deadline deadline);
+                        Solver &solver,
+                        function_ref<void(const Goal &)> onGoal);
 
 } // namespace tosatv

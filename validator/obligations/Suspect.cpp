@@ -2,7 +2,7 @@
 
 #include "semantics/eval/Evaluator.h"
 #include "semantics/term/Arithmetic.h"
-#include "validator/prove/Simulation.h"
+#include "validator/prove/Unknowns.h"
 
 #include <numeric>
 #include <set>
@@ -90,9 +90,8 @@ std::vector<uint64_t> Tail::findFaulty(Interval values) {
 }
 
 /// The faulty values of `element`, if nothing else bears on the claim.
-static std::vector<uint64_t> faultyValuesOf(Simplifier &context,
-                                            const Prover::OpenClaim &open,
-                                            Term element) {
+static std::vector<uint64_t>
+faultyValuesOf(Simplifier &context, const OpenClaim &open, Term element) {
   Sort sort = element.sort();
   Term variable = context.variable(sort);
   Rewriter generalize(
@@ -126,9 +125,8 @@ static std::vector<uint64_t> faultyValuesOf(Simplifier &context,
 }
 
 std::optional<Suspect> findSuspect(const Program &before, Simplifier &context,
-                                   Normalizer &normalize,
-                                   const Prover::OpenClaim &open, Indices index,
-                                   Indices shape) {
+                                   Normalizer &normalize, const OpenClaim &open,
+                                   Indices index, Indices shape) {
   if (!open.before || !open.before.sort().isInt())
     return std::nullopt;
   constexpr size_t maxOps = 32;

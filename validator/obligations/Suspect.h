@@ -2,7 +2,8 @@
 #pragma once
 
 #include "semantics/translate/Program.h"
-#include "validator/prove/Prover.h"
+#include "validator/normal/Normalizer.h"
+#include "validator/prove/Clues.h"
 
 namespace tosatv {
 
@@ -20,8 +21,7 @@ struct Suspect {
 /// next, which is where roundings disagree. `index` and `shape` are those of
 /// the output that `open` is about.
 std::optional<Suspect> findSuspect(const Program &before, Simplifier &context,
-                                   Normalizer &normalize,
-                                   const Prover::OpenClaim &open, Indices index,
-                                   Indices shape);
+                                   Normalizer &normalize, const OpenClaim &open,
+                                   Indices index, Indices shape);
 
 } // namespace tosatv

@@ -85,8 +85,8 @@ std::vector<SmallVector<Chosen>> choicesToTry(const Pair &pair) {
   for (const Group &group : own)
     options.push_back(waysToChoose(pair, group, leadersOf(group, theirs)));
 
-  // A pass tends to treat all ops alike, so whole knobs vary before single ops.
   std::vector<SmallVector<Chosen>> attempts;
+  // `rankOf` says which of its ways each group takes; 0 is the likeliest.
   auto add = [&](function_ref<size_t(size_t)> rankOf) {
     SmallVector<Chosen> choices;
     for (auto [i, ways] : llvm::enumerate(options))
@@ -94,13 +94,16 @@ std::vector<SmallVector<Chosen>> choicesToTry(const Pair &pair) {
     if (!llvm::is_contained(attempts, choices))
       attempts.push_back(choices);
   };
+  // A pass tends to treat all ops alike, so whole knobs vary before single ops.
   constexpr size_t ranks = 3, zeroRanks = 4;
-  for (size_t code = 0; code < ranks * ranks * zeroRanks; ++code)
-    add([&](size_t i) {
-      if (own[i].knob == Knob::OrderedZeros)
-        return code / (ranks * ranks);
-      return (own[i].knob == Knob::BiasFirst ? code : code / ranks) % ranks;
-    });
+  for (size_t forZeros = 0; forZeros < zeroRanks; ++forZeros)
+    for (size_t forOthers = 0; forOthers < ranks; ++forOthers)
+      for (size_t forBias = 0; forBias < ranks; ++forBias)
+        add([&](size_t i) {
+          return own[i].knob == Knob::OrderedZeros ? forZeros
+                 : own[i].knob == Knob::BiasFirst  ? forBias
+                                                   : forOthers;
+        });
   for (size_t changed = 0; changed < own.size(); ++changed)
     for (size_t rank = 1; rank < options[changed].size(); ++rank)
       add([&](size_t i) { return i == changed ? rank : 0; });

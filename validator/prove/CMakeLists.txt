@@ -1,8 +1,12 @@
 add_layer(prove ABOVE eval smt support normal SOURCES
-  Conclusions.cpp
+  Contradictions.cpp
   Facts.cpp
+  Guesses.cpp
+  LockStep.cpp
   Matching.cpp
+  Proof.cpp
   Prover.cpp
   Scalars.cpp
   Simulation.cpp
-  Sizes.cpp)
+  Sizes.cpp
+  Unknowns.cpp)

@@ -1,3 +1,14 @@
+// The solver is never given a quantifier. A fact such as
+//
+//   all(i < n: x[i] != 0)
+//
+// reaches it only as instances, at the elements that a goal reads. For a goal
+// about x[j + 1], that is `0 <= j + 1 < n => x[j + 1] != 0`.
+//
+// The invariant is that an instance carries its own guard, and so is true
+// whichever values it is given. Finding the values is a guess that can cost a
+// proof, and cannot make a wrong one.
+
 #include "validator/prove/Facts.h"
 
 #include "semantics/term/Builder.h"

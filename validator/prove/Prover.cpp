@@ -1,60 +1,34 @@
-// Takes claims apart, down to equalities of scalars.
-
 #include "validator/prove/Prover.h"
 
 #include "semantics/term/Builder.h"
-#include "validator/prove/Simulation.h"
+#include "validator/prove/LockStep.h"
+#include "validator/prove/Unknowns.h"
+#include "validator/support/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
 
-/// How many points a domain has at most, if that is not above `limit`.
-static std::optional<int64_t> sizeWithin(Simplifier &context,
-                                         ArrayRef<Term> bounds, int64_t limit) {
-  Interval size{1, 1};
-  for (Term bound : bounds)
-    size = size * Interval{0, std::max<Wide>(context.range(bound).high, 0)};
-  return size.high <= limit ? std::optional(static_cast<int64_t>(size.high))
-                            : std::nullopt;
-}
-
-/// Calls `visit` on each point that may lie in a domain, while it gives true.
-static bool
-forEachPoint(Simplifier &context, ArrayRef<Term> bounds, int64_t size,
-             function_ref<bool(ArrayRef<Term> point, Term isInside)> visit) {
-  Terms greatest;
-  for (Term bound : bounds)
-    greatest.push_back(
-        context.index(static_cast<int64_t>(context.range(bound).high)));
-  for (int64_t position = 0; position < size; ++position) {
-    Terms point = unflatten(context.index(position), greatest);
-    if (!visit(point, inBounds(context, point, bounds)))
-      return false;
-  }
-  return true;
-}
-
 /// `goal` gets a rewriter that puts a point in place of `indices`.
 bool Prover::forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
                     function_ref<bool(Rewriter &)> goal) {
   auto at = [&](ArrayRef<Term> point, Term isInside) {
-    Facts::Scope inside(facts, isInside);
+    Facts::Scope inside(proof.facts, isInside);
     Rewriter rewriter(context, indices, point);
     return isInside.isFalse() || goal(rewriter);
   };
-  constexpr int64_t maxPoints = 4096;
-  std::optional<int64_t> size = sizeWithin(context, bounds, maxPoints);
+  std::optional<int64_t> size =
+      sizeWithin(context, bounds, limits::maxSmallDomain);
   // A thorough proof follows a quick one that failed on a symbolic index.
-  if (options.isThorough && size && *size <= 64)
+  if (proof.options.isThorough && size && *size <= limits::maxTinyDomain)
     return forEachPoint(context, bounds, *size, at);
   return at(indices, inBounds(context, indices, bounds)) ||
-         (options.isThorough && size &&
+         (proof.options.isThorough && size &&
           forEachPoint(context, bounds, *size, at));
 }
 
 bool Prover::refines(Normal before, Normal after, ArrayRef<Term> shape) {
-  openClaim = {};
+  clues.openClaim = {};
   if (before.value == after.value && before.poison == after.poison)
     return true;
   Terms index = context.elementIndices(shape);
@@ -65,7 +39,7 @@ bool Prover::refines(Normal before, Normal after, ArrayRef<Term> shape) {
        staysDefined = ~element(after.poison);
   Term a = element(before.value), b = element(after.value);
   return forAll(index, shape, [&](Rewriter &at) {
-    Facts::Scope defined(facts, at(isDefined));
+    Facts::Scope defined(proof.facts, at(isDefined));
     return at(isDefined).isFalse() ||
            ((prove(at(staysDefined)) ||
              equal(at(isDefined), at(staysDefined))) &&
@@ -74,8 +48,8 @@ bool Prover::refines(Normal before, Normal after, ArrayRef<Term> shape) {
 }
 
 bool Prover::prove(Term claim) {
-  deadline.check();
-  if (claim.isTrue() || facts.has(claim))
+  context.budget.check();
+  if (claim.isTrue() || proof.facts.has(claim))
     return true;
   if (claim.is(Op::And))
     return llvm::all_of(Simplifier::conjuncts(claim),
@@ -86,8 +60,8 @@ bool Prover::prove(Term claim) {
   if (claim.is(Op::All) || asGuarded(claim) ||
       (claim.is(Op::Select) && isQuantified(claim)))
     return proveQuantified(claim) &&
-           conclude(Rewrite::ProveForAll, claim, context.boolean(true),
-                    facts.all());
+           proof.conclude(Rewrite::ProveForAll, claim, context.boolean(true),
+                          proof.facts.all());
   return equal(context.boolean(true), claim);
 }
 
@@ -98,7 +72,8 @@ bool Prover::proveQuantified(Term claim) {
                   [&](Rewriter &at) { return prove(at(all.body)); });
   }
   if (auto guarded = asGuarded(claim)) {
-    Facts::Scope given(facts, unify(context.boolean(true), guarded->first));
+    Facts::Scope given(proof.facts,
+                       matcher.unify(context.boolean(true), guarded->first));
     return prove(guarded->second);
   }
   return prove(implies(claim[0], claim[1])) &&
@@ -107,16 +82,17 @@ bool Prover::proveQuantified(Term claim) {
 
 /// A loop passes its checks, and ends, if it keeps step with one that does.
 bool Prover::proveLoopStatus(Term status) {
-  Terms known = facts.about(status), loops;
+  Terms known = proof.facts.about(status), loops;
   Term yes = context.boolean(true);
   for (Term term : scalarsUnder(known))
     if (term.is(Op::Result) && Simplifier::isStatus(term) &&
-        solve(known, term, 1, /*keepsModel=*/false)) {
-      conclude(Rewrite::SolveClaim, term, yes, relyOn(facts, known));
+        scalars.follows(known, term)) {
+      proof.conclude(Rewrite::SolveClaim, term, yes,
+                     proof.relyOn(proof.facts, known));
       loops.push_back(term);
     }
   if (llvm::any_of(loops, [&](Term other) {
-        return other == status || matchLoops(other, status);
+        return other == status || matchLoops(*this, other, status);
       }))
     return true;
   if (status[0].is(Op::While))
@@ -125,46 +101,21 @@ bool Prover::proveLoopStatus(Term status) {
   // A check that holds in every state needs no invariant.
   auto holdsInAnyState = [&] {
     Binder loop = context.open(status[0]);
-    Facts::Scope inside(facts, inBounds(context, loop.indices, loop.bounds));
+    Facts::Scope inside(proof.facts,
+                        inBounds(context, loop.indices, loop.bounds));
     return prove(loop.body);
   };
   auto holdsUnrolled = [&] {
-    Term unrolled = unroll(status), given = yes;
+    Term unrolled = proof.unroll(status), given = yes;
     for (Term other : loops)
-      if (Term steps = unroll(other))
+      if (Term steps = proof.unroll(other))
         given = given & steps;
-    Facts::Scope passed(facts, given);
+    Facts::Scope passed(proof.facts, given);
     return unrolled && prove(unrolled);
   };
   return (holdsInAnyState() || holdsUnrolled()) &&
-         conclude(Rewrite::CheckEveryState, status, yes, facts.all());
-}
-
-/// The result of a fold, iteration by iteration. Null if there are too many.
-Term Prover::unroll(Term result) {
-  if (!result.is(Op::Result) || !result[0].is(Op::Fold))
-    return {};
-  Binder loop(result[0]);
-  std::optional<int64_t> trips =
-      sizeWithin(context, loop.bounds, options.isThorough ? 1024 : 16);
-  if (!trips)
-    return {};
-  Terms state = loop.inits;
-  Term status = context.boolean(true);
-  forEachPoint(context, loop.bounds, *trips,
-               [&](ArrayRef<Term> point, Term runs) {
-                 deadline.check();
-                 Terms values(point);
-                 values.append(state);
-                 Rewriter now(context, loop.variables(), values);
-                 status = status & implies(runs, now(loop.body));
-                 for (auto [value, step] : llvm::zip_equal(state, loop.steps))
-                   value = select(runs, now(step), value);
-                 return true;
-               });
-  state.push_back(status);
-  conclude(Rewrite::UnrollLoop, result, state[result.payload()], {});
-  return state[result.payload()];
+         proof.conclude(Rewrite::CheckEveryState, status, yes,
+                        proof.facts.all());
 }
 
 /// Replaces each unknown that only one side has by its `expansion`, if any.
@@ -208,25 +159,18 @@ bool Prover::equalTensors(Term a, Term b) {
   Terms bounds = Binder(b).bounds, index = context.indicesBelow(bounds);
   if (a.is(Op::Map) && !prove(allEqual(context, Binder(a).bounds, bounds)))
     return false;
-  Facts::Scope inside(facts, inBounds(context, index, bounds));
+  Facts::Scope inside(proof.facts, inBounds(context, index, bounds));
   return equal(read(a, index), read(b, index));
 }
 
 /// Loops under a select may match only where its condition is known.
 bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
-  constexpr unsigned maxDepth = 4;
-  Term condition;
-  for (Term term : scalarsUnder({a, b}))
-    if (term.is(Op::Select) &&
-        !(unknownsUnder(term[1]).empty() && unknownsUnder(term[2]).empty()) &&
-        (context.isIndexOnly(term[0]) || term == a || term == b ||
-         term[0].isClosed()))
-      condition = term[0];
-  if (!condition || caseDepth == maxDepth)
+  Term condition = guessCase(context, a, b);
+  if (!condition || caseDepth == limits::maxCaseDepth)
     return false;
   llvm::SaveAndRestore deeper(caseDepth, caseDepth + 1);
   auto holdsWhere = [&](bool value) {
-    Facts::Scope given(facts, value ? condition : ~condition);
+    Facts::Scope given(proof.facts, value ? condition : ~condition);
     Rewriter decided(
         context,
         [&](Term term) {
@@ -239,7 +183,7 @@ bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
     return equal(decided(a), decided(b), likeness);
   };
   return holdsWhere(true) && holdsWhere(false) &&
-         conclude(Rewrite::SplitCases, a, b, likeness, facts.all());
+         proof.conclude(Rewrite::SplitCases, a, b, likeness, proof.facts.all());
 }
 
 bool Prover::equal(Term a, Term b, Likeness likeness) {
@@ -250,11 +194,17 @@ bool Prover::equal(Term a, Term b, Likeness likeness) {
   if (a.sort().isTensor())
     return equalTensors(a, b);
   return equalScalars(a, b, likeness) &&
-         conclude(Rewrite::ReplaceEquals, a, b, likeness, facts.all());
+         proof.conclude(Rewrite::ReplaceEquals, a, b, likeness,
+                        proof.facts.all());
+}
+
+bool Prover::equalAfresh(Term a, Term b) {
+  llvm::SaveAndRestore outerCases(caseDepth, 0U);
+  return equal(a, b);
 }
 
 bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
-  if (evaluate(claimEqual(a, b, likeness)) == true)
+  if (scalars.evaluate(proof.claimEqual(a, b, likeness)) == true)
     return true;
 
   auto unfoldLarge = [&](Term term) {
@@ -266,18 +216,18 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
   auto unrollSmall = [&](Term term) {
     ArrayRef<Term> index = term.operands().drop_front();
     if (!term.is(Op::Read))
-      return unroll(term);
+      return proof.unroll(term);
     if (term[0].is(Op::Named)) {
       Term element = context.instantiate(term[0], index);
-      return element.is(Op::Result) ? unroll(element) : element;
+      return element.is(Op::Result) ? proof.unroll(element) : element;
     }
-    Term tensor = unroll(term[0]);
+    Term tensor = proof.unroll(term[0]);
     return tensor ? read(tensor, index) : Term();
   };
 
   for (bool triedCases = false;;) {
-    deadline.check();
-    b = unify(a, b);
+    context.budget.check();
+    b = matcher.unify(a, b);
     if (a == b)
       return true;
     if (expand(a, b, unfoldLarge))
@@ -285,15 +235,12 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
 
     // A difference may vanish in the next fold, but is not chased further.
     Terms ofA = unknownsUnder(a), ofB = unknownsUnder(b);
-    unsigned distance = 0;
-    for (Term unknown : ofB)
-      distance =
-          std::max(distance, distanceFromFault.lookup(sourceOf(unknown)));
-    faultsSeen = std::max(faultsSeen, distance);
-    if (distance > (options.isThorough ? 3 : 1))
+    unsigned distance = faults.distanceOf(ofB);
+    if (distance > (proof.options.isThorough ? limits::maxThoroughChase
+                                             : limits::maxQuickChase))
       return false;
 
-    if (decide(a, b, likeness))
+    if (scalars.decide(a, b, likeness))
       return true;
     if (llvm::all_of(
             ofB,

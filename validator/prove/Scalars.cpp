@@ -1,27 +1,14 @@
-// Decides equalities of scalars, by evaluation or in the solver.
+#include "validator/prove/Scalars.h"
 
 #include "semantics/eval/Evaluator.h"
-#include "validator/prove/Prover.h"
+#include "validator/normal/Rewriter.h"
 #include "validator/prove/Simulation.h"
+#include "validator/prove/Unknowns.h"
+#include "validator/support/Limits.h"
 
 namespace tosatv {
 
-Term Prover::claimEqual(Term a, Term b, Likeness likeness) {
-  if (!a.sort().isFloat())
-    return eq(a, b);
-  if (likeness == Likeness::AsResults)
-    return options.ignoresZeroSign ? same(a, b) | eq(a, b) : same(a, b);
-  if (!options.tracksNaNs)
-    return same(a, b);
-  // Whichever NaN `after` makes, `before` may make too.
-  if (a.is(Op::Quiet) && b.is(Op::Quiet))
-    return same(a[0], b[0]);
-  Sort bits = Sort::integer(a.sort().width);
-  return eq(bitcast(a, bits), bitcast(b, bits));
-}
-
-/// Runs a claim about constants at each value of its indices.
-std::optional<bool> Prover::evaluate(Term claim) {
+std::optional<bool> ScalarProver::evaluate(Term claim) {
   if (claim.isConst())
     return claim.isTrue();
   if (!context.isInputFree(claim))
@@ -40,7 +27,8 @@ std::optional<bool> Prover::evaluate(Term claim) {
   if (size.high > (context.isIndexOnly(claim) ? 1 << 16 : Wide(1) << 32))
     return std::nullopt;
   try {
-    Datum result = Evaluator({}, deadline.budget()).scalar(context.bind(all));
+    Datum result =
+        Evaluator({}, context.budget.left()).scalar(context.bind(all));
     if (result.flags)
       return std::nullopt;
     if (!result.bits)
@@ -48,22 +36,40 @@ std::optional<bool> Prover::evaluate(Term claim) {
     for (Term part : postOrder(claim))
       if (part.is(Op::Named))
         context.journal.unfolded.insert(part);
-    return conclude(Rewrite::EvaluateClaim, claim, context.boolean(true), {});
+    return proof.conclude(Rewrite::EvaluateClaim, claim, context.boolean(true),
+                          {});
   } catch (const OverBudget &) {
     return std::nullopt;
   }
 }
 
-bool Prover::solve(ArrayRef<Term> given, Term claim, double seconds,
-                   bool keepsModel) {
+Solver::Answer ScalarProver::ask(ArrayRef<Term> known, Term claim,
+                                 Precision precision, Query query,
+                                 Model *model) {
+  context.budget.check();
+  // A quick proof leaves the work for a search, which is likelier to end.
+  bool isThorough = proof.options.isThorough;
+  if (!isThorough && numGiveUps >= limits::maxQuickGiveUps)
+    return Solver::Answer::Unknown;
+  Work work =
+      isThorough && query == Query::Whole
+          ? context.budget.share(limits::wholeQueryShare)
+          : Budget(proof.options.solverWork).share(limits::sideQueryShare);
+  Solver::Answer answer = solver.check(
+      known, claim, precision, std::min(work, context.budget.left()), model);
+  numGiveUps += answer == Solver::Answer::Unknown;
+  return answer;
+}
+
+bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
+  bool keepsModel = query == Query::Whole;
   Terms roots(given);
   if (claim.isTrue() || llvm::is_contained(given, claim))
     return true;
   roots.push_back(claim);
   auto keep = [&](Model model) {
-    constexpr size_t maxModels = 32;
-    if (keepsModel && models.size() < maxModels)
-      models.push_back(std::move(model));
+    if (keepsModel && clues.models.size() < limits::maxModels)
+      clues.models.push_back(std::move(model));
   };
   if (std::optional<Model> model =
           Simulation(context, roots).falsify(given, claim)) {
@@ -88,32 +94,22 @@ bool Prover::solve(ArrayRef<Term> given, Term claim, double seconds,
         like(term, static_cast<int64_t>(context.range(term).high)), term));
   }
 
-  auto ask = [&](Precision precision, Model *model) {
-    deadline.check();
-    auto limit = std::chrono::milliseconds(
-        static_cast<int64_t>(1000 * std::min(seconds, deadline.secondsLeft())));
-    // A quick proof leaves the time for a search, which is likelier to end.
-    constexpr unsigned maxQuickTimeouts = 2;
-    if (!options.isThorough && solverTimeouts >= maxQuickTimeouts)
-      return Solver::Answer::Unknown;
-    Solver::Answer answer = solver.check(known, claim, precision, limit, model);
-    solverTimeouts += answer == Solver::Answer::Unknown;
-    return answer;
-  };
   if (llvm::any_of(terms, Solver::isAbstracted) &&
-      ask(Precision::Abstract, nullptr) == Solver::Answer::Valid)
+      ask(known, claim, Precision::Abstract, query, nullptr) ==
+          Solver::Answer::Valid)
     return true;
   Model model;
-  Solver::Answer answer = ask(Precision::Exact, keepsModel ? &model : nullptr);
+  Solver::Answer answer =
+      ask(known, claim, Precision::Exact, query, keepsModel ? &model : nullptr);
   if (answer == Solver::Answer::Invalid)
     keep(std::move(model));
-  solverGaveUp |= keepsModel && answer == Solver::Answer::Unknown;
+  clues.solverGaveUp |= keepsModel && answer == Solver::Answer::Unknown;
   return answer == Solver::Answer::Valid;
 }
 
 /// Whether `claim` holds with any values in place of `details`. What is left
 /// recurs in each layer that a pass treats alike, and is proved once.
-bool Prover::holdsWithout(const TermSet &details, Term claim) {
+bool ScalarProver::holdsWithout(const TermSet &details, Term claim) {
   unsigned count = 0;
   auto isKept = [&](Term term) {
     return !details.contains(term) && !term.sort().isTensor() &&
@@ -122,11 +118,9 @@ bool Prover::holdsWithout(const TermSet &details, Term claim) {
   Term general = Rewriter(context, isKept, [&](Term term) {
     return details.contains(term) ? context.placeholder(term, count++) : term;
   })(claim);
-  constexpr size_t maxSize = 200;
   if (!localClaims.contains(general)) {
-    bool holds =
-        scalarsUnder(general).size() <= maxSize &&
-        solve({}, general, options.isThorough ? 5 : 1, /*keepsModel=*/false);
+    bool holds = scalarsUnder(general).size() <= limits::maxGeneralClaim &&
+                 follows({}, general);
     localClaims[general] = holds;
   }
   return localClaims[general];
@@ -145,8 +139,8 @@ static TermSet sharedData(Simplifier &context, Term a, Term b,
 }
 
 /// Looks only at where the two terms differ.
-bool Prover::equalLocally(Term a, Term b, Likeness likeness) {
-  Term claim = claimEqual(a, b, likeness);
+bool ScalarProver::equalLocally(Term a, Term b, Likeness likeness) {
+  Term claim = proof.claimEqual(a, b, likeness);
   std::optional<bool> holds = evaluate(claim);
   return holds ? *holds
                : holdsWithout(
@@ -155,12 +149,11 @@ bool Prover::equalLocally(Term a, Term b, Likeness likeness) {
 
 /// One fact that gives the claim, looking only above the values that it is
 /// about.
-Term Prover::findSufficient(ArrayRef<Term> known, Term claim) {
-  constexpr size_t maxTried = 4;
+Term ScalarProver::findSufficient(ArrayRef<Term> known, Term claim) {
   size_t tried = 0;
   for (Term fact : llvm::reverse(known)) {
     TermSet shared = sharedData(context, fact, claim, /*withConditions=*/false);
-    if (!shared.empty() && ++tried <= maxTried &&
+    if (!shared.empty() && ++tried <= limits::maxSingleFacts &&
         holdsWithout(shared, implies(fact, claim)))
       return fact;
   }
@@ -168,7 +161,7 @@ Term Prover::findSufficient(ArrayRef<Term> known, Term claim) {
 }
 
 /// `b`, with each subterm replaced that is found to equal one of `a`.
-Term Prover::sweep(Term a, Term b) {
+Term ScalarProver::sweep(Term a, Term b) {
   Simulation simulation(context, {a, b});
   std::vector<Term> underA = scalarsUnder(a);
   TermSet inA(underA.begin(), underA.end());
@@ -178,7 +171,7 @@ Term Prover::sweep(Term a, Term b) {
       bySignature.try_emplace(*signature, term);
 
   TermMap merged;
-  int failuresLeft = 8;
+  int failuresLeft = limits::maxFalseTwins;
   for (Term term : scalarsUnder(b)) {
     if (inA.contains(term) || term.is(Op::Var) || term.operands().empty())
       continue;
@@ -205,30 +198,29 @@ Term Prover::sweep(Term a, Term b) {
   return merged.lookup_or(b, b);
 }
 
-bool Prover::decide(Term a, Term b, Likeness likeness) {
-  Terms known = facts.about({a, b}), roots = known;
-  Term claim = claimEqual(a, b, likeness);
+bool ScalarProver::decide(Term a, Term b, Likeness likeness) {
+  Terms known = proof.facts.about({a, b}), roots = known;
+  Term claim = proof.claimEqual(a, b, likeness);
   roots.push_back(claim);
-  double seconds = options.isThorough ? deadline.secondsLeft() / 2 : 1;
   Simulation simulation(context, roots);
   auto holdsBy = [&, given = b](Rewrite rule, ArrayRef<Term> instances) {
-    return conclude(rule, a, given, likeness, relyOn(facts, instances));
+    return proof.conclude(rule, a, given, likeness,
+                          proof.relyOn(proof.facts, instances));
   };
   if (!simulation.falsify(known, claim)) {
     b = a.isConst() ? b : sweep(a, b);
     if (a == b || (!a.isConst() && equalLocally(a, b, likeness)))
       return holdsBy(Rewrite::GeneralizeClaim, {});
-    if (Term fact = findSufficient(known, claimEqual(a, b, likeness)))
+    if (Term fact = findSufficient(known, proof.claimEqual(a, b, likeness)))
       return holdsBy(Rewrite::GeneralizeClaim, fact);
     // Facts that a claim does not need can make it far harder.
     if (!known.empty() && !simulation.falsify({}, claim) &&
-        holdsWithout({}, claimEqual(a, b, likeness)))
+        holdsWithout({}, proof.claimEqual(a, b, likeness)))
       return holdsBy(Rewrite::SolveClaim, {});
   }
-  if (likeness == Likeness::AsResults && !openClaim.before)
-    openClaim = {a, b, known};
-  return solve(known, claimEqual(a, b, likeness), seconds,
-               /*keepsModel=*/true) &&
+  if (likeness == Likeness::AsResults && !clues.openClaim.before)
+    clues.openClaim = {a, b, known};
+  return solve(known, proof.claimEqual(a, b, likeness), Query::Whole) &&
          holdsBy(Rewrite::SolveClaim, known);
 }
 

@@ -3,18 +3,9 @@
 #include "semantics/eval/Evaluator.h"
 #include "semantics/eval/Samples.h"
 #include "semantics/term/Arithmetic.h"
+#include "validator/support/Limits.h"
 
 namespace tosatv {
-
-std::vector<Term> scalarsUnder(ArrayRef<Term> roots) {
-  std::vector<Term> terms = postOrder(roots, [](Term term) {
-    return !term.sort().isTensor() &&
-           (isStrict(term.op()) || term.is(Op::Select) || term.is(Op::Read) ||
-            term.is(Op::Var));
-  });
-  llvm::erase_if(terms, [](Term term) { return term.sort().isTensor(); });
-  return terms;
-}
 
 uint64_t Simulation::leafValue(Term leaf, uint64_t key, size_t sample) {
   Sort sort = leaf.sort();
@@ -53,9 +44,10 @@ uint64_t Simulation::leafValue(Term leaf, uint64_t key, size_t sample) {
 
 Simulation::Simulation(Simplifier &context, ArrayRef<Term> roots)
     : context(context), terms(scalarsUnder(roots)) {
-  constexpr uint64_t budget = 20'000'000;
+  constexpr Work sampleCost = 12;
+  countWork(sampleCost * numSamples * terms.size());
   const Inputs none;
-  Evaluator constants(none, budget);
+  Evaluator constants(none, limits::simulationFuel);
   values.reserve(terms.size());
   for (Term term : terms) {
     SmallVector<const Samples *, 6> operands;

@@ -4,11 +4,9 @@
 
 #include "encoder/smt/Solver.h"
 #include "validator/normal/Simplifier.h"
+#include "validator/prove/Unknowns.h"
 
 namespace tosatv {
-
-/// The scalar terms under `roots` that a solver would look at, operands first.
-std::vector<Term> scalarsUnder(ArrayRef<Term> roots);
 
 class Simulation {
 public:

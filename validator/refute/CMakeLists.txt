@@ -1,4 +1,5 @@
 add_layer(refute MLIR ABOVE obligations execute SOURCES
+  Campaign.cpp
   Describe.cpp
   Replay.cpp
   Reproducer.cpp

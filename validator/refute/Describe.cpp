@@ -73,9 +73,28 @@ static InputValue describeInput(const Symbol &symbol, const Input &input) {
   return value;
 }
 
-static void describeValues(Pair &pair, const Witness &witness, Replay &replay,
+/// The witness's own run if that was long, and else a new one with fuel to
+/// spare.
+static std::shared_ptr<Replay> replayOf(const Pair &pair,
+                                        const Witness &witness) {
+  constexpr Work spareFuel = 200'000'000;
+  if (witness.replay && witness.cost >= spareFuel)
+    return witness.replay;
+  auto replay = std::make_shared<Replay>(pair, witness.inputs,
+                                         2 * witness.cost + spareFuel);
+  replay->choose(witness.defeats.front().values);
+  return replay;
+}
+
+static Location locationOf(const Program &program, const Output &output) {
+  return output.source && output.source.getDefiningOp()
+             ? output.source.getLoc()
+             : program.function->getRegion(0).back().back().getLoc();
+}
+
+/// Gives one note to each side, which `traceRefutation` may move.
+static void describeValues(const Pair &pair, const Difference &difference,
                            FunctionResult &result, Counterexample &example) {
-  const Difference &difference = witness.difference;
   const Output &before = pair.before.outputs[difference.output],
                &after = pair.after.outputs[difference.output];
   example.before =
@@ -87,11 +106,26 @@ static void describeValues(Pair &pair, const Witness &witness, Replay &replay,
       (difference.index.empty() ? "" : " at " + formatIndex(difference.index));
   result.reason = fmt::format("{} is {} before and {} after", where,
                               example.before->value, example.after->value);
+  result.notes = {
+      {locationOf(pair.before, before),
+       fmt::format("`before` gives {} here", example.before->value)},
+      {locationOf(pair.after, after),
+       fmt::format("`after` gives {} here", example.after->value)}};
+}
 
+void traceRefutation(const Pair &pair, const Witness &witness,
+                     FunctionResult &result) {
+  const Difference &difference = witness.difference;
+  if (!difference.isAtElement() || !result.counterexample)
+    return;
+  const Output &before = pair.before.outputs[difference.output],
+               &after = pair.after.outputs[difference.output];
+  std::shared_ptr<Replay> replay = replayOf(pair, witness);
   auto stepsOf = [&](const Program &program, const Output &output, Side side) {
     std::vector<Step> steps;
-    for (const TracedValue &traced : traceElement(
-             program, replay.evaluator(side), output.value, difference.index)) {
+    for (const TracedValue &traced :
+         traceElement(program, replay->evaluator(side), output.value,
+                      difference.index)) {
       Operation *op = traced.value.getDefiningOp();
       steps.push_back({Note(op->getLoc(), op->getName().getStringRef().str()),
                        describeElement(getElementTypeOrSelf(traced.value),
@@ -99,41 +133,29 @@ static void describeValues(Pair &pair, const Witness &witness, Replay &replay,
     }
     return steps;
   };
-  Value first, second;
   try {
-    example.beforeSteps = stepsOf(pair.before, before, Side::Before);
-    example.afterSteps = stepsOf(pair.after, after, Side::After);
-    std::tie(first, second) =
-        findFirstDivergence(pair, replay, difference.output);
+    result.counterexample->beforeSteps =
+        stepsOf(pair.before, before, Side::Before);
+    result.counterexample->afterSteps = stepsOf(pair.after, after, Side::After);
+    auto [first, second] =
+        findFirstDivergence(pair, *replay, difference.output);
+    if (first && first != before.source)
+      result.notes[0] = {first.getLoc(),
+                         "the values of `before` first part ways here"};
+    if (second && second != after.source)
+      result.notes[1] = {second.getLoc(),
+                         "the values of `after` first part ways here"};
   } catch (const OverBudget &) {
     // The refutation stands without them.
-    first = second = {};
+    return;
   }
-  auto note = [&](const Program &program, const Output &output, Value culprit,
-                  StringRef side, StringRef value) {
-    if (culprit && culprit != output.source)
-      result.notes.emplace_back(
-          culprit.getLoc(),
-          fmt::format("the values of `{}` first part ways here", side.str()));
-    else if (output.source && output.source.getDefiningOp())
-      result.notes.emplace_back(
-          output.source.getLoc(),
-          fmt::format("`{}` gives {} here", side.str(), value.str()));
-    else
-      result.notes.emplace_back(
-          program.function->getRegion(0).back().back().getLoc(),
-          fmt::format("`{}` gives {} here", side.str(), value.str()));
-  };
-  note(pair.before, before, first, "before", example.before->value);
-  note(pair.after, after, second, "after", example.after->value);
 }
 
-void describeRefutation(Pair &pair, const Witness &witness,
+void describeRefutation(const Pair &pair, const Witness &witness,
                         FunctionResult &result) {
   const Difference &difference = witness.difference;
   Counterexample example;
-  example.kind =
-      std::array{"value", "poison", "shape", "undefined"}[difference.kind];
+  example.kind = difference.kind;
   for (auto [number, symbol, input] :
        llvm::enumerate(pair.workspace.symbols, witness.inputs)) {
     if (symbol.kind == Symbol::Data)
@@ -146,24 +168,19 @@ void describeRefutation(Pair &pair, const Witness &witness,
   result.verdict = Verdict::Refuted;
   result.notes.clear();
 
-  constexpr uint64_t spareBudget = 200'000'000;
-  std::optional<Replay> again;
-  if (!witness.replay || witness.cost < spareBudget)
-    again.emplace(pair, witness.inputs, 2 * witness.cost + spareBudget)
-        .choose(witness.defeats.front());
-  Replay &replay = again ? *again : *witness.replay;
-  if (difference.kind == Difference::Undefined) {
+  if (difference.kind == Mismatch::Undefined) {
     const Rule &rule = pair.workspace.ruleOf(difference.after.bits);
     result.reason =
         fmt::format("`after` is undefined at '{}': {}",
                     rule.op->getName().getStringRef().str(), rule.text);
     result.notes.emplace_back(rule.op->getLoc(), rule.text);
   } else if (example.output = pair.before.outputs[difference.output].name;
-             difference.kind == Difference::Shape) {
+             difference.kind == Mismatch::Shape) {
+    std::shared_ptr<Replay> replay = replayOf(pair, witness);
     auto shapeOf = [&](const Program &program, Side side) {
       const Output &output = program.outputs[difference.output];
       std::string text =
-          formatIndex(evaluateShape(replay.evaluator(side), output.value.shape)
+          formatIndex(evaluateShape(replay->evaluator(side), output.value.shape)
                           .value_or(SmallVector<int64_t>()));
       result.notes.emplace_back(output.source ? output.source.getLoc()
                                               : program.function->getLoc(),
@@ -175,7 +192,7 @@ void describeRefutation(Pair &pair, const Witness &witness,
         fmt::format("{} has shape {} before and {} after", example.output,
                     before, shapeOf(pair.after, Side::After));
   } else {
-    describeValues(pair, witness, replay, result, example);
+    describeValues(pair, difference, result, example);
   }
   result.counterexample = std::move(example);
 }

@@ -62,7 +62,7 @@ std::optional<Difference> Replay::compareOutput(size_t number,
   if (!shape || !other)
     return std::nullopt;
   if (shape != other)
-    return Difference{Difference::Shape, number, {}, {}, {}};
+    return Difference{Mismatch::Shape, number, {}, {}, {}};
   uint64_t count = a.data ? countOf(*shape) : 0;
 
   // A difference in exact values is worth more than one that errors may
@@ -84,9 +84,9 @@ std::optional<Difference> Replay::compareOutput(size_t number,
       gap = INFINITY;
     if (gap > widest) {
       widest = gap;
-      best = Difference{y.has(Datum::Poison) ? Difference::Poison
-                                             : Difference::Value,
-                        number, index, x, y};
+      best =
+          Difference{y.has(Datum::Poison) ? Mismatch::Poison : Mismatch::Value,
+                     number, index, x, y};
     }
     return isExact;
   };
@@ -121,7 +121,7 @@ std::optional<Difference> Replay::findBrokenRule(Evaluator &evaluator,
   for (Term check : pair.after.checks)
     if (!isQuick || check.is(Op::Require))
       if (Datum status = evaluator.scalar(check); status.bits && !status.flags)
-        return Difference{Difference::Undefined, 0, {}, {}, status};
+        return Difference{Mismatch::Undefined, 0, {}, {}, status};
   return std::nullopt;
 }
 
@@ -249,7 +249,7 @@ bool Replay::confirm(Difference &difference) {
   };
   constexpr uint64_t maxCheapRun = 50'000'000;
   // The first rule that `after` breaks is the cause of all that follows.
-  if (difference.kind != Difference::Value ||
+  if (difference.kind != Mismatch::Value ||
       after.spent() < std::min<uint64_t>(budget / 8, maxCheapRun)) {
     if (std::optional<Difference> cause =
             findCause(std::min(budget / 4, 4 * maxCheapRun))) {

@@ -3,13 +3,16 @@
 
 #include "semantics/eval/Shapes.h"
 #include "validator/pair/Pair.h"
+#include "validator/result/Result.h"
 
 namespace tosatv {
 
 struct Difference {
-  enum Kind : uint8_t { Value, Poison, Shape, Undefined };
+  bool isAtElement() const {
+    return kind == Mismatch::Value || kind == Mismatch::Poison;
+  }
 
-  Kind kind = Value;
+  Mismatch kind = Mismatch::Value;
   size_t output = 0;
   SmallVector<int64_t> index;
   Datum before, after;

@@ -160,13 +160,13 @@ Driver::Driver(func::FuncOp callee, const Reproducer &reproducer) {
       outputs.push_back({fmt::format("argument {}", n), arguments[n],
                          callee.getArgumentTypes()[n], type});
   const Difference &difference = reproducer.difference;
-  if (difference.kind == Difference::Undefined) {
+  if (difference.kind == Mismatch::Undefined) {
     say(side + " returned\\n");
   } else if (difference.output >= outputs.size()) {
     throw UserError("the difference is in a global, or in which buffers are "
                     "shared or freed");
   } else if (const Shown &output = outputs[difference.output];
-             difference.kind == Difference::Shape) {
+             difference.kind == Mismatch::Shape) {
     say(fmt::format("{}: {}\\n", side, output.name));
     showShape(output.value, cast<ShapedType>(output.type));
   } else {

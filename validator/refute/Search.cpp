@@ -5,36 +5,8 @@
 
 namespace tosatv {
 
-constexpr Datum eitherWay{0, Datum::Unspecified};
-
-/// Every way to choose. The sign of a zero is left open, since it never
-/// refutes. So are the knobs in `open`, which saves runs wherever they make no
-/// difference.
-static std::vector<SmallVector<Datum>> allChoices(const Pair &pair, Side side,
-                                                  ArrayRef<Knob> open) {
-  std::vector<SmallVector<Datum>> all(1);
-  for (size_t number : pair.choicesOf(side)) {
-    const Symbol &symbol = pair.workspace.symbols[number];
-    size_t count = all.size();
-    bool isOpen = symbol.knob == Knob::OrderedZeros ||
-                  llvm::is_contained(open, symbol.knob);
-    for (size_t i = 0; i < count; ++i) {
-      if (!isOpen) {
-        all.push_back(all[i]);
-        all.back().push_back({!symbol.likely});
-      }
-      all[i].push_back(isOpen ? eitherWay : Datum{symbol.likely});
-    }
-  }
-  return all;
-}
-
-Search::Search(const Pair &pair) : pair(pair) {
-  constexpr size_t maxCampaigns = 4;
-  for (const Choices &after : allChoices(pair, Side::After, {}))
-    if (campaigns.size() < maxCampaigns)
-      campaigns.push_back({after, allChoices(pair, Side::Before, {}), {}});
-
+Search::Search(const Pair &pair)
+    : pair(pair), campaigns(Campaign::allFor(pair)) {
   Terms roots = pair.after.roots();
   roots.append(pair.before.roots());
   constexpr size_t maxConstants = 256;
@@ -90,6 +62,8 @@ Inputs Search::generate(uint64_t number) {
     NumStyles
   };
   constexpr uint64_t numAlike = 6 * NumStyles;
+  constexpr Work symbolCost = 1000;
+  countWork(symbolCost * pair.workspace.symbols.size());
   uint64_t round = number / NumStyles;
   Inputs inputs;
   for (auto [place, symbol] : llvm::enumerate(pair.workspace.symbols)) {
@@ -166,107 +140,42 @@ Inputs Search::generate(uint64_t number) {
   return inputs;
 }
 
-void Search::attack(Campaign &campaign, const Inputs &inputs,
-                    ArrayRef<int64_t> hint, uint64_t budget,
-                    Deadline deadline) {
-  auto kept = std::make_shared<Replay>(pair, inputs, budget);
-  Replay &replay = *kept;
-  Witness witness;
-  auto covers = [](const Choices &general, const Choices &exact) {
-    return llvm::all_of_zip(general, exact, [](Datum a, Datum b) {
-      return a.flags || a.bits == b.bits;
-    });
-  };
-  auto attempt = [&](const Choices &choices) {
-    deadline.check();
-    witness.replay = nullptr;
-    replay.choose(choices);
-    std::optional<Difference> difference = replay.findDifference(
-        witness.defeats.empty() ? hint : witness.difference.index);
-    if (!difference || !replay.confirm(*difference))
-      return false;
-    if (witness.defeats.empty())
-      witness = {replay.values(), *difference, {}, replay.spent(), kept};
-    witness.defeats.push_back(choices);
-    llvm::erase_if(campaign.undefeated, [&](const Choices &exact) {
-      return covers(choices, exact);
-    });
-    return true;
-  };
-
-  // An input that leaves the first undefeated choice standing is of no use yet.
-  std::vector<Choices> all = allChoices(pair, Side::Before, {});
-  if (all.size() > 1 && campaign.undefeated.size() < all.size() &&
-      !attempt(Choices(campaign.undefeated.front())))
-    return;
-  auto isDone = [&](const Choices &choices) {
-    return llvm::any_of(witness.defeats, [&](const Choices &done) {
-      return covers(done, choices);
-    });
-  };
-  bool defeatsAll =
-      all.size() > 1 &&
-      attempt(allChoices(pair, Side::Before,
-                         {Knob::MultiplyPadding, Knob::BiasFirst})[0]);
-  for (const Choices &general :
-       allChoices(pair, Side::Before, Knob::MultiplyPadding)) {
-    if (defeatsAll || (all.size() > 2 && attempt(general)))
-      continue;
-    for (const Choices &exact : all)
-      if (covers(general, exact) && !isDone(exact) && !attempt(exact) &&
-          witness.defeats.empty())
-        return;
-  }
-  auto reach = [&](const Witness &one) {
-    return llvm::count_if(all, [&](const Choices &exact) {
-      return llvm::any_of(one.defeats, [&](const Choices &done) {
-        return covers(done, exact);
-      });
-    });
-  };
-  if (!campaign.best || reach(witness) > reach(*campaign.best))
-    campaign.best = std::move(witness);
-}
-
 std::optional<Witness> Search::tryInput(Inputs inputs, ArrayRef<int64_t> hint,
-                                        uint64_t budget, Deadline deadline) {
+                                        Work fuel, Budget budget) {
   if (!fitShapes(pair.workspace, inputs))
     return std::nullopt;
   for (Campaign &campaign : campaigns) {
-    for (auto [number, choice] :
-         llvm::zip_equal(pair.choicesOf(Side::After), campaign.after))
-      inputs[number] = Input::scalar(choice.bits, choice.flags);
     try {
-      attack(campaign, inputs, hint, budget, deadline);
+      campaign.attack(inputs, hint, fuel, budget);
     } catch (const OverBudget &) {
       wasCutShort = true;
-    } catch (const OutOfTime &) {
+    } catch (const OutOfWork &) {
       return std::nullopt;
     }
-    if (campaign.undefeated.empty() && campaign.best)
-      return campaign.best;
+    if (std::optional<Witness> witness = campaign.witness())
+      return witness;
   }
   return std::nullopt;
 }
 
-std::optional<Witness> Search::tryInputs(unsigned count, uint64_t budget,
-                                         Deadline deadline) {
-  // A larger budget deserves the first inputs again, which are the likeliest.
+std::optional<Witness> Search::tryInputs(unsigned count, Work fuel,
+                                         Budget budget) {
+  // More fuel deserves the first inputs again, which are the likeliest.
   if (std::exchange(wasCutShort, false))
     next = 0;
-  for (unsigned i = 0; i < count && !deadline.hasPassed(); ++i)
+  for (unsigned i = 0; i < count && !budget.isSpent(); ++i)
     if (std::optional<Witness> witness =
-            tryInput(generate(next++), {}, budget, deadline))
+            tryInput(generate(next++), {}, fuel, budget))
       return witness;
   return std::nullopt;
 }
 
-std::optional<Witness> Search::tryHints(ArrayRef<Hint> hints, uint64_t budget,
-                                        Deadline deadline) {
+std::optional<Witness> Search::tryHints(ArrayRef<Hint> hints, Work fuel,
+                                        Budget budget) {
   // What a model leaves open is first 0, then 1, and then random.
   for (int backdrop = 0; backdrop < 3; ++backdrop)
     for (const Hint &hint : hints) {
-      if (deadline.hasPassed())
+      if (budget.isSpent())
         return std::nullopt;
       Inputs inputs = generate(0);
       for (auto [number, symbol, input] :
@@ -288,28 +197,15 @@ std::optional<Witness> Search::tryHints(ArrayRef<Hint> hints, uint64_t budget,
           input.elements[positionOf(element.index, input.shape)] = element.bits;
       }
       if (std::optional<Witness> witness =
-              tryInput(inputs, hint.index, budget, deadline))
+              tryInput(inputs, hint.index, fuel, budget))
         return witness;
     }
   return std::nullopt;
 }
 
 bool Search::defeats(ArrayRef<Chosen> choices) const {
-  SmallVector<size_t> theirs = pair.choicesOf(Side::After);
   return llvm::any_of(campaigns, [&](const Campaign &campaign) {
-    return llvm::none_of(campaign.undefeated, [&](const Choices &standing) {
-      return llvm::all_of_zip(
-          standing, choices, [&](Datum value, const Chosen &chosen) {
-            if (value.flags)
-              return true;
-            Datum wanted =
-                chosen.follows
-                    ? campaign.after[llvm::find(theirs, *chosen.follows) -
-                                     theirs.begin()]
-                    : Datum{chosen.value};
-            return value.bits == wanted.bits;
-          });
-    });
+    return campaign.hasDefeated(choices);
   });
 }
 

@@ -2,56 +2,32 @@
 #pragma once
 
 #include "validator/obligations/Obligations.h"
-#include "validator/refute/Replay.h"
+#include "validator/refute/Campaign.h"
 
 namespace tosatv {
-
-/// A confirmed difference.
-struct Witness {
-  /// With the choices of `before` under which `difference` shows.
-  Inputs inputs;
-  Difference difference;
-  /// Each way to choose for `before` that this input defeats.
-  std::vector<SmallVector<Datum>> defeats;
-  /// What one replay costs.
-  uint64_t cost = 0;
-  /// The run that showed the difference, if it is still at hand.
-  std::shared_ptr<Replay> replay = nullptr;
-};
 
 class Search {
 public:
   explicit Search(const Pair &pair);
 
-  /// Each of these gives a witness once one way to choose for `after` has
-  /// failed against every way to choose for `before`.
-  std::optional<Witness> tryHints(ArrayRef<Hint> hints, uint64_t budget,
-                                  Deadline deadline);
+  /// Each of these gives a witness once a campaign is won. `fuel` is for each
+  /// side of each run, and `budget` is looked at between runs.
+  std::optional<Witness> tryHints(ArrayRef<Hint> hints, Work fuel,
+                                  Budget budget);
   std::optional<Witness> tryInput(Inputs inputs, ArrayRef<int64_t> hint,
-                                  uint64_t budget, Deadline deadline);
-  /// Goes on from the inputs that earlier calls tried. `budget` is for each.
-  std::optional<Witness> tryInputs(unsigned count, uint64_t budget,
-                                   Deadline deadline);
+                                  Work fuel, Budget budget);
+  /// Goes on from the inputs that earlier calls tried.
+  std::optional<Witness> tryInputs(unsigned count, Work fuel, Budget budget);
 
   /// Input `number` of a fixed sequence, without its shapes.
   Inputs generate(uint64_t number);
 
   /// Whether an input is known to defeat these choices.
   bool defeats(ArrayRef<Chosen> choices) const;
-  /// Whether some input ran out of budget, and so showed nothing.
+  /// Whether some input ran out of fuel, and so showed nothing.
   bool wasCutShort = false;
 
 private:
-  using Choices = SmallVector<Datum>;
-  /// The search against one way to choose for `after`.
-  struct Campaign {
-    Choices after;
-    std::vector<Choices> undefeated;
-    std::optional<Witness> best;
-  };
-
-  void attack(Campaign &campaign, const Inputs &inputs, ArrayRef<int64_t> hint,
-              uint64_t budget, Deadline deadline);
   const std::vector<uint64_t> &specialValues(Sort sort);
 
   const Pair &pair;
@@ -63,6 +39,6 @@ private:
 };
 
 /// A witness that is quicker to understand.
-Witness shrink(const Pair &pair, Witness witness, Deadline deadline);
+Witness shrink(const Pair &pair, Witness witness, Budget budget);
 
 } // namespace tosatv

@@ -2,14 +2,15 @@
 
 #include "semantics/term/Arithmetic.h"
 #include "validator/refute/Search.h"
+#include "validator/support/Limits.h"
 
 namespace tosatv {
 namespace {
 
 class Shrinker {
 public:
-  Shrinker(const Pair &pair, Witness witness, Deadline deadline)
-      : pair(pair), witness(std::move(witness)), deadline(deadline) {}
+  Shrinker(const Pair &pair, Witness witness, Budget budget)
+      : pair(pair), witness(std::move(witness)), budget(budget) {}
 
   Witness run();
 
@@ -28,27 +29,27 @@ private:
 
   const Pair &pair;
   Witness witness;
-  Deadline deadline;
+  Budget budget;
 };
 
 } // namespace
 
 bool Shrinker::accept(Inputs inputs) {
-  if (deadline.hasPassed() || !fitShapes(pair.workspace, inputs))
+  if (budget.isSpent() || !fitShapes(pair.workspace, inputs))
     return false;
   try {
     constexpr uint64_t leastBudget = 2'000'000;
     Replay replay(pair, std::move(inputs), 2 * witness.cost + leastBudget);
     std::optional<Difference> difference;
     // The first choice is the one that is reported, so it goes last.
-    for (const SmallVector<Datum> &choices : llvm::reverse(witness.defeats)) {
-      replay.choose(choices);
+    for (const ChoiceSet &choices : llvm::reverse(witness.defeats)) {
+      replay.choose(choices.values);
       difference = replay.findDifference(witness.difference.index);
       if (!difference || !replay.confirm(*difference))
         return false;
     }
-    if (!difference || (difference->kind == Difference::Undefined) !=
-                           (witness.difference.kind == Difference::Undefined))
+    if (!difference || (difference->kind == Mismatch::Undefined) !=
+                           (witness.difference.kind == Mismatch::Undefined))
       return false;
     witness.inputs = replay.values();
     witness.difference = *difference;
@@ -75,7 +76,7 @@ void Shrinker::shrinkSizes() {
         return accept(inputs);
       };
       for (uint64_t low = 1;
-           low < witness.inputs[number].fill.bits && !deadline.hasPassed();) {
+           low < witness.inputs[number].fill.bits && !budget.isSpent();) {
         uint64_t size =
             low == 1 ? low : low + (witness.inputs[number].fill.bits - low) / 2;
         if (!resizeTo(size))
@@ -99,7 +100,7 @@ bool Shrinker::makeSparse(size_t symbol, ArrayRef<uint64_t> simple) {
   if (countOf(input.shape) <= maxListed / 8) {
     keep(symbol, 0, countOf(input.shape));
   } else {
-    if (witness.difference.kind > Difference::Poison)
+    if (!witness.difference.isAtElement())
       return false;
     // The witness has been replayed, so this needs no limit.
     for (const Program *program : {&pair.before, &pair.after}) {
@@ -120,10 +121,9 @@ bool Shrinker::makeSparse(size_t symbol, ArrayRef<uint64_t> simple) {
 
 void Shrinker::dropElements(size_t symbol) {
   for (size_t chunk = witness.inputs[symbol].elements.size();
-       chunk > 0 && !deadline.hasPassed();
-       chunk = chunk == 1 ? 0 : (chunk + 1) / 2)
-    for (size_t first = 0; first < witness.inputs[symbol].elements.size() &&
-                           !deadline.hasPassed();) {
+       chunk > 0 && !budget.isSpent(); chunk = chunk == 1 ? 0 : (chunk + 1) / 2)
+    for (size_t first = 0;
+         first < witness.inputs[symbol].elements.size() && !budget.isSpent();) {
       Input fewer = witness.inputs[symbol];
       auto begin =
           std::next(fewer.elements.begin(), static_cast<ptrdiff_t>(first));
@@ -172,7 +172,7 @@ Witness Shrinker::run() {
     SmallVector<uint64_t> simple = simpleValuesOf(number);
     const Input &input = witness.inputs[number];
     bool isUniform = !input.generator && input.elements.empty();
-    if (deadline.hasPassed() || isUniform ||
+    if (budget.isSpent() || isUniform ||
         (input.generator &&
          !makeSparse(number, ArrayRef(simple).take_front(2))))
       continue;
@@ -182,12 +182,12 @@ Witness Shrinker::run() {
   return witness;
 }
 
-Witness shrink(const Pair &pair, Witness witness, Deadline deadline) {
+Witness shrink(const Pair &pair, Witness witness, Budget budget) {
   // A replay of a whole network takes too long to repeat.
-  constexpr uint64_t leastReplays = 8;
-  if (witness.cost * witness.defeats.size() > deadline.budget() / leastReplays)
+  if (witness.cost * witness.defeats.size() >
+      budget.left() / limits::leastShrinkReplays)
     return witness;
-  return Shrinker(pair, std::move(witness), deadline).run();
+  return Shrinker(pair, std::move(witness), budget).run();
 }
 
 } // namespace tosatv

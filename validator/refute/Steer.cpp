@@ -3,6 +3,7 @@
 #include "semantics/eval/Samples.h"
 #include "semantics/term/Arithmetic.h"
 #include "validator/execute/Probe.h"
+#include "validator/support/Limits.h"
 
 #include <cmath>
 
@@ -14,8 +15,8 @@ namespace {
 class Steering {
 public:
   Steering(const Pair &pair, const Suspect &suspect, Search &search,
-           Deadline deadline)
-      : pair(pair), suspect(suspect), search(search), deadline(deadline) {}
+           Budget budget)
+      : pair(pair), suspect(suspect), search(search), budget(budget) {}
 
   Steered run();
 
@@ -38,9 +39,10 @@ private:
   const Pair &pair;
   const Suspect &suspect;
   Search &search;
-  Deadline deadline;
+  Budget budget;
   /// Set once compiling has been tried; empty if that failed.
   std::optional<Probe> probe;
+  Work compiledRunCost = 0;
   uint64_t draws = 0;
   double leastDistance = INFINITY;
   Steered outcome;
@@ -49,9 +51,11 @@ private:
 } // namespace
 
 std::vector<uint64_t> Steering::elementsOn(const Inputs &inputs) {
-  if (probe && *probe)
+  if (probe && *probe) {
+    countWork(compiledRunCost);
     return (*probe)(inputs);
-  Evaluator evaluator(inputs, deadline.budget());
+  }
+  Evaluator evaluator(inputs, budget.left());
   std::vector<uint64_t> elements;
   if (auto shape = evaluateShape(evaluator, suspect.tensor.shape))
     evaluator.forEachElement(suspect.tensor.data, *shape, [&](Datum datum) {
@@ -60,19 +64,19 @@ std::vector<uint64_t> Steering::elementsOn(const Inputs &inputs) {
     });
 
   // A climb takes thousands of runs.
-  constexpr uint64_t maxCheapRun = 5'000'000;
-  if (!probe && evaluator.spent() > maxCheapRun) {
+  if (!probe && evaluator.spent() > limits::maxEvaluatedClimb) {
+    compiledRunCost = evaluator.spent() / limits::compiledSpeedUp;
     Reading reading = pair.workspace.reading;
     for (size_t number : pair.choicesOf(Side::Before))
       reading.pin(pair.workspace.symbols[number].knob,
                   inputs[number].fill.bits != 0);
-    probe = compileProbe(suspect.value, reading, deadline.secondsLeft() / 2);
+    probe = compileProbe(suspect.value, reading, budget.left() / 2);
   }
   return elements;
 }
 
 double Steering::distanceOf(const Inputs &inputs) {
-  deadline.check();
+  budget.check();
   ArrayRef<uint64_t> faulty = suspect.faulty;
   double distance = INFINITY;
   for (uint64_t bits : elementsOn(inputs)) {
@@ -140,8 +144,7 @@ void Steering::climb(Point point) {
     double distance = distanceOf(changed);
     // A hit can still fail, as when the errors of transcendentals explain it.
     if (distance == 0)
-      outcome.witness =
-          search.tryInput(changed, {}, deadline.budget(), deadline);
+      outcome.witness = search.tryInput(changed, {}, budget.left(), budget);
     if (distance == 0 || distance > point.distance)
       continue;
     idle = distance < point.distance ? 0 : idle;
@@ -157,7 +160,7 @@ Steered Steering::run() {
     for (int n = 0; n < maxClimbs && !outcome.witness; ++n)
       if (Point start = bestStart(n < maxClimbs / 2); !start.inputs.empty())
         climb(std::move(start));
-  } catch (const OutOfTime &) {
+  } catch (const OutOfWork &) {
     return outcome;
   } catch (const OverBudget &) {
     return outcome;
@@ -166,8 +169,8 @@ Steered Steering::run() {
 }
 
 Steered steer(const Pair &pair, const Suspect &suspect, Search &search,
-              Deadline deadline) {
-  return Steering(pair, suspect, search, deadline).run();
+              Budget budget) {
+  return Steering(pair, suspect, search, budget).run();
 }
 
 } // namespace tosatv

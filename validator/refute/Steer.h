@@ -14,6 +14,6 @@ struct Steered {
 
 /// A witness has been replayed like any other.
 Steered steer(const Pair &pair, const Suspect &suspect, Search &search,
-              Deadline deadline);
+              Budget budget);
 
 } // namespace tosatv

@@ -70,6 +70,7 @@ static void fields(FunctionResult &x, auto field) {
   field("verdict", x.verdict);
   field("vacuous", x.vacuous);
   field("crashed", x.crashed);
+  field("timed_out", x.timedOut);
   field("differs_when_executed", x.differsWhenExecuted);
   field("reason", x.reason);
   field("triage", x.triage);
@@ -81,6 +82,12 @@ static void fields(FunctionResult &x, auto field) {
   field("audit", x.audit);
   field("seconds", x.seconds);
   field("phases", x.phases);
+}
+
+static void internalFields(auto &x, auto field) {
+  field("rule_uses", x.ruleUses);
+  field("work", x.work);
+  field("lacks_work", x.lacksWork);
 }
 
 template <typename T>
@@ -97,7 +104,7 @@ template <typename T> static json::Value write(T &x) {
       object[key] = write(value);
     });
     return object;
-  } else if constexpr (std::is_same_v<T, Verdict>) {
+  } else if constexpr (std::is_enum_v<T>) {
     return nameOf(x);
   } else if constexpr (std::is_same_v<T, std::string>) {
     return validText(x);
@@ -118,16 +125,12 @@ template <typename T> static json::Value write(T &x) {
   }
 }
 
-static bool fromJSON(const json::Value &value, Verdict &verdict,
-                     json::Path path) {
-  const auto *found =
-      llvm::find(verdictNames, value.getAsString().value_or(""));
-  if (found == verdictNames.end()) {
-    path.report("expected a verdict");
-    return false;
-  }
-  verdict = static_cast<Verdict>(found - verdictNames.begin());
-  return true;
+static bool fromJSON(const json::Value &value, Verdict &verdict, json::Path) {
+  return parseName(verdictNames, value.getAsString().value_or(""), verdict);
+}
+
+bool fromJSON(const json::Value &value, Mismatch &kind, json::Path) {
+  return parseName(mismatchNames, value.getAsString().value_or(""), kind);
 }
 
 template <Record T>
@@ -147,14 +150,18 @@ json::Value toJSON(const FunctionResult &result) {
 
 bool fromJSON(const json::Value &value, FunctionResult &result,
               json::Path path) {
-  return fromJSON<FunctionResult>(value, result, path) &&
-         json::ObjectMapper(value, path)
-             .mapOptional("rule_uses", result.ruleUses);
+  bool ok = fromJSON<FunctionResult>(value, result, path);
+  internalFields(result, [&](llvm::StringLiteral key, auto &field) {
+    ok = ok && json::ObjectMapper(value, path).mapOptional(key, field);
+  });
+  return ok;
 }
 
 json::Value toInternalJSON(const FunctionResult &result) {
   json::Value value = toJSON(result);
-  (*value.getAsObject())["rule_uses"] = write(result.ruleUses);
+  internalFields(result, [&](llvm::StringRef key, auto &field) {
+    (*value.getAsObject())[key] = write(field);
+  });
   return value;
 }
 

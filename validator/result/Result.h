@@ -26,6 +26,25 @@ inline llvm::StringRef nameOf(Verdict verdict) {
   return verdictNames[static_cast<size_t>(verdict)];
 }
 
+/// How two functions differ. Only `Signature` needs no input.
+enum class Mismatch : uint8_t { Value, Poison, Shape, Undefined, Signature };
+constexpr std::array<llvm::StringLiteral, 5> mismatchNames{
+    "value", "poison", "shape", "undefined", "signature"};
+inline llvm::StringRef nameOf(Mismatch kind) {
+  return mismatchNames[static_cast<size_t>(kind)];
+}
+
+/// Sets `value` to the enumerator that has this name, if there is one.
+template <typename Enum>
+bool parseName(llvm::ArrayRef<llvm::StringLiteral> names, llvm::StringRef name,
+               Enum &value) {
+  const auto *found = llvm::find(names, name);
+  if (found == names.end())
+    return false;
+  value = static_cast<Enum>(found - names.begin());
+  return true;
+}
+
 /// A remark about a place in an input file.
 struct Note {
   Note() = default;
@@ -60,9 +79,7 @@ struct Step {
 };
 
 struct Counterexample {
-  /// One of "value", "poison", "shape", "undefined" and "signature". The last
-  /// needs no input.
-  std::string kind;
+  Mismatch kind = Mismatch::Value;
   std::vector<InputValue> inputs;
   std::string output;
   std::optional<Element> before, after;
@@ -75,6 +92,8 @@ struct FunctionResult {
   std::string name;
   Verdict verdict = Verdict::Unknown;
   bool vacuous = false, crashed = false;
+  /// Whether the clock stopped the work, so that another run may differ.
+  bool timedOut = false;
   /// Whether compiled code showed a difference that the evaluator cannot
   /// confirm.
   bool differsWhenExecuted = false;
@@ -89,14 +108,21 @@ struct FunctionResult {
   std::vector<std::string> knobs;
   /// Of the proof, if there was one.
   AuditTally audit;
-  /// For `--stats`: how many steps each rewrite rule took part in. It is left
-  /// out of reports.
-  std::map<std::string, int64_t> ruleUses;
   double seconds = 0;
   /// Seconds by phase.
   std::map<std::string, double> phases;
+
+  // These are left out of reports.
+
+  /// For `--stats`: how many steps each rewrite rule took part in.
+  std::map<std::string, int64_t> ruleUses;
+  /// What the stages did, and whether one of them could have used more.
+  uint64_t work = 0;
+  bool lacksWork = false;
 };
 
+bool fromJSON(const llvm::json::Value &value, Mismatch &kind,
+              llvm::json::Path path);
 llvm::json::Value toJSON(const FunctionResult &result);
 /// The same, with what only passes from a worker to its parent.
 llvm::json::Value toInternalJSON(const FunctionResult &result);

@@ -1,3 +1,3 @@
-add_layer(support SOURCES
+add_layer(support ABOVE term SOURCES
   Files.cpp
   Workers.cpp)

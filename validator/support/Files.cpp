@@ -197,8 +197,9 @@ bool Target::holdsMlir() const {
   std::ifstream(place).read(start.data(), std::ssize(start));
   // Bytecode, or a comment, a module, a function or an alias.
   return start.starts_with("ML\xEFR") ||
-         llvm::Regex(R"(^(//|module (\{|@|attributes)|func(\.func)? (@|priv)|)"
-                     R"("(builtin\.module|func\.func)"|[#!][[:alnum:]_]+ = ))")
+         llvm::Regex(
+             R"(^(//|module (\{|@|attributes)|func(\.func)? (@|priv)|)"
+             R"re("(builtin\.module|func\.func)"|[#!][[:alnum:]_]+ = ))re")
              .match(StringRef(start).ltrim());
 }
 

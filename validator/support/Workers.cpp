@@ -2,6 +2,7 @@
 
 #include "validator/support/Errors.h"
 
+#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
@@ -29,7 +30,7 @@ struct Worker {
   size_t number;
   pid_t process;
   int pipe;
-  Clock::time_point start;
+  Clock::time_point start, end;
   std::string output;
 
   double seconds() const {
@@ -37,25 +38,108 @@ struct Worker {
   }
 };
 
+/// A message in a pipe follows its length. The last one is the job's answer.
+using Length = uint64_t;
+
 } // namespace
 
+/// The pipe to the parent, if this is a worker.
+static std::optional<int> parentPipe;
+
+void sendToParent(llvm::StringRef message) {
+  if (!parentPipe)
+    return;
+  llvm::raw_fd_ostream out(*parentPipe, /*shouldClose=*/false);
+  llvm::support::endian::write<Length>(out, message.size(),
+                                       llvm::endianness::native);
+  out << message;
+}
+
+/// Leaves out a last message that was cut off.
+static std::vector<std::string> splitMessages(llvm::StringRef output) {
+  std::vector<std::string> messages;
+  while (output.size() >= sizeof(Length)) {
+    Length length = llvm::support::endian::read<Length>(
+        output.bytes_begin(), llvm::endianness::native);
+    output = output.drop_front(sizeof(Length));
+    if (length > output.size())
+      break;
+    messages.emplace_back(output.take_front(length));
+    output = output.drop_front(length);
+  }
+  return messages;
+}
+
+static uint64_t bytesInUse() {
+  uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * llvm::sys::Process::getPageSizeEstimate();
+}
+
+/// What `ulimit -v`, or the limit of a worker, leaves to this process.
+static uint64_t bytesLeft() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur - std::min(limit.rlim_cur, bytesInUse());
+}
+
 void runOnDeepStack(llvm::function_ref<void()> body) {
-  // Only the pages that are touched cost memory.
-  constexpr unsigned stackBytes = 1U << 30;
-  llvm::thread(std::optional(stackBytes), body).join();
+  // Only the pages that are touched cost memory, but `ulimit -v` counts all.
+  constexpr uint64_t least = 1U << 20, most = 1U << 30;
+  auto bytes = static_cast<unsigned>(
+      llvm::alignDown(std::clamp(bytesLeft() / 4, least, most), least));
+  llvm::thread(std::optional(bytes), body).join();
+}
+
+/// Calls `handler` where `new` would throw, or LLVM abort.
+template <void (*handler)()> static void onOutOfMemory() {
+  std::set_new_handler(handler);
+  llvm::remove_bad_alloc_error_handler();
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { handler(); });
+}
+
+void exitWhenOutOfMemory(int status) {
+  static int exitStatus;
+  static std::string message;
+  exitStatus = status;
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  message = limit.rlim_cur == RLIM_INFINITY
+                ? "tosa-tv: error: the machine's memory ran out\n"
+                : fmt::format("tosa-tv: error: the memory limit of {} MiB that "
+                              "`ulimit -v` sets ran out\n",
+                              limit.rlim_cur >> 20);
+  onOutOfMemory<[] {
+    llvm::errs() << message;
+    _exit(exitStatus);
+  }>();
 }
 
 static void limitMemory(uint64_t bytes) {
-  uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  rlim_t total = pages * llvm::sys::Process::getPageSizeEstimate() + bytes;
+  rlim_t total = bytesInUse() + std::min(bytes, bytesLeft());
   rlimit limit{total, total};
   // A sanitizer reserves terabytes as it goes.
   if (!LLVM_ADDRESS_SANITIZER_BUILD)
     setrlimit(RLIMIT_AS, &limit);
-  std::set_new_handler([] { _exit(outOfMemoryStatus); });
-  llvm::install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { _exit(outOfMemoryStatus); });
+  onOutOfMemory<[] { _exit(outOfMemoryStatus); }>();
+}
+
+static std::string describeMemoryLimit(uint64_t bytes) {
+  return bytesLeft() < bytes
+             ? "the memory limit that `ulimit -v` sets ran out"
+             : fmt::format("the memory limit of {} MiB ran out", bytes >> 20);
+}
+
+static Clock::time_point endOf(const WorkerLimits &limits) {
+  return limits.start.value_or(Clock::now()) +
+         std::chrono::duration_cast<Clock::duration>(
+             std::chrono::duration<double>(limits.seconds));
+}
+
+static WorkerOutcome timedOut(const WorkerLimits &limits) {
+  return {WorkerOutcome::TimedOut,
+          fmt::format("the time limit of {} s ran out", limits.seconds)};
 }
 
 static Worker startWorker(size_t number, const WorkerLimits &limits,
@@ -70,21 +154,36 @@ static Worker startWorker(size_t number, const WorkerLimits &limits,
                     std::strerror(errno));
   if (process > 0) {
     close(ends[1]);
-    return {number, process, ends[0], Clock::now(), {}};
+    return {number, process, ends[0], Clock::now(), endOf(limits), {}};
   }
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(1);
   limitMemory(limits.bytes);
+  parentPipe = ends[1];
   try {
-    llvm::raw_fd_ostream(ends[1], /*shouldClose=*/false, /*unbuffered=*/true)
-        << job(number);
+    sendToParent(job(number));
+  } catch (const std::bad_alloc &) {
+    _exit(outOfMemoryStatus);
   } catch (...) {
     // Nothing may unwind into the parent's code.
     std::terminate();
   }
   _exit(0);
+}
+
+static WorkerOutcome describeEnd(int status, const WorkerLimits &limits) {
+  if (WIFSIGNALED(status))
+    return {WorkerOutcome::Crashed,
+            fmt::format("the worker died: {}", strsignal(WTERMSIG(status)))};
+  int code = WEXITSTATUS(status);
+  if (code == outOfMemoryStatus)
+    return {WorkerOutcome::OutOfMemory, describeMemoryLimit(limits.bytes)};
+  if (code != 0)
+    return {WorkerOutcome::Crashed,
+            fmt::format("the worker exited with {}", code), 0, code};
+  return {};
 }
 
 static WorkerOutcome reap(Worker &worker, const WorkerLimits &limits,
@@ -94,42 +193,38 @@ static WorkerOutcome reap(Worker &worker, const WorkerLimits &limits,
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, worker.process, &status, 0);
   close(worker.pipe);
-  double seconds = worker.seconds();
-  if (isLate)
-    return {WorkerOutcome::TimedOut,
-            fmt::format("the time limit of {} s ran out", limits.seconds),
-            seconds};
-  if (WIFSIGNALED(status))
-    return {WorkerOutcome::Crashed,
-            fmt::format("the worker died: {}", strsignal(WTERMSIG(status))),
-            seconds};
-  if (WEXITSTATUS(status) == outOfMemoryStatus)
-    return {
-        WorkerOutcome::OutOfMemory,
-        fmt::format("the memory limit of {} MiB ran out", limits.bytes >> 20),
-        seconds};
-  if (WEXITSTATUS(status) != 0)
-    return {WorkerOutcome::Crashed,
-            fmt::format("the worker exited with {}", WEXITSTATUS(status)),
-            seconds, WEXITSTATUS(status)};
-  return {WorkerOutcome::Finished, std::move(worker.output), seconds};
+  WorkerOutcome outcome =
+      isLate ? timedOut(limits) : describeEnd(status, limits);
+  outcome.seconds = worker.seconds();
+  outcome.messages = splitMessages(worker.output);
+  if (outcome.kind == WorkerOutcome::Finished && !outcome.messages.empty()) {
+    outcome.text = std::move(outcome.messages.back());
+    outcome.messages.pop_back();
+  }
+  return outcome;
 }
 
 void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t)> job,
                   llvm::function_ref<void(size_t, WorkerOutcome)> finish) {
-  // A job that keeps to its limit gets this long to report.
-  double allowed = limits.seconds + 0.25;
   std::vector<Worker> running;
   for (size_t next = 0; next < count || !running.empty();) {
-    while (next < count && running.size() < limits.jobs)
-      running.push_back(startWorker(next++, limits, job));
+    for (; next < count && running.size() < limits.jobs; ++next) {
+      if (limits.start && Clock::now() >= endOf(limits))
+        finish(next, timedOut(limits));
+      else
+        running.push_back(startWorker(next, limits, job));
+    }
+    if (running.empty())
+      continue;
 
     std::vector<pollfd> pipes;
     for (const Worker &worker : running)
       pipes.push_back({worker.pipe, POLLIN, 0});
-    double wait = std::clamp(allowed - running.front().seconds(), 0.0, 1.0);
-    poll(pipes.data(), pipes.size(), static_cast<int>(1000 * wait) + 1);
+    auto wait = std::chrono::ceil<std::chrono::milliseconds>(
+        running.front().end - Clock::now());
+    poll(pipes.data(), pipes.size(),
+         static_cast<int>(std::clamp<int64_t>(wait.count(), 0, 1000)));
 
     for (size_t i = running.size(); i-- > 0;) {
       Worker &worker = running[i];
@@ -139,7 +234,7 @@ void runInWorkers(size_t count, const WorkerLimits &limits,
                            : -1;
       if (length > 0)
         worker.output.append(buffer.data(), length);
-      if (length > 0 || (length < 0 && worker.seconds() <= allowed))
+      if (length > 0 || (length < 0 && Clock::now() < worker.end))
         continue;
       size_t number = worker.number;
       WorkerOutcome outcome = reap(worker, limits, /*isLate=*/length < 0);

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace tosatv {
 
@@ -13,6 +17,8 @@ struct WorkerLimits {
   /// Beyond what the parent had when the worker started.
   uint64_t bytes = uint64_t(4) << 30;
   unsigned jobs = 1;
+  /// If set, the jobs share `seconds`, which count from here.
+  std::optional<std::chrono::steady_clock::time_point> start = std::nullopt;
 };
 
 struct WorkerOutcome {
@@ -24,6 +30,8 @@ struct WorkerOutcome {
   double seconds = 0;
   /// Of a worker that ended by calling `exit`.
   int exitStatus = 0;
+  /// What it sent with `sendToParent`, however it ended.
+  std::vector<std::string> messages = {};
 };
 
 /// Calls `job` in a worker for each number below `count`, and `finish` in this
@@ -33,7 +41,15 @@ void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t)> job,
                   llvm::function_ref<void(size_t, WorkerOutcome)> finish);
 
-/// Runs `body` on a stack that is deep enough for the largest programs.
+/// Does nothing outside a worker.
+void sendToParent(llvm::StringRef message);
+
+/// Runs `body` on a stack that is deep enough for the largest programs, as far
+/// as `ulimit -v` allows.
 void runOnDeepStack(llvm::function_ref<void()> body);
+
+/// Makes this process end with an error that names the limit, and not with a
+/// signal, if its memory runs out.
+void exitWhenOutOfMemory(int status);
 
 } // namespace tosatv

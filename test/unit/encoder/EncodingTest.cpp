@@ -153,7 +153,7 @@ void Operands::aimAtTie(Args &args) {
 
 Solver::Answer ask(Term claim, Precision precision) {
   static Solver solver;
-  return solver.check({}, claim, precision, std::chrono::minutes(10));
+  return solver.check({}, claim, precision, Budget::unlimited().left());
 }
 
 /// The value that the bits of an unknown pick. The solver cannot fold an

@@ -3,6 +3,7 @@
 
 #include "validator/prove/Prover.h"
 #include "test/support/Rules.h"
+#include "validator/prove/Contradictions.h"
 #include "validator/prove/Sizes.h"
 
 using namespace tosatv;
@@ -14,16 +15,17 @@ struct Claims {
   Claims(Harness &h, Term given = {})
       : h(h), given(given ? given : h.plain.ok()) {}
 
-  Prover makeProver() const {
-    Prover prover(h.normal, sharedSolver(), Deadline(1e6), {});
-    prover.facts.assume(h.normalize(given).value);
+  std::unique_ptr<Prover> makeProver() const {
+    auto prover =
+        std::make_unique<Prover>(h.normal, sharedSolver(), ProofOptions());
+    prover->proof.facts.assume(h.normalize(given).value);
     return prover;
   }
   bool areProvedEqual(Term a, Term b) const {
     if (a.sort() == Sort::status())
-      return makeProver().prove(h.normalize(b).value);
+      return makeProver()->prove(h.normalize(b).value);
     Normal before = h.normalize(a), after = h.normalize(b);
-    return makeProver().refines(before, after, {});
+    return makeProver()->refines(before, after, {});
   }
   bool areAlwaysEqual(Term a, Term b) const {
     return h.forAllInputs([&](const Inputs &inputs) {
@@ -287,14 +289,14 @@ TEST_F(Rules, AWhileLoopEndsOnlyInStepWithOneThatDoes) {
 TEST_F(Rules, AScopeForgetsItsFacts) {
   Term x = scalar(i4), small = normalize(x < 2).value,
        claim = normalize(x < 3).value;
-  Prover prover = Claims(*this).makeProver();
+  auto prover = Claims(*this).makeProver();
   {
-    Facts::Scope given(prover.facts, small);
-    EXPECT_TRUE(prover.prove(claim));
-    Facts::Scope aside(prover.facts);
-    EXPECT_FALSE(prover.prove(claim));
+    Facts::Scope given(prover->proof.facts, small);
+    EXPECT_TRUE(prover->prove(claim));
+    Facts::Scope aside(prover->proof.facts);
+    EXPECT_FALSE(prover->prove(claim));
   }
-  EXPECT_FALSE(prover.prove(claim));
+  EXPECT_FALSE(prover->prove(claim));
 }
 
 TEST_F(Rules, TheFirstContradictionIsFound) {
@@ -310,12 +312,16 @@ TEST_F(Rules, TheFirstContradictionIsFound) {
   auto isHigh = [](Term y) { return y > 7; };
   Term low = all(x.shape[0], isLow),
        odd = all(x.shape[0], [](Term y) { return eq(y & 1, 1); });
-  Prover prover = Claims(*this).makeProver();
-  EXPECT_EQ(prover.findContradiction({odd, low, all(x.shape[0], isHigh), odd}),
+  auto prover = Claims(*this).makeProver();
+  EXPECT_EQ(findContradiction(prover->proof, prover->scalars,
+                              {odd, low, all(x.shape[0], isHigh), odd}),
             2);
-  EXPECT_EQ(prover.findContradiction({odd, low}), std::nullopt);
+  EXPECT_EQ(findContradiction(prover->proof, prover->scalars, {odd, low}),
+            std::nullopt);
   // No index need be below `n`.
-  EXPECT_EQ(prover.findContradiction({low, all(n, isHigh)}), std::nullopt);
+  EXPECT_EQ(
+      findContradiction(prover->proof, prover->scalars, {low, all(n, isHigh)}),
+      std::nullopt);
 }
 
 } // namespace

@@ -1,0 +1,264 @@
+#include "validator/decide/Decision.h"
+
+#include "validator/decide/Messages.h"
+#include "validator/decide/Triage.h"
+#include "validator/refute/Describe.h"
+#include "validator/refute/Steer.h"
+#include "validator/support/Limits.h"
+
+#include <fmt/format.h>
+
+namespace tosatv {
+
+void Decision::announce(const FunctionResult &soFar,
+                        llvm::StringRef what) const {
+  if (audience == Audience::User)
+    sendInterim(soFar, what);
+}
+
+/// Most proofs need none.
+Search &Decision::search() {
+  if (!startedSearch)
+    startedSearch.emplace(pair);
+  return *startedSearch;
+}
+
+/// The audit of the steps leaves out how terms get into normal form, and how
+/// the claims add up. So both functions are run too, as their semantics wrote
+/// them.
+std::string Decision::findAuditFailure(const Attempt &attempt,
+                                       const ProofOutcome &proof) {
+  if (!proof.audit.failure.empty() || attempt.bound ||
+      attempt.audit == AuditMode::Off)
+    return proof.audit.failure;
+  Search rerun(pair);
+  for (unsigned number = 0, numCutShort = 0;
+       number < limits::numAuditRuns && numCutShort < 2; ++number) {
+    if (rerun.tryInput(rerun.generate(number), {}, limits::auditRunFuel,
+                       Budget::unlimited()))
+      return "each step passed, but the functions differ when they are run";
+    numCutShort += std::exchange(rerun.wasCutShort, false);
+  }
+  return "";
+}
+
+/// For a bounded attempt, the caller sets the verdict.
+bool Decision::prove(Attempt attempt, Work work) {
+  auto timer = timePhase(result, "prove");
+  attempt.audit = options.audit;
+  attempt.work = work;
+  attempt.auditWork = purse.forLargeRuns;
+  auto onGoal = [&](const Goal &goal) {
+    FunctionResult soFar;
+    soFar.reason = goal.reason;
+    soFar.notes = goal.notes;
+    announce(soFar, activity);
+  };
+  ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
+  for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
+    if (count > 0)
+      result.ruleUses[rule.name.str()] += count;
+  if (!outcome.proved) {
+    llvm::append_range(hints, outcome.hints);
+    result.lacksWork |= outcome.lacksWork;
+    if (attempt.choices == choices.front() && !attempt.bound) {
+      result.reason = outcome.reason;
+      result.notes = outcome.notes;
+      if (nearMiss)
+        result.notes.push_back(*nearMiss);
+    }
+    if (!suspect)
+      suspect = std::move(outcome.suspect);
+    return false;
+  }
+  result.audit = outcome.audit.tally;
+  if (std::string failure = findAuditFailure(attempt, outcome);
+      !failure.empty()) {
+    result.crashed = true;
+    result.reason = "the proof failed its audit: " + failure;
+    result.notes.clear();
+    return true;
+  }
+  if (attempt.bound)
+    return !outcome.vacuous;
+
+  result.verdict = Verdict::Proved;
+  result.vacuous = outcome.vacuous;
+  result.reason = outcome.reason;
+  result.notes = outcome.notes;
+  for (auto [number, chosen] :
+       llvm::zip_equal(pair.choicesOf(Side::Before), attempt.choices))
+    if (!chosen.follows && !outcome.vacuous)
+      result.assumes.push_back(pair.describeChoice(number, chosen.value));
+  return true;
+}
+
+bool Decision::proveWithEachChoice(bool isThorough, Budget budget) {
+  for (const SmallVector<Chosen> &chosen :
+       llvm::drop_begin(choices, isThorough ? 0 : 1)) {
+    if (search().defeats(chosen))
+      continue;
+    if (budget.isSpent()) {
+      result.lacksWork = true;
+      break;
+    }
+    if (prove({chosen, isThorough, {}}, budget.left()))
+      return true;
+  }
+  return false;
+}
+
+bool Decision::proveBounded(Budget budget) {
+  bool hasSizes =
+      llvm::any_of(pair.workspace.symbols, [](const Symbol &symbol) {
+        return symbol.kind == Symbol::Size;
+      });
+  bool hasLoops = false;
+  for (const Program *program : {&pair.before, &pair.after})
+    hasLoops |= llvm::any_of(postOrder(program->checks),
+                             [](Term term) { return term.is(Op::While); });
+  if ((!hasSizes && !hasLoops) ||
+      !prove({choices.front(), true, options.unroll}, budget.left()))
+    return false;
+  if (result.crashed)
+    return true;
+  result.verdict = Verdict::Bounded;
+  result.reason = fmt::format("no difference with {} up to {}; beyond that, {}",
+                              !hasLoops  ? "dynamic sizes"
+                              : hasSizes ? "dynamic sizes and trip counts"
+                                         : "trip counts",
+                              options.unroll, result.reason);
+  return true;
+}
+
+/// Each step from the witness to its report may be the last, so each sends what
+/// there is.
+bool Decision::refute(function_ref<std::optional<Witness>()> find) {
+  std::optional<Witness> witness;
+  {
+    auto timer = timePhase(result, "search");
+    witness = find();
+  }
+  if (!witness)
+    return false;
+  result.verdict = Verdict::Refuted;
+  if (audience == Audience::Triage)
+    return true;
+
+  auto timer = timePhase(result, "shrink");
+  describeRefutation(pair, *witness, result);
+  announce(result, "shrinking the input");
+  Witness small =
+      shrink(pair, std::move(*witness),
+             Budget(Budget(purse.forStages).share(limits::shrinkShare)));
+  describeRefutation(pair, small, result);
+  result.triage = describeDistance(pair, small);
+  if (std::string folder = options.reproducers.lookup(pair.before.function);
+      !folder.empty()) {
+    announce(result, "writing the reproducer");
+    writeReproducer(folder, pair, small, result);
+  }
+  announce(result, "tracing the difference");
+  traceRefutation(pair, small, result);
+  return true;
+}
+
+bool Decision::runInputs(unsigned count, Work fuel, Budget budget) {
+  constexpr double generatedShare = 0.75;
+  return refute([&] {
+    std::optional<Witness> witness =
+        search().tryInputs(count, fuel, Budget(budget.share(generatedShare)));
+    // One long run must not cost the models their turn.
+    Budget rest(std::max(budget.left(), fuel));
+    return witness ? witness : search().tryHints(hints, fuel, rest);
+  });
+}
+
+/// The stage's share says only until when another input may start.
+bool Decision::runLarge(const Stage &stage, Budget budget) {
+  dropPassingChecks(pair, solver);
+  return refute([&] {
+    return search().tryInputs(suspect ? 1 : stage.numInputs, budget.left() / 2,
+                              Budget(budget.share(stage.share)));
+  });
+}
+
+/// Does its work once, when a proof has first found a suspect.
+bool Decision::steer(Budget budget) {
+  if (!suspect || nearMiss)
+    return false;
+  return refute([&, &target = *suspect] {
+    Steered steered = tosatv::steer(pair, target, search(), budget);
+    nearMiss = result.notes.emplace_back(
+        target.value.getLoc(),
+        fmt::format("the results differ if an element of this is {}, but no "
+                    "input was found that shows it",
+                    formatValue(mlir::getElementTypeOrSelf(target.value),
+                                steered.nearest)));
+    return steered.witness;
+  });
+}
+
+bool Decision::runStage(const Stage &stage, Budget budget) {
+  switch (stage.method) {
+  case Method::Prove:
+    return prove({choices.front(), false, {}}, budget.left());
+  case Method::ProveOtherChoices:
+    return proveWithEachChoice(/*isThorough=*/false, budget);
+  case Method::ProveThoroughly:
+    hints.clear();
+    return proveWithEachChoice(/*isThorough=*/true, budget);
+  case Method::ProveBounded:
+    hints.clear();
+    return proveBounded(budget);
+  case Method::RunBriefly: {
+    bool isRefuted = runInputs(stage.numInputs, limits::smallRunFuel, budget);
+    isLarge = search().wasCutShort;
+    return isRefuted;
+  }
+  case Method::RunAtLength:
+    return runInputs(stage.numInputs,
+                     std::max(budget.left() / 2, limits::smallRunFuel), budget);
+  case Method::RunLarge:
+    return isLarge && runLarge(stage, budget);
+  case Method::Steer:
+    return steer(budget);
+  }
+  llvm_unreachable("each method has a case");
+}
+
+void Decision::run(ArrayRef<Stage> stages) {
+  for (const Stage &stage : stages) {
+    activity = stage.activity;
+    announce(result, activity);
+    bool runsLarge = stage.method == Method::RunLarge ||
+                     (stage.method == Method::Steer && isLarge);
+    Work &left = runsLarge ? purse.forLargeRuns : purse.forStages;
+    Work granted = runsLarge ? left : Budget(left).share(stage.share),
+         start = workSoFar();
+    Budget budget(granted);
+    auto began = std::chrono::steady_clock::now();
+    bool isSettled = runStage(stage, budget);
+    if (const char *log = getenv("TV_LOG")) {
+      FILE *f = fopen(log, "a");
+      fprintf(f, "stage %d %d %d %llu %llu %.4f %s\n", int(audience),
+              int(stage.method), isSettled, (unsigned long long)granted,
+              (unsigned long long)(workSoFar() - start),
+              std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                            began)
+                  .count(),
+              (Note(pair.before.function->getLoc(), "").file + ":" +
+               pair.before.function.getName().str())
+                  .c_str());
+      fclose(f);
+    }
+    // What a stage needs beyond its share comes of the functions' size, and the
+    // later stages would need that too.
+    left -= granted - budget.left();
+    result.work += workSoFar() - start;
+    if (isSettled)
+      return;
+  }
+}
+
+} // namespace tosatv

@@ -1,0 +1,25 @@
+// What a failed proof leaves behind, for the report and for the search.
+#pragma once
+
+#include "encoder/smt/Solver.h"
+
+namespace tosatv {
+
+/// A comparison that went to the solver whole.
+struct OpenClaim {
+  Term before, after;
+  Terms known;
+};
+
+struct Clues {
+  /// Where claims looked false. Variables of a result's index are those of
+  /// `Simplifier::elementIndices`.
+  std::vector<Model> models;
+  /// The earliest named map of `after` that matched nothing.
+  Term firstUnmatched;
+  /// The first one in the last result that was compared.
+  OpenClaim openClaim;
+  bool solverGaveUp = false;
+};
+
+} // namespace tosatv

@@ -1,0 +1,39 @@
+// What the prover should try. Nothing here is trusted: a bad guess costs a
+// proof, and cannot make one.
+#pragma once
+
+#include "validator/normal/Simplifier.h"
+
+namespace tosatv {
+
+/// Those of `all` that the unknown `head` is likeliest to equal, best first.
+Terms likelyPartners(Simplifier &context, Term head, ArrayRef<Term> all);
+
+/// Given reads of two named maps, guesses where the first map has each element
+/// of the second: at the index that is to the first read's as the second map's
+/// variables are to the second read's. From `A[j, i]` and `B[i, j]` it guesses
+/// that `B[x, y]` is `A[y, x]`, and gives `y, x`.
+std::optional<Terms> guessLayout(Simplifier &context, Term a, Term b);
+
+/// A condition under which loops in `a` and `b` may match, or null.
+Term guessCase(Simplifier &context, Term a, Term b);
+
+/// Once one layer of a network differs, so do all that follow it. This says how
+/// far behind a term's fault lies, so that the prover can give up early.
+class Faults {
+public:
+  /// 0 if nothing under `unknowns` failed to match. Otherwise the length of the
+  /// longest chain of failed maps, each under the next.
+  unsigned distanceOf(ArrayRef<Term> unknowns);
+  unsigned distanceOfMap(Term map) const { return distances.lookup(map); }
+
+  /// Runs `compare`, which tries to match `map`, and notes how that went.
+  bool track(Term map, bool isFold, function_ref<bool()> compare);
+
+private:
+  llvm::DenseMap<Term, unsigned> distances;
+  /// The greatest distance that the current comparison has met.
+  unsigned seen = 0;
+};
+
+} // namespace tosatv

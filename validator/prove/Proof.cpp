@@ -1,0 +1,103 @@
+#include "validator/prove/Proof.h"
+
+#include "semantics/term/Builder.h"
+#include "validator/normal/Rewriter.h"
+#include "validator/support/Limits.h"
+
+namespace tosatv {
+
+Term Proof::claimEqual(Term a, Term b, Likeness likeness) const {
+  if (!a.sort().isFloat())
+    return eq(a, b);
+  if (likeness == Likeness::AsResults)
+    return options.ignoresZeroSign ? same(a, b) | eq(a, b) : same(a, b);
+  if (!options.tracksNaNs)
+    return same(a, b);
+  // Whichever NaN `after` makes, `before` may make too.
+  if (a.is(Op::Quiet) && b.is(Op::Quiet))
+    return same(a[0], b[0]);
+  Sort bits = Sort::integer(a.sort().width);
+  return eq(bitcast(a, bits), bitcast(b, bits));
+}
+
+bool Proof::conclude(Rewrite rule, Term a, Term b, std::vector<Term> premises) {
+  if (a != b)
+    context.journal.add({{rule}, a, b, {}, std::move(premises)});
+  return true;
+}
+
+bool Proof::conclude(Rewrite rule, Term a, Term b, Likeness likeness,
+                     std::vector<Term> premises) {
+  if (a.sort().isFloat() && likeness == Likeness::AsResults &&
+      options.ignoresZeroSign)
+    return conclude(rule, claimEqual(a, b, likeness), context.boolean(true),
+                    std::move(premises));
+  return conclude(rule, a, b, std::move(premises));
+}
+
+std::vector<Term> Proof::relyOn(const Facts &source, ArrayRef<Term> instances) {
+  for (Term instance : instances) {
+    auto [origin, where] = source.originOf(instance);
+    usedFacts.insert(origin);
+    if (origin != instance && instance.isClosed() && where.isTrue() &&
+        &source == &facts)
+      usedInstances.insert({instance, origin});
+    if (origin != instance)
+      conclude(Rewrite::InstantiateFact, instance, context.boolean(true),
+               {origin, where});
+  }
+  return instances.vec();
+}
+
+Term Proof::unroll(Term result) {
+  if (!result.is(Op::Result) || !result[0].is(Op::Fold))
+    return {};
+  Binder loop(result[0]);
+  std::optional<int64_t> trips =
+      sizeWithin(context, loop.bounds,
+                 options.isThorough ? limits::maxThoroughUnrolling
+                                    : limits::maxQuickUnrolling);
+  if (!trips)
+    return {};
+  Terms state = loop.inits;
+  Term status = context.boolean(true);
+  forEachPoint(context, loop.bounds, *trips,
+               [&](ArrayRef<Term> point, Term runs) {
+                 Terms values(point);
+                 values.append(state);
+                 Rewriter now(context, loop.variables(), values);
+                 status = status & implies(runs, now(loop.body));
+                 for (auto [value, step] : llvm::zip_equal(state, loop.steps))
+                   value = select(runs, now(step), value);
+                 return true;
+               });
+  state.push_back(status);
+  conclude(Rewrite::UnrollLoop, result, state[result.payload()], {});
+  return state[result.payload()];
+}
+
+std::optional<int64_t> sizeWithin(Simplifier &context, ArrayRef<Term> bounds,
+                                  int64_t limit) {
+  Interval size{1, 1};
+  for (Term bound : bounds)
+    size = size * Interval{0, std::max<Wide>(context.range(bound).high, 0)};
+  return size.high <= limit ? std::optional(static_cast<int64_t>(size.high))
+                            : std::nullopt;
+}
+
+bool forEachPoint(
+    Simplifier &context, ArrayRef<Term> bounds, int64_t size,
+    function_ref<bool(ArrayRef<Term> point, Term isInside)> visit) {
+  Terms greatest;
+  for (Term bound : bounds)
+    greatest.push_back(
+        context.index(static_cast<int64_t>(context.range(bound).high)));
+  for (int64_t position = 0; position < size; ++position) {
+    Terms point = unflatten(context.index(position), greatest);
+    if (!visit(point, inBounds(context, point, bounds)))
+      return false;
+  }
+  return true;
+}
+
+} // namespace tosatv

@@ -1,0 +1,45 @@
+// Decides equalities of scalars, by evaluation or in the solver. Loops and
+// computed tensors are unknowns here.
+#pragma once
+
+#include "validator/prove/Clues.h"
+#include "validator/prove/Proof.h"
+
+namespace tosatv {
+
+class ScalarProver {
+public:
+  ScalarProver(Proof &proof, Solver &solver, Clues &clues)
+      : proof(proof), context(proof.context), solver(solver), clues(clues) {}
+
+  /// Whether the facts make `a` and `b` alike. A failure leaves clues.
+  bool decide(Term a, Term b, Likeness likeness);
+  /// Runs a claim about constants at each value of its indices.
+  std::optional<bool> evaluate(Term claim);
+  /// Whether `claim` follows from `given`, with little work and no clues. The
+  /// caller enters that in the journal.
+  bool follows(ArrayRef<Term> given, Term claim) {
+    return solve(given, claim, Query::OnTheSide);
+  }
+
+private:
+  enum class Query : uint8_t { OnTheSide, Whole };
+
+  bool solve(ArrayRef<Term> given, Term claim, Query query);
+  Solver::Answer ask(ArrayRef<Term> known, Term claim, Precision precision,
+                     Query query, Model *model);
+  Term sweep(Term a, Term b);
+  bool equalLocally(Term a, Term b, Likeness likeness);
+  Term findSufficient(ArrayRef<Term> known, Term claim);
+  bool holdsWithout(const TermSet &details, Term claim);
+
+  Proof &proof;
+  Simplifier &context;
+  Solver &solver;
+  Clues &clues;
+  /// Claims that hold, or were not shown to, without any facts.
+  llvm::DenseMap<Term, bool> localClaims;
+  unsigned numGiveUps = 0;
+};
+
+} // namespace tosatv
