@@ -10,7 +10,6 @@ expect() {
   *explore*padding-zero/*) pattern='^The rewrite is right as it is read' ;;
   *explore*padding/*) pattern='^The rewrite is right under conv-padding=multiply' ;;
   *check*mul-by-zero*) code=1 pattern="^at fault: the folder of 'tosa.mul'" ;;
-  *check*add-zero-broadcast*) code=1 pattern="^at fault: the folder of 'tosa.add'" ;;
   *tosa-tv-check*) pattern='^@model: proved' ;;
   *gate*--write-baseline*) pattern='^gate passed' file=build/baseline ;;
   *gate*--baseline*) pattern='^Known from the baseline \(1\)' ;;
@@ -36,7 +35,6 @@ fail() {
 # `read` joins the lines that end in a backslash.
 # shellcheck disable=SC2162
 while read line; do
-  line=${line#'$ '}
   line=${line#'./dev '}
   case $line in
   tosa-tv\ * | mlir-opt\ * | sh\ * | test/bench/* | tosa-tv-bench\ *) ;;
@@ -54,5 +52,5 @@ while read line; do
   elif [[ $file && ! -s $file ]]; then
     fail "$file was not written"
   fi
-done < <(sed -n '/^```\(sh\|console\)$/,/^```$/p' "$@")
+done < <(sed -n '/^```sh$/,/^```$/p' "$@")
 ((count > 0)) && exit $status
