@@ -9,8 +9,9 @@
 
 namespace tosatv {
 
-/// What a unit of Z3's resource count costs, and a query beyond those.
-constexpr Work resourceCost = 100, queryCost = 300'000;
+/// What a query costs, and then each unit of Z3's resource count. Z3 counts
+/// much less of what it does on integers than on bits.
+constexpr Work queryCost = 300'000, bitsUnitCost = 100, integersUnitCost = 500;
 
 /// Z3's default, except for arithmetic on integers alone. There the default
 /// moves from one method to the next by the clock.
@@ -24,7 +25,7 @@ static z3::tactic makeTactic(z3::context &z3) {
 }
 
 struct Solver::State {
-  z3::check_result check(z3::solver &solver, Work limit);
+  z3::check_result check(z3::solver &solver, Work limit, Work unitCost);
 
   z3::context z3;
   z3::tactic tactic = makeTactic(z3);
@@ -37,10 +38,10 @@ static void throwIfOutOfMemory(llvm::StringRef reason) {
     throw std::bad_alloc();
 }
 
-z3::check_result Solver::State::check(z3::solver &solver, Work limit) {
+z3::check_result Solver::State::check(z3::solver &solver, Work limit,
+                                      Work unitCost) {
   solver.set("rlimit", static_cast<unsigned>(
-                           std::clamp<Work>(limit / resourceCost, 1, INT_MAX)));
-  auto began = std::chrono::steady_clock::now();
+                           std::clamp<Work>(limit / unitCost, 1, INT_MAX)));
   z3::check_result result = solver.check();
   if (result == z3::unknown)
     throwIfOutOfMemory(solver.reason_unknown());
@@ -51,19 +52,7 @@ z3::check_result Solver::State::check(z3::solver &solver, Work limit) {
           statistics.is_uint(i)
               ? statistics.uint_value(i)
               : static_cast<uint64_t>(statistics.double_value(i)));
-      if (const char *log = getenv("TV_LOG")) {
-        FILE *f = fopen(log, "a");
-        std::string text = solver.to_smt2();
-        fprintf(f, "z3 %d %u %.4f %s%s%s\n", int(result), count - resourcesUsed,
-                std::chrono::duration<double>(std::chrono::steady_clock::now() -
-                                              began)
-                    .count(),
-                text.find("Float") != text.npos ? "F" : "-",
-                text.find("BitVec") != text.npos ? "B" : "-",
-                text.find(" Int") != text.npos ? "I" : "-");
-        fclose(f);
-      }
-      countWork(resourceCost * (count - std::exchange(resourcesUsed, count)));
+      countWork(unitCost * (count - std::exchange(resourcesUsed, count)));
     }
   countWork(queryCost);
   return result;
@@ -153,6 +142,10 @@ static void mergeInto(z3::model &target, const z3::model &source) {
   }
 }
 
+static bool computesWithIndices(Term term) {
+  return term.sort().isIndex() && !term.operands().empty();
+}
+
 Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
                              Precision precision, Work limit, Model *model) {
   auto start = std::chrono::steady_clock::now();
@@ -176,6 +169,9 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
       assertions.push_back(axiom);
 
     z3::model values(z3);
+    Work unitCost = llvm::any_of(postOrder(roots), computesWithIndices)
+                        ? integersUnitCost
+                        : bitsUnitCost;
     for (const std::vector<z3::expr> &part : separate(assertions)) {
       if (part.empty())
         continue;
@@ -185,7 +181,7 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
       if (++numQueries; !dumpPrefix.empty())
         std::ofstream(dumpPrefix + std::to_string(numQueries) + ".smt2")
             << solver.to_smt2();
-      z3::check_result result = state->check(solver, budget.left());
+      z3::check_result result = state->check(solver, budget.left(), unitCost);
       if (result != z3::sat)
         return result == z3::unsat ? Answer::Valid : Answer::Unknown;
       if (model)

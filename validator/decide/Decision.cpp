@@ -237,21 +237,7 @@ void Decision::run(ArrayRef<Stage> stages) {
     Work granted = runsLarge ? left : Budget(left).share(stage.share),
          start = workSoFar();
     Budget budget(granted);
-    auto began = std::chrono::steady_clock::now();
     bool isSettled = runStage(stage, budget);
-    if (const char *log = getenv("TV_LOG")) {
-      FILE *f = fopen(log, "a");
-      fprintf(f, "stage %d %d %d %llu %llu %.4f %s\n", int(audience),
-              int(stage.method), isSettled, (unsigned long long)granted,
-              (unsigned long long)(workSoFar() - start),
-              std::chrono::duration<double>(std::chrono::steady_clock::now() -
-                                            began)
-                  .count(),
-              (Note(pair.before.function->getLoc(), "").file + ":" +
-               pair.before.function.getName().str())
-                  .c_str());
-      fclose(f);
-    }
     // What a stage needs beyond its share comes of the functions' size, and the
     // later stages would need that too.
     left -= granted - budget.left();

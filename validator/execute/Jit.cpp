@@ -151,6 +151,9 @@ Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
     return std::move(*expected);
   };
   auto host = orThrow(llvm::orc::JITTargetMachineBuilder::detectHost());
+  // These extensions of x86 convert to bf16 with subnormals flushed to zero.
+  if (host.getTargetTriple().isX86())
+    host.addFeatures({"-avx512bf16", "-avxneconvert"});
   host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Aggressive);
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   auto machine = orThrow(host.createTargetMachine());

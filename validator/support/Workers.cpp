@@ -2,7 +2,6 @@
 
 #include "validator/support/Errors.h"
 
-#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
@@ -38,36 +37,46 @@ struct Worker {
   }
 };
 
-/// A message in a pipe follows its length. The last one is the job's answer.
-using Length = uint64_t;
+/// Comes before each message in a pipe.
+struct Header {
+  uint64_t length : 63;
+  uint64_t isAnswer : 1;
+};
 
 } // namespace
 
 /// The pipe to the parent, if this is a worker.
-static std::optional<int> parentPipe;
+static int parentPipe = -1;
 
-void sendToParent(llvm::StringRef message) {
-  if (!parentPipe)
-    return;
-  llvm::raw_fd_ostream out(*parentPipe, /*shouldClose=*/false);
-  llvm::support::endian::write<Length>(out, message.size(),
-                                       llvm::endianness::native);
-  out << message;
+static void send(llvm::StringRef message, bool isAnswer) {
+  Header header{message.size(), isAnswer};
+  llvm::raw_fd_ostream(parentPipe, /*shouldClose=*/false)
+      << llvm::StringRef(reinterpret_cast<char *>(&header), sizeof header)
+      << message;
 }
 
-/// Leaves out a last message that was cut off.
-static std::vector<std::string> splitMessages(llvm::StringRef output) {
-  std::vector<std::string> messages;
-  while (output.size() >= sizeof(Length)) {
-    Length length = llvm::support::endian::read<Length>(
-        output.bytes_begin(), llvm::endianness::native);
-    output = output.drop_front(sizeof(Length));
-    if (length > output.size())
-      break;
-    messages.emplace_back(output.take_front(length));
-    output = output.drop_front(length);
+void sendToParent(llvm::StringRef message) {
+  if (parentPipe >= 0)
+    send(message, /*isAnswer=*/false);
+}
+
+/// Leaves out a last message that was cut off. A whole answer counts even if
+/// the clock stopped the worker on its way out.
+static void readMessages(llvm::StringRef output, WorkerOutcome &outcome) {
+  Header header{};
+  while (output.size() >= sizeof header) {
+    std::memcpy(&header, output.data(), sizeof header);
+    output = output.drop_front(sizeof header);
+    if (header.length > output.size())
+      return;
+    if (header.isAnswer) {
+      outcome.kind = WorkerOutcome::Finished;
+      outcome.text = output.str();
+      return;
+    }
+    outcome.messages.emplace_back(output.take_front(header.length));
+    output = output.drop_front(header.length);
   }
-  return messages;
 }
 
 static uint64_t bytesInUse() {
@@ -163,7 +172,7 @@ static Worker startWorker(size_t number, const WorkerLimits &limits,
   limitMemory(limits.bytes);
   parentPipe = ends[1];
   try {
-    sendToParent(job(number));
+    send(job(number), /*isAnswer=*/true);
   } catch (const std::bad_alloc &) {
     _exit(outOfMemoryStatus);
   } catch (...) {
@@ -196,11 +205,7 @@ static WorkerOutcome reap(Worker &worker, const WorkerLimits &limits,
   WorkerOutcome outcome =
       isLate ? timedOut(limits) : describeEnd(status, limits);
   outcome.seconds = worker.seconds();
-  outcome.messages = splitMessages(worker.output);
-  if (outcome.kind == WorkerOutcome::Finished && !outcome.messages.empty()) {
-    outcome.text = std::move(outcome.messages.back());
-    outcome.messages.pop_back();
-  }
+  readMessages(worker.output, outcome);
   return outcome;
 }
 
