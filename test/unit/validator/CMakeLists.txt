@@ -7,10 +7,12 @@ add_unit_tests(prover-tests term-harness llvm
   prove/ProverTest.cpp)
 
 add_unit_tests(validator-tests "decide;input" mlir
+  decide/MessagesTest.cpp
   execute/EnginesTest.cpp
   execute/NpyTest.cpp
   pair/IdentityTest.cpp
   support/FilesTest.cpp
+  support/WorkersTest.cpp
   upgrade/RespellTest.cpp)
 
 # A definition on the command line would not match the precompiled header.
