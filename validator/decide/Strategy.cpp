@@ -35,6 +35,13 @@ llvm::ArrayRef<Stage> quickStrategy() {
   return stages;
 }
 
+llvm::ArrayRef<Stage> retryStrategy() {
+  static constexpr Stage stages[] = {
+      {"trying a thorough proof", Method::ProveThoroughly, 1},
+  };
+  return stages;
+}
+
 Purse Purse::forTimeout(double seconds) {
   return {limits::workFor(seconds, limits::stagesShare),
           limits::workFor(seconds, limits::largeRunShare)};

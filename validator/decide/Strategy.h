@@ -40,6 +40,8 @@ struct Stage {
 llvm::ArrayRef<Stage> fullStrategy();
 /// For triage, which asks many questions and needs no witness.
 llvm::ArrayRef<Stage> quickStrategy();
+/// For a question of triage on which the quick strategy ran out of work.
+llvm::ArrayRef<Stage> retryStrategy();
 
 /// The work that is left for one function. What a stage does not use stays for
 /// the later ones.

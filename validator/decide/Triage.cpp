@@ -91,34 +91,45 @@ std::string Excuses::describe(const FunctionResult &result) const {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-void triage(FunctionResult &result, const Reading &reading, Budget budget,
-            function_ref<FunctionResult(Reading, Work)> decide) {
+void triage(
+    FunctionResult &result, const Reading &reading, Budget budget,
+    function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide) {
   std::vector<Setting> settings = settingsFor(result);
   llvm::erase_if(settings, [&](Setting setting) {
     return isAlreadySet(reading, setting);
   });
   Excuses excuses;
-  for (auto [number, setting] : llvm::enumerate(settings)) {
+  // Gives false if the work ran out.
+  auto attempt = [&](Setting setting, ArrayRef<Stage> stages, double share) {
     FunctionResult soFar = result;
     if (!excuses.proved.empty())
       soFar.triage = excuses.describe(result);
     sendInterim(soFar, "triage was trying " + setting.text());
 
-    // Most settings need far less than an even share, so each may have more.
-    double share =
-        std::min(1.0, 3.0 / static_cast<double>(settings.size() - number + 1));
     Reading other = reading;
     other.pin(setting.knob, setting.value);
     FunctionResult again;
     again.lacksWork = true;
     if (!budget.isSpent())
-      again = decide(other, budget.share(share));
+      again = decide(other, stages, budget.share(std::min(1.0, share)));
     excuses.allRefuted &= again.verdict == Verdict::Refuted;
     if (again.verdict == Verdict::Proved && !again.vacuous)
       excuses.proved.push_back(setting.text());
-    if (again.verdict == Verdict::Unknown && again.lacksWork)
+    return again.verdict != Verdict::Unknown || !again.lacksWork;
+  };
+
+  // Most settings need far less than an even share, so each may have more.
+  std::vector<Setting> open;
+  for (auto [number, setting] : llvm::enumerate(settings))
+    if (!attempt(setting, quickStrategy(),
+                 3.0 / static_cast<double>(settings.size() - number + 1)))
+      open.push_back(setting);
+  // One excuse is enough. Without any, the open settings share what is left.
+  for (auto [number, setting] : llvm::enumerate(open))
+    if (!excuses.proved.empty() ||
+        !attempt(setting, retryStrategy(),
+                 1.0 / static_cast<double>(open.size() - number)))
       excuses.outOfWork.push_back(setting.text());
-  }
   result.triage = excuses.describe(result);
 }
 

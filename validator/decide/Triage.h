@@ -1,6 +1,7 @@
 // Tells a maintainer whether a failure is pedantry or a wrong result.
 #pragma once
 
+#include "validator/decide/Strategy.h"
 #include "validator/refute/Search.h"
 
 namespace tosatv {
@@ -25,7 +26,8 @@ bool isAlreadySet(const Reading &reading, Setting setting);
 std::string describeDistance(const Pair &pair, const Witness &witness);
 
 /// Decides again with each knob changed, and adds what it finds to `result`.
-void triage(FunctionResult &result, const Reading &reading, Budget budget,
-            function_ref<FunctionResult(Reading, Work)> decide);
+void triage(
+    FunctionResult &result, const Reading &reading, Budget budget,
+    function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide);
 
 } // namespace tosatv

@@ -28,7 +28,7 @@ static std::vector<SmallVector<unsigned>> ranksToTry(size_t count,
 
 static FunctionResult decide(func::FuncOp before, func::FuncOp after,
                              const ValidationOptions &options, Purse &purse,
-                             Audience audience) {
+                             Audience audience, ArrayRef<Stage> stages) {
   Solver solver(options.dumpPrefix);
   size_t numUnranked =
       llvm::count_if(before.getArgumentTypes(),
@@ -63,8 +63,7 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
       if (workspace.consulted[static_cast<size_t>(knob.knob)])
         result.knobs.push_back(knob.name.str());
     result.work = work;
-    Decision(*pair, options, audience, purse, solver, result)
-        .run(audience == Audience::User ? fullStrategy() : quickStrategy());
+    Decision(*pair, options, audience, purse, solver, result).run(stages);
     work = result.work;
     if (result.verdict == Verdict::Proved || result.verdict == Verdict::Bounded)
       llvm::append_range(result.assumes, workspace.assumptions);
@@ -113,17 +112,19 @@ FunctionResult validate(const FunctionPair &functions,
       auto before = cast<func::FuncOp>(functions.before),
            after = cast<func::FuncOp>(functions.after);
       Purse purse = Purse::forTimeout(options.seconds);
-      result = decide(before, after, options, purse, Audience::User);
+      result =
+          decide(before, after, options, purse, Audience::User, fullStrategy());
       if (options.triages && !result.crashed &&
           (result.verdict == Verdict::Refuted ||
            result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
         triage(result, options.reading, Budget(purse.forStages),
-               [&](Reading other, Work work) {
+               [&](Reading other, ArrayRef<Stage> stages, Work work) {
                  ValidationOptions quick{other, 0, options.unroll};
                  quick.audit = std::min(options.audit, AuditMode::Sample);
                  Purse share{work, 0};
-                 return decide(before, after, quick, share, Audience::Triage);
+                 return decide(before, after, quick, share, Audience::Triage,
+                               stages);
                });
       }
     } catch (const Unsupported &unsupported) {

@@ -20,7 +20,7 @@ expect() {
   tosa-tv\ run*) file=build/edges.npy ;;
   *vectorized/*) code=3 pattern='no difference when executed' ;;
   *benchmark.sh*) pattern='stock: .*[0-9]' ;;
-  *make-network*) file=build/network ;;
+  *make-pairs*) file=build/pairs/right/resnet-18/after.mlir ;;
   tosa-tv-bench*) pattern='pairs: .* CPU seconds' ;;
   *) return 1 ;;
   esac

@@ -7,6 +7,7 @@ add_unit_tests(prover-tests term-harness llvm
   prove/ProverTest.cpp)
 
 add_unit_tests(validator-tests "decide;input" mlir
+  decide/BatchTest.cpp
   decide/MessagesTest.cpp
   execute/EnginesTest.cpp
   execute/NpyTest.cpp
