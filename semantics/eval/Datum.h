@@ -12,11 +12,15 @@ namespace tosatv {
 struct Datum {
   enum Flag : uint8_t {
     Poison = 1,
-    Unspecified = 2, ///< Runs may differ here, so it can show no difference.
-    AnyZero = 4,     ///< A zero of either sign.
-    AnyNaN = 8,      ///< A NaN with unspecified bits.
-    Approximate = 16 ///< Depends on the last digits of a transcendental.
+    Unspecified = 2,  ///< Runs may differ here, so it can show no difference.
+    AnyZero = 4,      ///< A zero of either sign.
+    AnyNaN = 8,       ///< A NaN with unspecified bits.
+    Approximate = 16, ///< Depends on the last digits of a transcendental.
+    MayBePoison = 32, ///< Unspecified, and poison in some runs.
   };
+
+  /// A value of which nothing is known, not even that it is no poison.
+  static constexpr Datum anything() { return {0, Unspecified | MayBePoison}; }
 
   uint64_t bits = 0;
   uint8_t flags = 0;

@@ -304,8 +304,7 @@ void Evaluator::Machine::select(Frame &frame, const Instruction &instruction,
     result.assign(get(frame, operands[first.bits ? 1 : 2]));
   else if (sort.isTensor())
     fill(result, sort,
-         {0, first.has(Datum::Poison) ? first.flags
-                                      : uint8_t(Datum::Unspecified)});
+         first.has(Datum::Poison) ? Datum{0, first.flags} : Datum::anything());
   else
     selectLanes(sort, condition, get(frame, operands[1]).view(),
                 get(frame, operands[2]).view(), result.lanes);
@@ -343,7 +342,7 @@ Rows *Evaluator::Machine::makeMap(Frame &frame,
   const Kernel &kernel = *instruction.kernel;
   std::optional<SmallVector<int64_t>> shape = boundsOf(frame, instruction);
   if (!shape)
-    return &tensors.emplace_back(Datum{0, Datum::Unspecified});
+    return &tensors.emplace_back(Datum::anything());
   // An empty tensor must not run what it captures, which nothing has checked.
   std::vector<Value> captures;
   if (llvm::all_of(*shape, [](int64_t size) { return size > 0; }))
@@ -490,7 +489,7 @@ void Evaluator::Machine::runLoop(Frame &frame, const Instruction &instruction,
   Lanes &status = result.tuple.back().lanes;
   auto leaveUnspecified = [&] {
     for (auto [value, init] : llvm::zip(result.tuple, loop.inits))
-      fill(value, init.sort(), {0, Datum::Unspecified});
+      fill(value, init.sort(), Datum::anything());
   };
 
   std::optional<SmallVector<int64_t>> bounds = boundsOf(frame, instruction);

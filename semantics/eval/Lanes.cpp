@@ -119,7 +119,7 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
 static Datum either(Sort sort, Datum a, Datum b) {
   Datum result{a.bits, static_cast<uint8_t>(a.flags | b.flags), a.drift};
   if (a.has(Datum::Poison) != b.has(Datum::Poison))
-    return {a.bits, Datum::Unspecified};
+    return {a.bits, Datum::anything().flags};
   if (a.bits == b.bits)
     return result;
   if (isSame(sort, a.bits, b.bits))
@@ -293,7 +293,7 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result) {
   result.reset(std::max({condition.size(), a.size(), b.size()}));
-  if (condition.isUniform() && condition[0].has(Datum::Unspecified) &&
+  if (condition.isUniform() && condition[0].flags == Datum::Unspecified &&
       a.flags.empty() && b.flags.empty() &&
       (b.isUniform()
            ? llvm::all_of(a.bits,
@@ -302,14 +302,17 @@ void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
     result = a;
     return;
   }
+  Datum onPoison{0,
+                 sort == Sort::status() ? uint8_t(0) : uint8_t(Datum::Poison)};
   for (size_t lane = 0; lane < result.size(); ++lane) {
     Datum test = condition[lane];
     Datum chosen = test.bits ? a[lane] : b[lane];
-    if (test.has(Datum::Unspecified))
+    if (test.has(Datum::Poison))
+      chosen = onPoison;
+    else if (test.has(Datum::Unspecified))
       chosen = either(sort, a[lane], b[lane]);
-    else if (test.has(Datum::Poison))
-      chosen = {0,
-                sort == Sort::status() ? uint8_t(0) : uint8_t(Datum::Poison)};
+    if (test.has(Datum::MayBePoison))
+      chosen = either(sort, chosen, onPoison);
     chosen.flags |= test.flags & Datum::Approximate;
     if (test.drift)
       chosen.drift = chosen.bits ^ (test.bits ? b : a)[lane].nominal();

@@ -1,10 +1,8 @@
 #include "validator/prove/Guesses.h"
 
-#include "semantics/term/Builder.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
@@ -31,42 +29,6 @@ Terms likelyPartners(Simplifier &context, Term head, ArrayRef<Term> all) {
           unlikeness(partners.back()) > 0))
     partners.pop_back();
   return partners;
-}
-
-std::optional<Terms> guessLayout(Simplifier &context, Term a, Term b) {
-  Binder first(a[0]), second(b[0]);
-  ArrayRef<Term> atA = a.operands().drop_front(),
-                 atB = b.operands().drop_front();
-  Terms layout(atA.size());
-  SmallVector<size_t> restA, restB = llvm::to_vector(llvm::seq(atB.size()));
-  for (size_t d = 0; d < atA.size(); ++d) {
-    auto *partner = llvm::find_if(restB, [&](size_t e) {
-      return atA[d] == atB[e] && first.bounds[d] == second.bounds[e];
-    });
-    if (partner == restB.end()) {
-      restA.push_back(d);
-    } else {
-      layout[d] = second.indices[*partner];
-      restB.erase(partner);
-    }
-  }
-  // The other dimensions must be a reshape of each other.
-  auto pick = [](ArrayRef<Term> terms, ArrayRef<size_t> places) {
-    return llvm::to_vector<6>(
-        llvm::map_range(places, [&](size_t d) { return terms[d]; }));
-  };
-  Terms sizesA = pick(first.bounds, restA), sizesB = pick(second.bounds, restB),
-        rest = pick(second.indices, restB);
-  if (sizesA != sizesB) {
-    if (product(context, sizesA) != product(context, sizesB) ||
-        flatten(context, pick(atA, restA), sizesA) !=
-            flatten(context, pick(atB, restB), sizesB))
-      return std::nullopt;
-    rest = unflatten(flatten(context, rest, sizesB), sizesA);
-  }
-  for (auto [d, index] : llvm::zip_equal(restA, rest))
-    layout[d] = index;
-  return layout;
 }
 
 Term guessCase(Simplifier &context, Term a, Term b) {

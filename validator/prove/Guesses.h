@@ -9,12 +9,6 @@ namespace tosatv {
 /// Those of `all` that the unknown `head` is likeliest to equal, best first.
 Terms likelyPartners(Simplifier &context, Term head, ArrayRef<Term> all);
 
-/// Given reads of two named maps, guesses where the first map has each element
-/// of the second: at the index that is to the first read's as the second map's
-/// variables are to the second read's. From `A[j, i]` and `B[i, j]` it guesses
-/// that `B[x, y]` is `A[y, x]`, and gives `y, x`.
-std::optional<Terms> guessLayout(Simplifier &context, Term a, Term b);
-
 /// A condition under which loops in `a` and `b` may match, or null.
 Term guessCase(Simplifier &context, Term a, Term b);
 

@@ -1,8 +1,11 @@
 #include "validator/prove/Matching.h"
 
+#include "semantics/term/Builder.h"
 #include "validator/prove/LockStep.h"
 #include "validator/prove/Prover.h"
 #include "validator/prove/Unknowns.h"
+
+#include "llvm/ADT/Sequence.h"
 
 namespace tosatv {
 
@@ -46,6 +49,16 @@ Term Matcher::unify(Term a, Term b) {
   })(b);
 }
 
+/// True of all but a read of a named map, which may be out of bounds where it
+/// does not matter.
+static Term isInBounds(Term term) {
+  Context &context = term.context();
+  return term.is(Op::Read) && term[0].is(Op::Named)
+             ? inBounds(context, term.operands().drop_front(),
+                        Binder(term[0]).bounds)
+             : context.boolean(true);
+}
+
 Term Matcher::findMatch(Term head, ArrayRef<Term> all) {
   Term source = sourceOf(head);
   if (source.is(Op::Named) && !Simplifier::isNamedFold(head)) {
@@ -75,7 +88,9 @@ Term Matcher::findMatch(Term head, ArrayRef<Term> all) {
                    ? context.instantiate(term[0], term.operands().drop_front())
                    : term;
       };
-      if (equalUnknowns(unfolded(other), unfolded(head)))
+      // A read must not come to matter where it is out of bounds.
+      if (equalUnknowns(unfolded(other), unfolded(head)) &&
+          prover.prove(implies(isInBounds(head), isInBounds(other))))
         return other;
     } else if (equalUnknowns(sourceOf(other), source)) {
       return read(sourceOf(other), head.operands().drop_front());
@@ -84,10 +99,49 @@ Term Matcher::findMatch(Term head, ArrayRef<Term> all) {
   return {};
 }
 
+/// Given reads of two named maps, gives where the first map may have each
+/// element of the second. From `A[j, i]` and `B[i, j]` it takes `B[x, y]` for
+/// `A[y, x]`, and gives `y, x`. The index is always within the first map.
+static std::optional<Terms> findLayout(Simplifier &context, Term a, Term b) {
+  Binder first(a[0]), second(b[0]);
+  ArrayRef<Term> atA = a.operands().drop_front(),
+                 atB = b.operands().drop_front();
+  Terms layout(atA.size());
+  SmallVector<size_t> restA, restB = llvm::to_vector(llvm::seq(atB.size()));
+  for (size_t d = 0; d < atA.size(); ++d) {
+    auto *partner = llvm::find_if(restB, [&](size_t e) {
+      return atA[d] == atB[e] && first.bounds[d] == second.bounds[e];
+    });
+    if (partner == restB.end()) {
+      restA.push_back(d);
+    } else {
+      layout[d] = second.indices[*partner];
+      restB.erase(partner);
+    }
+  }
+  // The other dimensions must be a reshape of each other.
+  auto pick = [](ArrayRef<Term> terms, ArrayRef<size_t> places) {
+    return llvm::to_vector<6>(
+        llvm::map_range(places, [&](size_t d) { return terms[d]; }));
+  };
+  Terms sizesA = pick(first.bounds, restA), sizesB = pick(second.bounds, restB),
+        rest = pick(second.indices, restB);
+  if (sizesA != sizesB) {
+    if (product(context, sizesA) != product(context, sizesB) ||
+        flatten(context, pick(atA, restA), sizesA) !=
+            flatten(context, pick(atB, restB), sizesB))
+      return std::nullopt;
+    rest = unflatten(flatten(context, rest, sizesB), sizesA);
+  }
+  for (auto [d, index] : llvm::zip_equal(restA, rest))
+    layout[d] = index;
+  return layout;
+}
+
 /// Given reads of two named maps, tries to show that the second map is the
 /// first in some layout.
 bool Matcher::proveLemma(Term a, Term b) {
-  std::optional<Terms> layout = guessLayout(context, a, b);
+  std::optional<Terms> layout = findLayout(context, a, b);
   if (!layout)
     return false;
   Term map = b[0], element = Binder(map).body, lemma = read(a[0], *layout);

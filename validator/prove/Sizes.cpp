@@ -16,7 +16,7 @@ bool Sizes::learn(Simplifier &context, Term condition) {
         !part[1].isValue(0))
       continue;
     Linear sum(part[0]);
-    if (!llvm::all_of(sum.atoms, [](auto &atom) {
+    if (sum.overflowed || !llvm::all_of(sum.atoms, [](auto &atom) {
           return atom.first.is(Op::Symbol) && magnitude(atom.second) == 1;
         }))
       continue;

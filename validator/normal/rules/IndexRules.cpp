@@ -113,12 +113,17 @@ static Term comparedWithZero(Op op, Term value) {
   return value.context().intern(op, Sort::boolean(), {value, like(value, 0)});
 }
 
-/// x, if `linear` is its value as an index, times 1 or -1, plus a constant.
+/// x, if `linear` is its value as an index, times 1 or -1, plus a constant,
+/// and is 0 at a number that fits the type of x.
 static Term soleInteger(const Linear &linear) {
   if (linear.atoms.size() != 1 || magnitude(linear.atoms[0].second) != 1)
     return {};
   Term atom = linear.atoms[0].first;
-  return atom.is(Op::ToIndex) && !atom[0].is(Op::FromIndex) ? atom[0] : Term();
+  if (!atom.is(Op::ToIndex) || atom[0].is(Op::FromIndex))
+    return {};
+  Wide bound = -linear.constant * linear.atoms[0].second,
+       half = atom[0].sort().signBit();
+  return -half <= bound && bound < half ? atom[0] : Term();
 }
 
 Term IndexRules::isBelowZero(Linear linear) {
@@ -132,7 +137,6 @@ Term IndexRules::isBelowZero(Linear linear) {
       values.high < 0 || values.low >= 0)
     return by(CompareByRange, context.boolean(values.high < 0));
 
-  // The range is undecided, so the constant fits the integer.
   if (Term integer = soleInteger(linear))
     return by(CompareAsInteger,
               linear.atoms[0].second > 0
