@@ -24,10 +24,19 @@ static z3::tactic makeTactic(z3::context &z3) {
                   integers, named("default"));
 }
 
+/// Z3 crashes if it has no memory for a context, so this asks for as much
+/// first.
+static z3::context newContext() {
+  constexpr size_t contextBytes = 24 << 20;
+  llvm::deallocate_buffer(llvm::allocate_buffer(contextBytes, 1), contextBytes,
+                          1);
+  return {};
+}
+
 struct Solver::State {
   z3::check_result check(z3::solver &solver, Work limit, Work unitCost);
 
-  z3::context z3;
+  z3::context z3 = newContext();
   z3::tactic tactic = makeTactic(z3);
   /// Z3's count, which runs on from query to query and wraps.
   uint32_t resourcesUsed = 0;

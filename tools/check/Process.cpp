@@ -126,8 +126,9 @@ bool Keeper::start(llvm::function_ref<int()> body, int input) {
     _exit(body());
   }
   // The program stays in the terminal's group, but a kill of that group must
-  // spare the keeper.
-  setpgid(0, 0);
+  // spare the keeper. From another group of the same session, the program's end
+  // would orphan the first group, and hang it up if it is stopped just then.
+  setsid();
   for (std::array<int, 2> &ends : pipes)
     close(ends[1]);
   return program > 0;

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
 # Runs a command and its children for a third of the time, as a busy machine would.
-set -m
-"$@" &
+setsid "$@" &
 job=$!
-set +m
+while kill -0 $job 2>/dev/null && ! kill -0 -- -$job 2>/dev/null; do :; done
 while kill -STOP -- -$job 2>/dev/null; do
   sleep 0.04
-  kill -CONT -- -$job
+  kill -CONT -- -$job 2>/dev/null
   sleep 0.02
 done
