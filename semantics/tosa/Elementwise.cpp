@@ -142,8 +142,10 @@ static Tensor table(Translator &b, TableOp op) {
   b.require(eq(entries.shape[0], interpolates ? 513 : 256),
             "a table must have 256 or 513 entries, by its type");
   return elementwise(b, op.getInput1(), [&](Args x) {
+    // A read of a uniform table would forget that its index is poison.
     if (!interpolates)
-      return resize(entries(toIndex(x[0]) + 128), output);
+      return poisonIf(isPoison(x[0]),
+                      resize(entries(toIndex(x[0]) + 128), output));
     Term position = resize(x[0], i32) + 32768;
     Term step = lshr(position, like(position, 7)), fraction = position & 127;
     Term base = resize(entries(toIndex(step)), i32),

@@ -178,6 +178,20 @@ Interval Ranges::rangeOfBinary(Op op, Sort sort, Interval a, Interval b) {
   }
 }
 
+/// Past its bounds, a map's formula may leave the range that it has within
+/// them. A rule that relied on that range could make such a read matter.
+bool Ranges::mayLeaveMap(Term tensor, ArrayRef<Term> index) {
+  if (tensor.is(Op::Select))
+    return mayLeaveMap(tensor[1], index) || mayLeaveMap(tensor[2], index);
+  if (!tensor.is(Op::Named) && !tensor.is(Op::Map))
+    return false;
+  return !llvm::all_of_zip(
+      index, Binder(tensor).bounds, [&](Term i, Term bound) {
+        Linear room = Linear(bound).add(i, -1);
+        return range(i).low >= 0 && !room.overflowed && lowerBound(room) >= 1;
+      });
+}
+
 Interval Ranges::computeRange(Term term) {
   Sort sort = term.sort().element();
   if (isRangedLeaf(term))
@@ -194,6 +208,9 @@ Interval Ranges::computeRange(Term term) {
     return by(RangeOfTable, Interval{low, high});
   }
   case Op::Read:
+    if (mayLeaveMap(term[0], term.operands().drop_front()))
+      return {};
+    [[fallthrough]];
   case Op::Splat:
     return by(RangeOfElement, range(term[0]));
   case Op::Map:

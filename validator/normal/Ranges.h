@@ -19,6 +19,7 @@ public:
   Interval rangeOfAccumulator(const Binder &loop, size_t number);
 
 private:
+  bool mayLeaveMap(Term tensor, ArrayRef<Term> index);
   Interval computeRange(Term term);
   Interval rangeOfBinary(Op op, Sort sort, Interval a, Interval b);
   Interval rangeOfSum(const Linear &sum);

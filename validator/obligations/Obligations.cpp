@@ -4,6 +4,7 @@
 #include "validator/prove/Contradictions.h"
 #include "validator/prove/Prover.h"
 #include "validator/prove/Sizes.h"
+#include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
 namespace tosatv {
@@ -216,7 +217,10 @@ bool Obligations::discharge(Normalizer &normalize) {
       onGoal(outcome);
       if (!prover.prove(condition))
         return false;
-      prover.proof.facts.assume(condition);
+      // An earlier check, which is still to be shown, may guard what a loop
+      // reads.
+      if (quantified || llvm::none_of(scalarsUnder(condition), isUnknown))
+        prover.proof.facts.assume(condition);
     }
     return true;
   };

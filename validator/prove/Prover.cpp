@@ -147,6 +147,16 @@ bool Prover::expand(Term &a, Term &b, function_ref<Term(Term)> expansion) {
   return changed;
 }
 
+/// Whether each map that `tensor` may be has these bounds.
+static Term hasBounds(Term tensor, ArrayRef<Term> bounds) {
+  Context &context = tensor.context();
+  if (tensor.is(Op::Select))
+    return select(tensor[0], hasBounds(tensor[1], bounds),
+                  hasBounds(tensor[2], bounds));
+  return tensor.is(Op::Map) ? allEqual(context, Binder(tensor).bounds, bounds)
+                            : context.boolean(true);
+}
+
 /// Whether `a` can stand in for `b` wherever that is read.
 bool Prover::equalTensors(Term a, Term b) {
   // Where the sizes of `b` do not show, it may be read anywhere.
@@ -157,7 +167,7 @@ bool Prover::equalTensors(Term a, Term b) {
     return equal(read(a, index), read(b, index));
   }
   Terms bounds = Binder(b).bounds, index = context.indicesBelow(bounds);
-  if (a.is(Op::Map) && !prove(allEqual(context, Binder(a).bounds, bounds)))
+  if (!prove(hasBounds(a, bounds)))
     return false;
   Facts::Scope inside(proof.facts, inBounds(context, index, bounds));
   return equal(read(a, index), read(b, index));

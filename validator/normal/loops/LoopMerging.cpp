@@ -1,6 +1,5 @@
 // The rules that join the pieces which tiling and peeling leave.
 
-#include "validator/normal/Rewriter.h"
 #include "validator/normal/Views.h"
 #include "validator/normal/loops/OpenLoop.h"
 
@@ -156,30 +155,6 @@ Term mergeDimensions(const OpenLoop &loop) {
   return {};
 }
 
-/// Whether the step of `loop` is that of `merged`, from index `start` on.
-static bool continues(const OpenLoop &loop, const Binder &merged, Term start) {
-  Simplifier &context = loop.context;
-  auto agree = [&](Term ofMerged, Term ofLoop) {
-    return ofLoop ==
-           context.substitute(ofMerged, merged.variables(),
-                              {start + loop.indices[0], loop.accumulators[0]});
-  };
-  if (!agree(merged.steps[0], loop.steps[0]))
-    return false;
-  // A read past the end of a tensor may have vanished by that tensor's range,
-  // and would then matter in `merged`. So they must agree on any tensors.
-  Terms variables = merged.variables();
-  variables.append(loop.variables());
-  auto varies = [&](Term term) { return term.usesAny(variables); };
-  Rewriter forgetTensors(context, varies, [&](Term term) {
-    return term.sort().isTensor() && !term.is(Op::Var) &&
-                   !term.is(Op::Symbol) && !varies(term)
-               ? context.accumulator(term.sort(), /*keepsShape=*/false)
-               : term;
-  });
-  return agree(forgetTensors(merged.steps[0]), forgetTensors(loop.steps[0]));
-}
-
 /// Before: fold(j < n, t from fold(i < m, s from x: f(s, i)): f(t, m + j))
 /// After:  fold(i < m + n, s from x: f(s, i))
 /// If:     neither m nor n is negative.
@@ -198,9 +173,11 @@ Term mergePeeled(const OpenLoop &loop) {
   merged.indices[0] = context.indexBelow(merged.bounds[0]);
   merged.steps[0] =
       context.substitute(first->steps[0], first->indices[0], merged.indices[0]);
-  return continues(loop, merged, first->bounds[0])
-             ? loop.by(MergePeeled, loop.again(merged))
-             : Term();
+  Term continued = context.substitute(
+      merged.steps[0], merged.variables(),
+      {first->bounds[0] + loop.indices[0], loop.accumulators[0]});
+  return continued == loop.steps[0] ? loop.by(MergePeeled, loop.again(merged))
+                                    : Term();
 }
 
 } // namespace tosatv

@@ -81,7 +81,8 @@ Term IndexRules::divide(Term dividend, Term divisor) {
 
   // Splits off the monomials that the divisor divides.
   Linear monomial(divisor), whole(dividend.sort()), rest(dividend);
-  if (monomial.atoms.size() == 1 && monomial.constant == 0) {
+  if (!monomial.overflowed && monomial.atoms.size() == 1 &&
+      monomial.constant == 0) {
     auto [unit, scale] = monomial.atoms[0];
     Terms needed = flattenChain(Op::Mul, unit);
     for (auto [atom, coefficient] : Linear(dividend).atoms) {
