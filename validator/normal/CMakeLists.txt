@@ -9,6 +9,7 @@ add_layer(normal ABOVE term SOURCES
   Simplifier.cpp
   StepLog.cpp
   TermFacts.cpp
+  Widening.cpp
   loops/Elements.cpp
   loops/Guards.cpp
   loops/LoopMerging.cpp

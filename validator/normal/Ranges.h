@@ -17,9 +17,9 @@ public:
   void assume(Term atom, Interval values);
   /// Every value that an accumulator holds, from its first to its last.
   Interval rangeOfAccumulator(const Binder &loop, size_t number);
+  bool mayLeaveMap(Term tensor, ArrayRef<Term> index);
 
 private:
-  bool mayLeaveMap(Term tensor, ArrayRef<Term> index);
   Interval computeRange(Term term);
   Interval rangeOfBinary(Op op, Sort sort, Interval a, Interval b);
   Interval rangeOfSum(const Linear &sum);

@@ -81,6 +81,14 @@ public:
   Interval range(Term term) { return ranges.range(term); }
   /// Narrows the range of an atom, for the terms that are built afterward.
   void assumeRange(Term atom, Interval values) { ranges.assume(atom, values); }
+  /// False only if a read of a map is within its bounds.
+  bool mayLeaveMap(Term read) {
+    return ranges.mayLeaveMap(read[0], read.operands().drop_front());
+  }
+  /// How often, as a tree, a term reads a tensor that is no input or constant.
+  uint64_t numComputedReads(Term term) {
+    return facts.of(term).numComputedReads;
+  }
   /// Whether a term is made of indices alone, and reads no data.
   bool isIndexOnly(Term term) { return facts.of(term).indexOnly; }
   /// Whether a term mentions no symbol and nothing opaque.

@@ -16,6 +16,9 @@ TermFacts::Info TermFacts::compute(Term term) {
   for (Term operand : isLeaf ? ArrayRef<Term>() : term.operands()) {
     Info inner = of(operand);
     info.inputs |= inner.inputs;
+    if (!term.is(Op::Read) || !operand.sort().isTensor())
+      info.numComputedReads =
+          llvm::SaturatingAdd(info.numComputedReads, inner.numComputedReads);
     info.loopDepth = std::max(info.loopDepth, inner.loopDepth);
     info.weight = std::min(info.weight + inner.weight, 1U << 30);
     info.level = std::max(info.level, inner.level);
@@ -28,6 +31,9 @@ TermFacts::Info TermFacts::compute(Term term) {
     info.inputFree = false;
   if (term.is(Op::Symbol) && term.sort().isTensor())
     info.inputs = uint64_t(1) << term.payload() % 64;
+  if (term.is(Op::Read) && !term[0].is(Op::Symbol) && !term[0].is(Op::Table))
+    info.numComputedReads =
+        llvm::SaturatingAdd<uint64_t>(info.numComputedReads, 1);
   info.loopDepth += isLoop(term.op());
   if (isBinder(term.op())) {
     info.level = term.isClosed() ? 0 : info.level + 1;

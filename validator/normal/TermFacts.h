@@ -10,6 +10,8 @@ public:
   struct Info {
     /// A hash of the set of tensor inputs under the term.
     uint64_t inputs = 0;
+    /// How often, as a tree, it reads a tensor that is no input or constant.
+    uint64_t numComputedReads = 0;
     /// How many loops lie one after another under it.
     unsigned loopDepth = 0;
     /// The size as a tree, up to a limit, without what lies in named maps.

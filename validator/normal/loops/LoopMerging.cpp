@@ -1,6 +1,7 @@
 // The rules that join the pieces which tiling and peeling leave.
 
 #include "validator/normal/Views.h"
+#include "validator/normal/Widening.h"
 #include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
@@ -157,7 +158,7 @@ Term mergeDimensions(const OpenLoop &loop) {
 
 /// Before: fold(j < n, t from fold(i < m, s from x: f(s, i)): f(t, m + j))
 /// After:  fold(i < m + n, s from x: f(s, i))
-/// If:     neither m nor n is negative.
+/// If:     neither m nor n is negative, and no reads cancel in f(t, m + j).
 Term mergePeeled(const OpenLoop &loop) {
   Simplifier &context = loop.context;
   if (loop.indices.size() != 1)
@@ -173,11 +174,13 @@ Term mergePeeled(const OpenLoop &loop) {
   merged.indices[0] = context.indexBelow(merged.bounds[0]);
   merged.steps[0] =
       context.substitute(first->steps[0], first->indices[0], merged.indices[0]);
-  Term continued = context.substitute(
-      merged.steps[0], merged.variables(),
-      {first->bounds[0] + loop.indices[0], loop.accumulators[0]});
-  return continued == loop.steps[0] ? loop.by(MergePeeled, loop.again(merged))
-                                    : Term();
+  Term later = first->bounds[0] + loop.indices[0],
+       continued = context.substitute(merged.steps[0], merged.variables(),
+                                      {later, loop.accumulators[0]});
+  return continued == loop.steps[0] && keepsReadsAt(context, merged.steps[0],
+                                                    merged.indices[0], later)
+             ? loop.by(MergePeeled, loop.again(merged))
+             : Term();
 }
 
 } // namespace tosatv

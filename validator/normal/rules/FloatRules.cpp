@@ -32,7 +32,7 @@ bool FloatRules::isNeverNegativeZero(Term term, Term assumed, int depth) {
   case Op::Select:
     return holdsFor(term[1]) && holdsFor(term[2]);
   case Op::Read:
-    if (!term[0].is(Op::Named) ||
+    if (!term[0].is(Op::Named) || context.mayLeaveMap(term) ||
         !isNeverNegativeZero(term[0].operands().back(), {}, depth - 1))
       return false;
     log.journal.unfolded.insert(term[0]);

@@ -2,6 +2,7 @@
 
 #include "validator/normal/Simplifier.h"
 #include "validator/normal/Views.h"
+#include "validator/normal/Widening.h"
 
 namespace tosatv {
 
@@ -126,7 +127,8 @@ Term SelectRules::dropBroadcast(const Select &choice) {
   for (Term i : otherwise.freeVars())
     if (Term bound = boundOf(i);
         bound && !then.uses(i) && condition == eq(bound, 1) &&
-        context.substitute(otherwise, i, context.index(0)) == then)
+        context.substitute(otherwise, i, context.index(0)) == then &&
+        keepsReadsAt(context, otherwise, i, context.index(0)))
       return by(SelectNoBroadcast, otherwise);
   return {};
 }
@@ -142,10 +144,12 @@ Term SelectRules::unwrap(const Select &choice) {
                                      choice.sort()));
 }
 
-/// Whether the condition compares, by `op`, values of the sort of the arms.
-static bool comparesLikeArms(Op op, const Select &choice) {
+/// Whether the condition compares, by `op`, values of the sort of the arms,
+/// and reads what they both read.
+bool SelectRules::comparesLikeArms(Op op, const Select &choice) {
   std::optional<Binary> comparison = Binary::of(op, choice.condition);
-  return comparison && comparison->left.sort() == choice.sort();
+  return comparison && comparison->left.sort() == choice.sort() &&
+         keepsReads(context, choice.condition, {choice.then, choice.otherwise});
 }
 
 /// x < y ? x : y is min(x, y), and likewise for max.

@@ -30,6 +30,7 @@ private:
   Term dropBroadcast(const Select &choice);
   // For integers and indices.
   Term unwrap(const Select &choice);
+  bool comparesLikeArms(Op op, const Select &choice);
   Term asExtreme(const Select &choice);
   Term asClamp(const Select &choice);
   Term dropEquality(const Select &choice);

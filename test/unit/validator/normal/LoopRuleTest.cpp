@@ -325,4 +325,52 @@ RULE(MergePeeled) {
            part(b.index(0), head + tail, zero));
 }
 
+// Widening.
+
+class Widening : public Rules {
+protected:
+  bool haveOneForm(Term from, Term to) {
+    return normalize(from).value == normalize(to).value;
+  }
+
+  Tensor x = tensor(i2, {2});
+  Term zero = b.constant(i2, 0);
+  /// Its elements are folds, so it gets a name.
+  Tensor named = b.tensor(b.index(4), [&](Indices i) {
+    return b.fold(b.index(2), fromIndex(i[0], i2),
+                  [&](Term acc, Indices k) { return mix(acc, x(k)); });
+  });
+};
+
+TEST_F(Widening, KeepsABroadcastWhereReadsPastTheEndCancel) {
+  Term size = index(1, 3), last = -size + 5;
+  auto difference = [&](Indices i) { return named(last) - named(last - i[0]); };
+  auto guarded = [&](Indices i) {
+    return select(eq(size, 1), zero, difference(i));
+  };
+  EXPECT_FALSE(haveOneForm(b.tensor(size, guarded).data,
+                           b.tensor(size, difference).data));
+}
+
+TEST_F(Widening, KeepsAPeeledLoopWhereReadsPastTheEndCancel) {
+  auto differences = [&](int64_t count) {
+    return b.fold(b.index(count), zero, [&](Term acc, Indices i) {
+      return mix(acc, named(i) - named(i[0] + (-i[0] + 6) / 4));
+    });
+  };
+  EXPECT_FALSE(
+      haveOneForm(b.fold(b.index(2), differences(4),
+                         [&](Term acc, Indices) { return mix(acc, zero); }),
+                  differences(6)));
+}
+
+TEST_F(Widening, DropsABroadcastOfANamedMap) {
+  Term size = index(0, 4);
+  checkAll(b.tensor(size,
+                    [&](Indices i) {
+                      return select(eq(size, 1), named(b.index(0)), named(i));
+                    }),
+           b.tensor(size, [&](Indices i) { return named(i); }));
+}
+
 } // namespace
