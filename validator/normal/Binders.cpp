@@ -41,6 +41,11 @@ static uint64_t nameAt(uint64_t level, uint64_t place) {
   return canonicalName | level << 32 | place;
 }
 
+unsigned Binders::levelOf(Term variable) {
+  uint64_t name = variable.payload();
+  return name & canonicalName ? static_cast<uint16_t>(name >> 32) : 0;
+}
+
 bool Binders::keepsShape(Term accumulator) {
   return !(accumulator.payload() & changesShape);
 }
@@ -124,14 +129,20 @@ Term Binders::asGiven(const Binder &loop, size_t wanted) {
 Term Binders::canonical(Binder binder) {
   Terms old = binder.variables();
   unsigned level = 1;
+  SmallVector<unsigned> taken;
   bool closed =
       llvm::all_of(binder.bounds, [](Term bound) { return bound.isClosed(); });
   binder.forEachScoped([&](Term part) {
     level = std::max(level, facts.of(part).level + 1U);
-    closed &= llvm::all_of(part.freeVars(), [&](Term variable) {
-      return llvm::is_contained(old, variable);
-    });
+    for (Term variable : part.freeVars())
+      if (!llvm::is_contained(old, variable)) {
+        closed = false;
+        taken.push_back(levelOf(variable));
+      }
   });
+  // A rule may close a binder while one around it is being renamed.
+  while (llvm::is_contained(taken, level))
+    ++level;
   if (closed && !isLoop(binder.op))
     level = 0;
 

@@ -25,6 +25,8 @@ public:
   /// Closes `binder`, with its variables named by level and place.
   Term canonical(Binder binder);
   static bool keepsShape(Term accumulator);
+  /// The level in a variable's name, or 0 if it is a new one.
+  static unsigned levelOf(Term variable);
 
 private:
   Term boundedVariable(uint64_t name, Term bound);

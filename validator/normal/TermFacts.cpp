@@ -1,5 +1,7 @@
 #include "validator/normal/TermFacts.h"
 
+#include "validator/normal/Binders.h"
+
 namespace tosatv {
 
 TermFacts::Info TermFacts::of(Term term) {
@@ -36,7 +38,11 @@ TermFacts::Info TermFacts::compute(Term term) {
         llvm::SaturatingAdd<uint64_t>(info.numComputedReads, 1);
   info.loopDepth += isLoop(term.op());
   if (isBinder(term.op())) {
-    info.level = term.isClosed() ? 0 : info.level + 1;
+    // Renaming may have simplified away what gave the binder its level.
+    unsigned level = info.level + 1U;
+    for (Term variable : boundVars(term))
+      level = std::max(level, Binders::levelOf(variable));
+    info.level = term.isClosed() ? 0 : level;
     info.weight = term.isClosed() ? 1 : info.weight;
   }
   return info;

@@ -1,6 +1,7 @@
 add_layer(prove ABOVE eval smt support normal SOURCES
   Contradictions.cpp
   Facts.cpp
+  Guards.cpp
   Guesses.cpp
   LockStep.cpp
   Matching.cpp

@@ -6,14 +6,16 @@
 #include "validator/prove/Unknowns.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
 
-Term Matcher::applyLemma(Term head) {
+Term Matcher::applyLemma(Term head, Guards &guards) {
   Term lemma = head.is(Op::Read) ? lemmas.lookup(head[0]) : Term();
-  return lemma ? context.substitute(lemma, boundVars(head[0]),
-                                    head.operands().drop_front())
-               : Term();
+  return lemma && guards.keepInside(head, head[0])
+             ? context.substitute(lemma, boundVars(head[0]),
+                                  head.operands().drop_front())
+             : Term();
 }
 
 Term Matcher::unify(Term a, Term b) {
@@ -38,13 +40,15 @@ Term Matcher::unify(Term a, Term b) {
     return !term.sort().isTensor() &&
            (isStrict(term.op()) || term.is(Op::Select) || term.is(Op::Read));
   };
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  Guards guards(prover, context, {b});
   return Rewriter(context, enter, [&](Term term) {
     if (!isUnknown(term) || sources.contains(sourceOf(term)) ||
         Simplifier::isStatus(term))
       return term;
-    Term match = applyLemma(term);
+    Term match = applyLemma(term, guards);
     if (!match)
-      match = findMatch(term, candidates);
+      match = findMatch(term, candidates, guards);
     return match ? match : term;
   })(b);
 }
@@ -59,7 +63,7 @@ static Term isInBounds(Term term) {
              : context.boolean(true);
 }
 
-Term Matcher::findMatch(Term head, ArrayRef<Term> all) {
+Term Matcher::findMatch(Term head, ArrayRef<Term> all, Guards &guards) {
   Term source = sourceOf(head);
   if (source.is(Op::Named) && !Simplifier::isNamedFold(head)) {
     // Large maps match only if both were cut at one place. Others get unfolded.
@@ -69,14 +73,14 @@ Term Matcher::findMatch(Term head, ArrayRef<Term> all) {
           context.loopDepth(source) > 0 &&
           context.loopDepth(other[0]) == context.loopDepth(source) &&
           proveLemma(other, head))
-        return applyLemma(head);
+        return applyLemma(head, guards);
     return {};
   }
   Terms candidates = likelyPartners(context, head, all);
   for (Term other : candidates)
     if (Simplifier::isNamedFold(other) && Simplifier::isNamedFold(head) &&
         proveLemma(other, head))
-      return applyLemma(head);
+      return applyLemma(head, guards);
   // Two maps that differ somewhere may still agree at these indices.
   if (faults.distanceOfMap(source) > 1)
     return {};

@@ -6,11 +6,12 @@
 //
 // Say `before` has `A[i, j] = sum(k: x[i, k] * w[k, j])`, and `after` computes
 // the transpose `B[j, i]`. To compare `relu(A[i, j])` with `relu(B[j, i])`,
-// `guessLayout` proposes `B[p, q] = A[q, p]`. The prover shows that for all `p`
-// and `q`, and each later read of `B` becomes a read of `A`.
+// `findLayout` proposes `B[p, q] = A[q, p]`. The prover shows that for all `p`
+// and `q`, and each later read within the bounds of `B` becomes a read of `A`.
 #pragma once
 
 #include "validator/prove/Clues.h"
+#include "validator/prove/Guards.h"
 #include "validator/prove/Guesses.h"
 #include "validator/prove/Proof.h"
 
@@ -27,10 +28,12 @@ public:
   /// `b`, with each unknown that equals one of `a` replaced by it. Against a
   /// constant, as for a condition, the facts supply the candidates.
   Term unify(Term a, Term b);
+  /// Whether the current claim is one that `unify` will make a replacement by.
+  bool isReplacing() const { return depth > 0; }
 
 private:
-  Term applyLemma(Term head);
-  Term findMatch(Term head, ArrayRef<Term> all);
+  Term applyLemma(Term head, Guards &guards);
+  Term findMatch(Term head, ArrayRef<Term> all, Guards &guards);
   bool proveLemma(Term a, Term b);
   bool equalUnknowns(Term a, Term b);
 
@@ -42,6 +45,7 @@ private:
   /// For a named map of `after`: its element, as a read of one of `before`.
   TermMap lemmas;
   llvm::DenseSet<std::pair<Term, Term>> triedLemmas;
+  unsigned depth = 0;
 };
 
 } // namespace tosatv

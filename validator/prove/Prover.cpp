@@ -157,10 +157,27 @@ static Term hasBounds(Term tensor, ArrayRef<Term> bounds) {
                             : context.boolean(true);
 }
 
+static bool mayBeMap(Term tensor) {
+  return tensor.is(Op::Select) ? mayBeMap(tensor[1]) || mayBeMap(tensor[2])
+                               : tensor.is(Op::Map);
+}
+
+/// Whether `b` shows the bounds of each map that `a` may be.
+static Term haveOneShape(Term a, Term b) {
+  Context &context = a.context();
+  if (a.is(Op::Select))
+    return select(a[0], haveOneShape(a[1], b), haveOneShape(a[2], b));
+  if (!a.is(Op::Map))
+    return context.boolean(true);
+  return mayBeMap(b) ? hasBounds(b, Binder(a).bounds) : context.boolean(false);
+}
+
 /// Whether `a` can stand in for `b` wherever that is read.
 bool Prover::equalTensors(Term a, Term b) {
   // Where the sizes of `b` do not show, it may be read anywhere.
   if (!b.is(Op::Map)) {
+    if (!prove(haveOneShape(a, b)))
+      return false;
     Terms index;
     for (int d = 0; d < b.sort().rank; ++d)
       index.push_back(context.variable(Sort::index()));
@@ -223,16 +240,27 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     return isLarge ? context.instantiate(term[0], term.operands().drop_front())
                    : Term();
   };
-  auto unrollSmall = [&](Term term) {
+  auto unrollSmall = [&](Term term, Guards &guards) {
     ArrayRef<Term> index = term.operands().drop_front();
+    // Unrolling gives a read of an accumulator a value past its bounds too. A
+    // replacement could make that value matter.
+    auto unrollScalar = [&](Term result) {
+      bool carriesTensors =
+          result.is(Op::Result) &&
+          llvm::any_of(Binder(result[0]).inits,
+                       [](Term init) { return init.sort().isTensor(); });
+      return carriesTensors && matcher.isReplacing() ? Term()
+                                                     : proof.unroll(result);
+    };
     if (!term.is(Op::Read))
-      return proof.unroll(term);
+      return unrollScalar(term);
     if (term[0].is(Op::Named)) {
       Term element = context.instantiate(term[0], index);
-      return element.is(Op::Result) ? proof.unroll(element) : element;
+      return element.is(Op::Result) ? unrollScalar(element) : element;
     }
     Term tensor = proof.unroll(term[0]);
-    return tensor ? read(tensor, index) : Term();
+    return tensor && guards.keepInside(term, tensor) ? read(tensor, index)
+                                                     : Term();
   };
 
   for (bool triedCases = false;;) {
@@ -260,7 +288,8 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     if (!std::exchange(triedCases, true) && distance == 0 &&
         equalByCases(a, b, likeness))
       return true;
-    if (!expand(a, b, unrollSmall))
+    Guards guards(*this, context, {a, b});
+    if (!expand(a, b, [&](Term term) { return unrollSmall(term, guards); }))
       return false;
   }
 }
