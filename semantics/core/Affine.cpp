@@ -1,5 +1,8 @@
 #include "semantics/core/Affine.h"
 
+#include "semantics/core/Arith.h"
+#include "semantics/core/Tensor.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IntegerSet.h"
 
@@ -98,7 +101,7 @@ static Term extremeOf(Translator &b, Op op, AffineMap map,
   return extreme;
 }
 
-static Terms addressOf(Translator &b, AffineMap map, ValueRange operands) {
+Terms addressOf(Translator &b, AffineMap map, ValueRange operands) {
   Terms index = resultsOf(b, map, operands);
   for (Term i : index)
     b.definite(i, "an index or size");
@@ -119,6 +122,47 @@ static Objects affineFor(Translator &b, AffineForOp op) {
                   llvm::append_range(arguments, state);
                   return b.run(op.getRegion(), arguments);
                 });
+}
+
+/// Each reduction starts from the identity of its kind.
+static Objects affineParallel(Translator &b, AffineParallelOp op) {
+  Terms lower, trips;
+  for (auto [d, step] : llvm::enumerate(op.getSteps())) {
+    lower.push_back(b.definite(extremeOf(b, Op::Max, op.getLowerBoundMap(d),
+                                         op.getLowerBoundsOperands()),
+                               "a loop bound"));
+    Term upper = b.definite(extremeOf(b, Op::Min, op.getUpperBoundMap(d),
+                                      op.getUpperBoundsOperands()),
+                            "a loop bound");
+    b.require(b.boolean(step > 0), "a loop's step must be positive");
+    trips.push_back(ceilDiv(upper - lower.back(), b.index(step)));
+  }
+  auto body = [&](Indices iteration) {
+    Terms index;
+    for (auto [first, i, step] :
+         llvm::zip_equal(lower, iteration, op.getSteps()))
+      index.push_back(first + i * step);
+    return b.run(op.getRegion(), indexArguments(index));
+  };
+  SmallVector<arith::AtomicRMWKind> kinds;
+  Objects inits;
+  OpBuilder builder(op.getContext());
+  for (auto [kind, type] : llvm::zip_equal(
+           op.getReductions().getAsRange<arith::AtomicRMWKindAttr>(),
+           op.getResultTypes())) {
+    kinds.push_back(kind.getValue());
+    if (kinds.back() == arith::AtomicRMWKind::assign || !type.isIntOrFloat())
+      b.unsupported("this reduction");
+    inits.push_back(b.constantScalar(
+        arith::getIdentityValueAttr(kinds.back(), type, builder, op.getLoc())));
+  }
+  b.memory.requireNoRace(trips, {}, body);
+  return b.parallelLoop(trips, inits, [&](Indices i, ArrayRef<Object> state) {
+    Objects values = body(i);
+    for (auto [value, sofar, kind] : llvm::zip_equal(values, state, kinds))
+      value = combine(b, kind, sofar.data, value.data);
+    return values;
+  });
 }
 
 static Objects affineIf(Translator &b, AffineIfOp op) {
@@ -219,7 +263,9 @@ void addAffineOps(OpTable &ops) {
                    b[op.getValue()].data);
   });
   ops.add(section, affineFor);
+  ops.add(section, affineParallel);
   ops.add(section, affineIf);
+  ops.add(section, [](Translator &, AffinePrefetchOp) {});
   ops.addTerminators<AffineYieldOp>(section);
 
   ops.reads<AffineApplyOp, AffineLoadOp, AffineMaxOp, AffineMinOp,
@@ -228,6 +274,11 @@ void addAffineOps(OpTable &ops) {
   ops.reads<AffineLinearizeIndexOp>({"disjoint"});
   ops.reads<AffineForOp>({"lowerBoundMap", "upperBoundMap", "step"});
   ops.reads<AffineIfOp>({"condition"});
+  ops.reads<AffineParallelOp>({"lowerBoundsGroups", "lowerBoundsMap",
+                               "reductions", "steps", "upperBoundsGroups",
+                               "upperBoundsMap"});
+  for (StringRef name : {"isDataCache", "isWrite", "localityHint", "map"})
+    ops.waives<AffinePrefetchOp>(name, "it is a hint to the cache");
 }
 
 } // namespace tosatv

@@ -10,5 +10,7 @@ namespace tosatv {
 /// product or a negation that overflows is poison.
 Terms applyAffineMap(Translator &b, mlir::AffineMap map, Indices operands,
                      bool wraps);
+/// The index that an access with this map has.
+Terms addressOf(Translator &b, mlir::AffineMap map, mlir::ValueRange operands);
 
 } // namespace tosatv

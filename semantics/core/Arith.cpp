@@ -264,6 +264,40 @@ static void addIntegerOps(OpTable &ops, StringRef section) {
   });
 }
 
+Term combine(Translator &b, AtomicRMWKind kind, Term old, Term value) {
+  switch (kind) {
+  case AtomicRMWKind::assign:
+    return value;
+  case AtomicRMWKind::addf:
+  case AtomicRMWKind::addi:
+    return old + value;
+  case AtomicRMWKind::mulf:
+  case AtomicRMWKind::muli:
+    return old * value;
+  case AtomicRMWKind::andi:
+    return old & value;
+  case AtomicRMWKind::ori:
+    return old | value;
+  case AtomicRMWKind::xori:
+    return old ^ value;
+  case AtomicRMWKind::maximumf:
+  case AtomicRMWKind::maxs:
+    return max(old, value);
+  case AtomicRMWKind::minimumf:
+  case AtomicRMWKind::mins:
+    return min(old, value);
+  case AtomicRMWKind::maxu:
+    return umax(old, value);
+  case AtomicRMWKind::minu:
+    return umin(old, value);
+  case AtomicRMWKind::maxnumf:
+    return numberExtreme<Op::Max>(b, b.op(), {old, value});
+  case AtomicRMWKind::minnumf:
+    return numberExtreme<Op::Min>(b, b.op(), {old, value});
+  }
+  llvm_unreachable("each kind has a case");
+}
+
 static void addFloatOps(OpTable &ops, StringRef section) {
   ops.addScalar<AddFOp>(section, binary<Op::Add>);
   ops.addScalar<SubFOp>(section, binary<Op::Sub>);

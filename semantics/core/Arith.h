@@ -19,5 +19,8 @@ Term remainder(Translator &b, Op op, Term x, Term y);
 /// Poison where the amount is not below the width.
 Term shift(Op op, Term x, Term amount);
 Term compareIntegers(mlir::arith::CmpIPredicate predicate, Term x, Term y);
+/// What an atomic update or a parallel reduction makes of `old` and `value`.
+Term combine(Translator &b, mlir::arith::AtomicRMWKind kind, Term old,
+             Term value);
 
 } // namespace tosatv

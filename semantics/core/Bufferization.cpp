@@ -45,24 +45,13 @@ static void requireRestricted(Translator &b, const Object &memref) {
                       "tensors must reach a restricted buffer through one op");
 }
 
-/// Contents that may change at any time. In `after` they may be poison, since a
-/// proof would take two reads of one unknown value to agree.
-static Tensor unsettled(Translator &b, const Tensor &contents) {
-  if (b.side == Side::Before)
-    return {b.unknown(b.freshName(), contents.data, b.iteration),
-            contents.shape};
-  Term isLost = b.unknown(b.freshName(), b.boolean(false));
-  return b.tensor(contents.shape,
-                  [&](Indices i) { return poisonIf(isLost, contents(i)); });
-}
-
-static Tensor toTensor(Translator &b, ToTensorOp op) {
+static Object toTensor(Translator &b, ToTensorOp op) {
   Object memref = b[op.getBuffer()];
   requireRestricted(b, memref);
   Tensor contents = b.memory.load(memref);
   // Whether an update takes place in the buffer is up to bufferization.
   if (op.getWritable() && mayBeUpdatedAfter(op.getResult(), op))
-    b.memory.store(memref, unsettled(b, contents), b.doubt());
+    b.memory.store(memref, b.unsettled(contents), b.doubt());
   // A loop's body is translated once, so no write in it would meet a tensor of
   // an earlier iteration.
   Operation *owner = op.getBuffer().getDefiningOp();
@@ -73,7 +62,9 @@ static Tensor toTensor(Translator &b, ToTensorOp op) {
                         "a tensor must not outlast an iteration or a call that "
                         "may reuse its buffer");
   b.memory.addTenant(memref, {op.getResult(), op});
-  return contents;
+  Object tensor = contents;
+  tensor.homes = {b.memory.makeHome(memref)};
+  return tensor;
 }
 
 static Object toBuffer(Translator &b, ToBufferOp op) {
@@ -102,6 +93,7 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
                    std::to_string(cast<BlockArgument>(tensor).getArgNumber())
              : "");
   Buffer &buffer = b.memory.bufferOf(memref);
+  buffer.homes = b[tensor].homes;
   buffer.mayBeArgument = isArgument(b, root);
   if (!isFresh(root) && !buffer.mayBeArgument) {
     Operation *source = root.getDefiningOp();
@@ -122,13 +114,36 @@ static Object clone(Translator &b, CloneOp op) {
       b.memory.allocate(b.memory.load(source), Buffer::Borrowed, op.getType());
   Buffer &buffer = b.memory.bufferOf(copy);
   buffer.kind = Buffer::Heap;
-  if (source.view->size() == 1 && !source.view->front().window)
-    buffer.mayAlias = b.memory.bufferOf(source).name;
-  if (buffer.mayAlias.empty())
-    buffer.mayAlias = b.freshName();
+  buffer.isFreeable = b.boolean(true);
+  buffer.origin = std::make_shared<Object>(source);
   b.memory.addTenant(source, {});
   b.memory.addTenant(copy, {});
   return copy;
+}
+
+/// Frees each allocation for which a condition holds, unless it is retained.
+/// Whoever retains it then owns it.
+static Objects deallocate(Translator &b, DeallocOp op) {
+  Objects memrefs = b[op.getMemrefs()], retained = b[op.getRetained()],
+          owned(retained.size(), b.boolean(false));
+  Terms conditions;
+  for (const Object &condition : b[op.getConditions()])
+    conditions.push_back(b.definite(condition.data, "a condition"));
+  for (auto [number, memref, condition] :
+       llvm::enumerate(memrefs, conditions)) {
+    Term frees = condition;
+    for (auto [kept, isOwned] : llvm::zip_equal(retained, owned)) {
+      Term isSame = b.memory.isSameAllocation(memref, kept);
+      frees = andAlso(frees, ~isSame);
+      isOwned = orElse(isOwned.data, andAlso(condition, isSame));
+    }
+    for (size_t earlier = 0; earlier < number; ++earlier)
+      frees = andAlso(
+          frees, ~andAlso(conditions[earlier],
+                          b.memory.isSameAllocation(memref, memrefs[earlier])));
+    b.memory.freeAllocation(memref, frees);
+  }
+  return owned;
 }
 
 static void deallocTensor(Translator &b, DeallocTensorOp op) {
@@ -164,6 +179,7 @@ void addBufferizationOps(OpTable &ops) {
                         : uninitialized(b, op.getType(), op.getDynamicSizes());
   });
   ops.add(section, deallocTensor).limit = "a tensor that the function makes";
+  ops.add(section, deallocate);
   ops.add(section, toTensor);
   ops.add(section, toBuffer).limit =
       "written only if no other buffer may be behind it";

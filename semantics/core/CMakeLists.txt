@@ -1,5 +1,6 @@
 add_layer(core MLIR ABOVE translate SOURCES
   Affine.cpp
+  Allocations.cpp
   Arith.cpp
   Bufferization.cpp
   ControlFlow.cpp
@@ -7,7 +8,10 @@ add_layer(core MLIR ABOVE translate SOURCES
   Loops.cpp
   Math.cpp
   MemRef.cpp
+  Pointers.cpp
   Reductions.cpp
   Tensor.cpp
+  Transfers.cpp
   Values.cpp
+  Views.cpp
   Windows.cpp)

@@ -12,14 +12,12 @@ using namespace mlir;
 namespace tosatv {
 
 static Objects call(Translator &b, func::CallOp op) {
-  auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
-      op, op.getCalleeAttr());
-  Objects arguments = b[op.getOperands()];
-  if (callee.isExternal())
-    return b.memory.callExternal(op.getCallee(), arguments);
+  func::FuncOp callee = Callee::functionOf(op);
+  if (callee.isExternal() || b.isRunning(callee.getBody()))
+    return b.outside.call(op);
   llvm::SaveAndRestore outer(b.calls);
   b.calls.push_back(op);
-  return b.run(callee.getBody(), arguments);
+  return b.run(callee.getBody(), b[op.getOperands()]);
 }
 
 static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {
@@ -32,8 +30,7 @@ static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {
 }
 
 static Object mutableGlobal(Translator &b, SymbolRefAttr name) {
-  std::optional<Object> memref =
-      b.memory.global(GlobalId::declaredAs(name.getRootReference()));
+  std::optional<Object> memref = b.memory.global(name.getRootReference());
   if (!memref)
     b.unsupported("a global that is not a static tensor with known contents");
   return *memref;
@@ -49,17 +46,14 @@ static Tensor loadGlobal(Translator &b, Operation *op, SymbolRefAttr name) {
 }
 
 void addControlFlowOps(OpTable &ops) {
-  ops.add("func dialect", call).limit = "no recursion";
+  ops.add("func dialect", call).limit =
+      "a recursive call is matched, not followed";
   ops.addTerminators<func::ReturnOp>("func dialect");
 
-  OpInfo &print = ops.add(
-      "vector.print", "vector dialect", [](Translator &b, Operation *op) {
-        std::string name;
-        llvm::raw_string_ostream(name)
-            << op->getName() << op->getAttrDictionary();
-        return b.memory.callExternal(name, b[op->getOperands()]);
-      });
-  print.limit = "scalars and strings, as an external call";
+  OpInfo &print =
+      ops.add("vector.print", "vector dialect",
+              [](Translator &b, Operation *op) { return b.outside.call(op); });
+  print.limit = "scalars and strings";
   print.attributes = {{"punctuation", ""}, {"stringLiteral", ""}};
 
   ops.add("cf dialect", [](Translator &b, cf::AssertOp op) {

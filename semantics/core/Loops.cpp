@@ -3,8 +3,8 @@
 #include "semantics/core/Reductions.h"
 #include "semantics/core/Tensor.h"
 #include "semantics/core/Windows.h"
+#include "semantics/translate/memory/Tenancy.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -105,37 +105,20 @@ static Objects parallelLoop(Translator &b, scf::ParallelOp op) {
   for (Region &combiner : reduce.getReductions())
     b.when(runs, [&] { requireAnyOrder(b, combiner); });
   b.at(op);
-  return b.loop(range.trips, b[op.getInitVals()],
-                [&](Indices i, ArrayRef<Object> state) {
-                  Objects values = body(i);
-                  for (auto [value, sofar, region] :
-                       llvm::zip_equal(values, state, reduce.getReductions()))
-                    value = b.run(region, {sofar, value})[0];
-                  return values;
-                });
+  return b.parallelLoop(
+      range.trips, b[op.getInitVals()], [&](Indices i, ArrayRef<Object> state) {
+        Objects values = body(i);
+        for (auto [value, sofar, region] :
+             llvm::zip_equal(values, state, reduce.getReductions()))
+          value = b.run(region, {sofar, value})[0];
+        return values;
+      });
 }
 
 template <typename OpType>
 static Object sliceOf(Translator &b, const Object &memref, OpType slice) {
   return through(b, memref,
                  sliceWindow(b, slice, slice.getDroppedDims(), memref.shape));
-}
-
-/// Whether the op of `use`, when it runs, surely reads every element.
-static Term readsAll(Translator &b, OpOperand &use) {
-  Operation *user = use.getOwner();
-  auto structured = dyn_cast<linalg::LinalgOp>(user);
-  if (!structured)
-    return b.boolean(user->hasTrait<OpTrait::Elementwise>() &&
-                     !isa<arith::SelectOp>(user));
-  if (!structured.payloadUsesValueFromOperand(&use) ||
-      !structured.getMatchingIndexingMap(&use).isProjectedPermutation())
-    return b.boolean(false);
-  Term runs = b.boolean(true);
-  for (const Object &operand : b[user->getOperands()])
-    for (Term size : operand.shape)
-      runs = runs & (size > 0);
-  return runs;
 }
 
 /// The element of `memref` at `index`, which need not be in bounds.
@@ -146,7 +129,8 @@ static Object elementOf(Translator &b, const Object &memref,
   window.fromSource = [=, &context = b.context](Indices element) {
     return std::pair(allEqual(context, element, index), Terms());
   };
-  return Memory::view(memref, {}, window);
+  return b.memory.view(memref, {}, {memref.layout.addressOf(index), {}},
+                       window);
 }
 
 /// Notes what an iteration reads of `value`, a part of a shared output that
@@ -170,12 +154,10 @@ static void noteReads(Translator &b, scf::ForallOp op, Value value,
     else if (extract && llvm::all_of(extract.getIndices(), isFixed))
       b.memory.noteRead(elementOf(b, memref, b.indicesOf(extract.getIndices())),
                         runsOnce ? b.boolean(true) : b.doubt());
-    else if (isa<BlockArgument>(value))
-      b.unsupported("a shared output that is read other than through a slice");
     else if (insert && insert->getParentOp() == op.getTerminator())
       b.memory.noteRead(memref);
     else
-      b.memory.noteRead(memref, runsOnce ? select(readsAll(b, use),
+      b.memory.noteRead(memref, runsOnce ? select(surelyReadsAll(b, use),
                                                   b.boolean(true), b.doubt())
                                          : b.doubt());
   }
@@ -242,7 +224,7 @@ static Objects forallLoop(Translator &b, scf::ForallOp op) {
     shared.push_back(b.memory.allocate(init, Buffer::Stack));
   auto body = [&](Indices i) { forallIteration(b, op, range.at(i), shared); };
   b.memory.requireNoRace(range.trips, shared, body);
-  b.loop(range.trips, shared, [&](Indices i, ArrayRef<Object>) {
+  b.parallelLoop(range.trips, shared, [&](Indices i, ArrayRef<Object>) {
     body(i);
     return shared;
   });
@@ -255,9 +237,9 @@ static Objects forallLoop(Translator &b, scf::ForallOp op) {
 void addLoopOps(OpTable &ops) {
   StringRef section = "scf dialect";
   ops.add(section, forLoop);
-  ops.add(section, whileLoop).limit = "a carried memref keeps its buffer";
+  ops.add(section, whileLoop);
   ops.add(section, parallelLoop);
-  ops.add(section, forallLoop).limit = "shared outputs are read through slices";
+  ops.add(section, forallLoop);
   ops.addTerminators<scf::ConditionOp, scf::ReduceOp, scf::ReduceReturnOp,
                      scf::InParallelOp>(section);
 

@@ -21,7 +21,7 @@ static Object selectMemRef(Translator &b, Term condition, const Object &x,
   View view = *chosen.view;
   for (Target &target : view)
     target.isPoison = target.isPoison | isLost;
-  chosen.view = std::make_shared<View>(std::move(view));
+  chosen.setTargets(std::move(view));
   return chosen;
 }
 
@@ -46,9 +46,8 @@ void addValueOps(OpTable &ops) {
       if (x.shape != y.shape)
         b.require(eq(condition.data, condition.data),
                   "a size must not be poison");
-      Tensor chosen{select(condition.data, x.data, y.data), x.shape};
-      for (auto [size, other] : llvm::zip_equal(chosen.shape, y.shape))
-        size = size == other ? size : select(condition.data, size, other);
+      Object chosen = merge(condition.data, x, y);
+      chosen.data = select(condition.data, x.data, y.data);
       return {chosen};
     }
     if (x.view)

@@ -16,8 +16,10 @@ Window sliceWindow(Translator &b, OffsetSizeAndStrideOpInterface op,
     inside = inside & inBounds(offsets[d], source[d]) &
              inBounds(offsets[d] + (sizes[d] - 1) * strides[d], source[d]);
     empty = empty | eq(sizes[d], 0);
-    window.mayRepeat |= !sizes[d].isValue(1) &&
-                        (!strides[d].isConst() || strides[d].isValue(0));
+    if (Term repeats = andAlso(eq(strides[d], 0), sizes[d] > 1);
+        !repeats.isFalse())
+      window.mayRepeat =
+          window.mayRepeat ? window.mayRepeat | repeats : repeats;
     if (!dropped.test(d))
       window.shape.push_back(sizes[d]);
   }
@@ -43,17 +45,28 @@ Window sliceWindow(Translator &b, OffsetSizeAndStrideOpInterface op,
     }
     return std::pair(covered, index);
   };
+  window.place = [=](const Layout &outer) {
+    Layout layout{outer.addressOf(offsets), {}};
+    for (size_t d = 0; d < strides.size(); ++d)
+      if (!dropped.test(d))
+        layout.strides.push_back(outer.strides[d] * strides[d]);
+    return layout;
+  };
   return window;
 }
 
 /// A window in which each element appears once.
 static Window bijection(Context &context, Shape shape,
                         std::function<Terms(Indices)> toSource,
-                        const std::function<Terms(Indices)> &fromSource) {
+                        const std::function<Terms(Indices)> &fromSource,
+                        std::function<Terms(Indices)> strides) {
   auto covered = [=, &context](Indices element) {
     return std::pair(context.boolean(true), fromSource(element));
   };
-  return {{std::move(toSource), covered, false}, std::move(shape)};
+  auto place = [strides = std::move(strides)](const Layout &outer) {
+    return Layout{outer.offset, strides(outer.strides)};
+  };
+  return {{std::move(toSource), covered}, std::move(shape), place};
 }
 
 Window reshapeWindow(Translator &b, Indices shape, Indices source) {
@@ -68,7 +81,10 @@ Window reshapeWindow(Translator &b, Indices shape, Indices source) {
     };
   };
   return bijection(context, Shape(shape), regroup(Shape(shape), Shape(source)),
-                   regroup(Shape(source), Shape(shape)));
+                   regroup(Shape(source), Shape(shape)),
+                   [rowMajor = Layout::rowMajor(context, shape)](Indices) {
+                     return rowMajor.strides;
+                   });
 }
 
 static Indices groupOf(Indices all, const ReassociationIndices &group) {
@@ -112,9 +128,24 @@ Window collapseWindow(Translator &b, ArrayRef<ReassociationIndices> groups,
   if (groups.empty())
     return reshapeWindow(b, {}, source);
   SmallVector<ReassociationIndices> owned(groups);
+  // A group has the stride of its innermost dimension whose size is not 1.
+  auto strides = [owned, wide = Shape(source)](Indices outer) {
+    Terms inner;
+    for (const ReassociationIndices &group : owned) {
+      Term stride = outer[group.front()], size = wide[group.front()];
+      for (int64_t d : llvm::drop_begin(group)) {
+        Term isSkipped = wide[d].isValue(1) ? eq(wide[d], 1)
+                                            : andAlso(eq(wide[d], 1), size > 1);
+        stride = merge(isSkipped, stride, outer[d]);
+        size = size * wide[d];
+      }
+      inner.push_back(stride);
+    }
+    return inner;
+  };
   return bijection(b.context, collapsed(b.context, groups, source),
                    splitting(b.context, owned, Shape(source)),
-                   merging(b.context, owned, Shape(source)));
+                   merging(b.context, owned, Shape(source)), strides);
 }
 
 Window expandWindow(Translator &b, ArrayRef<ReassociationIndices> groups,
@@ -126,9 +157,17 @@ Window expandWindow(Translator &b, ArrayRef<ReassociationIndices> groups,
   b.requireSameShape(collapsed(b.context, groups, shape), source,
                      "a reshape must keep the number of elements");
   SmallVector<ReassociationIndices> owned(groups);
+  auto strides = [owned, wide = Shape(shape),
+                  &context = b.context](Indices outer) {
+    Terms inner;
+    for (auto [stride, group] : llvm::zip_equal(outer, owned))
+      for (Term step : Layout::rowMajor(context, groupOf(wide, group)).strides)
+        inner.push_back(step * stride);
+    return inner;
+  };
   return bijection(b.context, Shape(shape),
                    merging(b.context, owned, Shape(shape)),
-                   splitting(b.context, owned, Shape(shape)));
+                   splitting(b.context, owned, Shape(shape)), strides);
 }
 
 Window transposeWindow(Translator &b, ArrayRef<int64_t> permutation,
@@ -146,12 +185,13 @@ Window transposeWindow(Translator &b, ArrayRef<int64_t> permutation,
       to[d] = i;
     return to;
   };
-  return bijection(b.context, permute(source), unpermute, permute);
+  return bijection(b.context, permute(source), unpermute, permute, permute);
 }
 
 Object through(Translator &b, const Object &source, const Window &window) {
   if (source.view)
-    return Memory::view(source, window.shape, window);
+    return b.memory.view(source, window.shape, window.place(source.layout),
+                         window);
   return b.tensor(window.shape,
                   [&](Indices i) { return source(window.toSource(i)); });
 }

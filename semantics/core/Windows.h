@@ -11,6 +11,8 @@ namespace tosatv {
 /// A shape, and where its elements lie in a source.
 struct Window : IndexMap {
   Shape shape;
+  /// The layout of a memref, given that of its source.
+  std::function<Layout(const Layout &)> place;
 };
 
 /// `dropped` are the dimensions of size 1 that the slice leaves out.

@@ -44,7 +44,7 @@ bool StructuredOp::mayRace(ArrayRef<Object> memrefs) {
     }
   });
   return isUnclear || llvm::any_of(inits(), [&](size_t n) {
-           return Memory::mayOverlapItself(memrefs[n]) ||
+           return outputsRepeat ||
                   llvm::count_if(touched, [&](const Object &other) {
                     return Memory::mayOverlap(memrefs[n], other);
                   }) > 1;

@@ -18,7 +18,7 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
   if (input.view != output.view)
     b.requireSufficient(b.boolean(!Memory::mayOverlap(input, output)),
                         "the operands must not overlap in part");
-  if (Memory::mayOverlapItself(output))
+  if (!b.memory.mayOverlapItself(output).isFalse())
     b.unsupported("an output whose stride may be 0");
   Tensor x = input.view ? b.memory.load(input) : input;
   if (x.element().kind != Sort::Float)

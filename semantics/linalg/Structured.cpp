@@ -99,12 +99,12 @@ Terms StructuredOp::runBody(Indices point, function_ref<Term(size_t)> element) {
 
 /// Whether no iteration can see, through memory, what another one wrote.
 bool StructuredOp::isFunctional() {
-  bool pure = llvm::all_of(*op.getBlock(), [](Operation &nested) {
-    return isMemoryEffectFree(&nested);
-  });
+  bool pure =
+      !outputsRepeat && llvm::all_of(*op.getBlock(), [](Operation &nested) {
+        return isMemoryEffectFree(&nested);
+      });
   for (size_t n : inits())
     for (size_t other = 0; other < operands.size(); ++other) {
-      pure &= !Memory::mayOverlapItself(operands[n]);
       bool inPlace = other < firstInit &&
                      operands[n].view == operands[other].view &&
                      maps[n] == maps[other] && maps[n].isPermutation();
@@ -209,6 +209,23 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
 
 Objects StructuredOp::translate() {
   findBounds();
+  // Calls from its iterations would come in any order.
+  if (b.side == Side::After && op.getNumParallelLoops() > 0 &&
+      b.outside.isReachedFrom(op))
+    b.requireSufficient(b.boolean(false), "a parallel loop must not call out");
+  Term repeats = b.boolean(false);
+  for (size_t n : inits())
+    repeats = orElse(repeats, b.memory.mayOverlapItself(operands[n]));
+  auto computeWhere = [&](bool doRepeat) {
+    outputsRepeat = doRepeat;
+    return compute();
+  };
+  return b.branch(
+      repeats, [&] { return computeWhere(true); },
+      [&] { return computeWhere(false); });
+}
+
+Objects StructuredOp::compute() {
   requireParallel();
 
   // Outputs with one map are computed together. They cannot follow the running

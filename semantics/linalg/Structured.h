@@ -17,6 +17,7 @@ public:
 
 private:
   void findBounds();
+  Objects compute();
   bool isFunctional();
   Tensor valueOf(size_t operand);
   Terms indexOf(size_t operand, Indices point) {
@@ -54,6 +55,8 @@ private:
   Objects operands;
   size_t firstInit;
   Shape bounds;
+  /// Whether an output may have two indices at one address.
+  bool outputsRepeat = false;
 };
 
 } // namespace tosatv

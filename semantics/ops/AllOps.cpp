@@ -4,6 +4,7 @@ namespace tosatv {
 
 // One for each file of semantics.
 void addAffineOps(OpTable &ops);
+void addAllocationOps(OpTable &ops);
 void addArithOps(OpTable &ops);
 void addBufferizationOps(OpTable &ops);
 void addControlFlowOps(OpTable &ops);
@@ -15,6 +16,7 @@ void addLinalgWinogradOps(OpTable &ops);
 void addLoopOps(OpTable &ops);
 void addMathOps(OpTable &ops);
 void addMemRefOps(OpTable &ops);
+void addPointerOps(OpTable &ops);
 void addTensorOps(OpTable &ops);
 void addTosaBlockScaledOps(OpTable &ops);
 void addTosaConversionOps(OpTable &ops);
@@ -29,12 +31,15 @@ void addTosaReductionOps(OpTable &ops);
 void addTosaRescaleOps(OpTable &ops);
 void addTosaRules(OpTable &ops);
 void addTosaShapeOps(OpTable &ops);
+void addTransferOps(OpTable &ops);
 void addValueOps(OpTable &ops);
+void addViewOps(OpTable &ops);
 
 const OpTable &allOps() {
   static const OpTable table = [] {
     OpTable ops;
     for (auto add : {addAffineOps,
+                     addAllocationOps,
                      addArithOps,
                      addBufferizationOps,
                      addControlFlowOps,
@@ -46,6 +51,7 @@ const OpTable &allOps() {
                      addLoopOps,
                      addMathOps,
                      addMemRefOps,
+                     addPointerOps,
                      addTensorOps,
                      addTosaBlockScaledOps,
                      addTosaConversionOps,
@@ -60,7 +66,9 @@ const OpTable &allOps() {
                      addTosaRescaleOps,
                      addTosaRules,
                      addTosaShapeOps,
-                     addValueOps})
+                     addTransferOps,
+                     addValueOps,
+                     addViewOps})
       add(ops);
     return ops;
   }();

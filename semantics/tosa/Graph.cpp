@@ -22,7 +22,7 @@ static Objects whileLoop(Translator &b, WhileOp op) {
 }
 
 static Object variableNamed(Translator &b, StringRef name) {
-  std::optional<Object> memref = b.memory.global(GlobalId::declaredAs(name));
+  std::optional<Object> memref = b.memory.global(name);
   if (!memref)
     b.unsupported("a variable that is not declared with a static shape");
   return *memref;

@@ -2,14 +2,24 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   Constants.cpp
   Freedom.cpp
   NaNBits.cpp
+  Object.cpp
   OpTable.cpp
   Program.cpp
   Regions.cpp
   Translator.cpp
+  calls/Callee.cpp
+  calls/Log.cpp
+  calls/Outside.cpp
+  calls/Scripted.cpp
+  memory/Addresses.cpp
   memory/Aliases.cpp
-  memory/ExternalCalls.cpp
+  memory/Carried.cpp
   memory/Globals.cpp
   memory/Layouts.cpp
+  memory/Lifetimes.cpp
   memory/Memory.cpp
+  memory/Polynomial.cpp
   memory/Races.cpp
-  memory/Tenancy.cpp)
+  memory/State.cpp
+  memory/Tenancy.cpp
+  memory/Tenants.cpp)

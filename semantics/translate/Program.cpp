@@ -4,7 +4,6 @@
 #include "semantics/translate/NaNBits.h"
 #include "semantics/translate/Translator.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -55,6 +54,27 @@ Term Workspace::choice(Side side, Knob knob, StringRef opName, bool likely,
               .side = side,
               .likely = likely},
              Sort::boolean());
+}
+
+Term Workspace::setting(const Twine &name, Type type, Sort sort,
+                        std::optional<int64_t> length) {
+  Term &symbol = settings[name.str()];
+  if (!symbol)
+    symbol =
+        add({.kind = Symbol::Setting,
+             .name = name.str(),
+             .value = {{}, length ? Shape{context.index(*length)} : Shape()},
+             .type = type},
+            length ? sort.tensor(1) : sort);
+  return symbol;
+}
+
+Term Workspace::mode(Term &symbol) {
+  if (!symbol)
+    symbol =
+        add({.kind = Symbol::Mode, .name = "mode", .value = {}, .type = {}},
+            Sort::boolean());
+  return symbol;
 }
 
 Terms Program::roots() const {
@@ -117,46 +137,59 @@ std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
   return arguments;
 }
 
+static Objects enterArguments(Translator &b, ArrayRef<Tensor> arguments,
+                              ArrayRef<bool> observed) {
+  Objects objects;
+  for (auto [number, type, value] :
+       llvm::enumerate(b.program.function.getArgumentTypes(), arguments)) {
+    Object object =
+        b.conform(value, type, "the input must fit the argument's type");
+    if (isa<BaseMemRefType>(type))
+      object = b.memory.allocate(object,
+                                 number < observed.size() && observed[number]
+                                     ? Buffer::Caller
+                                     : Buffer::Lent,
+                                 type, "argument " + std::to_string(number));
+    objects.push_back(object);
+  }
+  return objects;
+}
+
 static void translateBody(Translator &b, Program &program,
                           ArrayRef<Tensor> arguments, ArrayRef<bool> observed) {
   func::FuncOp function = program.function;
   b.memory.declareGlobals(function);
-  Objects objects;
-  for (auto [argument, value, isObserved] :
-       llvm::zip_equal(function.getArguments(), arguments, observed)) {
-    Object object = b.conform(value, argument.getType(),
-                              "the input must fit the argument's type");
-    if (isa<BaseMemRefType>(argument.getType()))
-      object = b.memory.allocate(
-          object, isObserved ? Buffer::Caller : Buffer::Lent,
-          argument.getType(),
-          "argument " + std::to_string(argument.getArgNumber()));
-    objects.push_back(object);
+  b.outside.declare();
+  Objects objects = enterArguments(b, arguments, observed),
+          results = b.run(function.getBody(), objects);
+  Operation *exit = function.getBody().back().getTerminator();
+  b.at(exit);
+  b.outside.abandon(0);
+  SmallVector<Value> sources(results.size());
+  if (isa<func::ReturnOp>(exit))
+    sources.assign(exit->operand_begin(), exit->operand_end());
+  SmallVector<Type> types(function.getResultTypes());
+  for (auto [argument, place] :
+       llvm::zip(llvm::seq(observed.size(), arguments.size()),
+                 b.workspace.outResults)) {
+    results.insert(results.begin() + place, objects[argument]);
+    sources.insert(sources.begin() + place, Value());
+    types.insert(types.begin() + place, function.getArgumentTypes()[argument]);
   }
 
-  Objects results = b.run(function.getBody(), objects);
-  Operation *exit = function.getBody().back().getTerminator();
-  bool returnsLast = isa<func::ReturnOp>(exit);
-  b.at(exit);
-  b.memory.abandon(0);
-  if (b.workspace.isCompared && function.getBody().hasOneBlock())
-    for (auto [value, result] : llvm::zip_equal(exit->getOperands(), results))
-      if (auto origin = value.getDefiningOp<bufferization::ToTensorOp>();
-          origin && !origin.getWritable())
-        b.memory.requireHolds(b[origin.getBuffer()], result);
-  for (auto [i, result] : llvm::enumerate(results))
-    program.outputs.push_back(
-        {"result " + std::to_string(i),
-         result.view ? b.memory.handOver(result) : Tensor(result),
-         returnsLast ? exit->getOperand(i) : Value(),
-         getElementTypeOrSelf(function.getResultTypes()[i])});
-  for (auto [i, object] : llvm::enumerate(objects))
-    if (observed[i])
+  for (auto [i, result, source, type] :
+       llvm::enumerate(results, sources, types))
+    program.outputs.push_back({"result " + std::to_string(i),
+                               b.memory.handOver(result), source,
+                               getElementTypeOrSelf(type)});
+  for (auto [i, isObserved] : llvm::enumerate(observed))
+    if (isObserved)
       program.outputs.push_back(
           {"the buffer of argument " + std::to_string(i),
-           b.memory.contentsOf(object), Value(),
+           b.memory.contentsOf(objects[i]), Value(),
            getElementTypeOrSelf(function.getArgumentTypes()[i])});
   llvm::append_range(program.outputs, b.memory.changedGlobals());
+  llvm::append_range(program.outputs, b.outside.outputs());
   if (b.workspace.isCompared)
     program.aliases = b.memory.describeAliases(results);
 }
@@ -166,7 +199,7 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
   Program program;
   program.function = function;
   if (side == Side::Before)
-    workspace.signature = function.getFunctionType();
+    workspace.before = function;
   Translator b(workspace, program, side);
   program.checks = b.collectChecks([&] {
     try {

@@ -4,10 +4,12 @@
 #include "semantics/spec/Readings.h"
 #include "semantics/term/Builder.h"
 #include "semantics/term/Table.h"
+#include "semantics/translate/Object.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/UniqueVector.h"
 
 #include <bitset>
 #include <deque>
@@ -18,35 +20,13 @@ namespace tosatv {
 
 enum class Side : uint8_t { Before, After };
 
-/// State that outlives a call.
-struct GlobalId {
-  enum Kind : uint8_t {
-    Declared,      ///< A variable or a mutable global.
-    ExternalState, ///< What orders the calls to functions without a body.
-  };
-
-  static GlobalId declaredAs(llvm::StringRef symbol) {
-    return {Declared, symbol.str()};
-  }
-  static GlobalId externalState() { return {ExternalState, ""}; }
-
-  bool isDeclared() const { return kind == Declared; }
-  /// What a report calls it.
-  std::string describe() const {
-    return isDeclared() ? "@" + symbol : "the sequence of external calls";
-  }
-  auto operator<=>(const GlobalId &) const = default;
-
-  Kind kind;
-  std::string symbol;
-};
-
 /// Where an input comes from. Nothing is set for an elided constant.
 struct Provenance {
   std::optional<unsigned> argument = {};
   /// Which entry of an argument that is a `!tosa.shape`.
   std::optional<unsigned> entry = {};
-  std::optional<GlobalId> global = {};
+  /// The symbol of a variable or a mutable global.
+  std::optional<std::string> global = {};
 };
 
 struct Symbol {
@@ -54,6 +34,11 @@ struct Symbol {
     Data,   ///< An argument, a global or an elided constant.
     Size,   ///< A dynamic size of a `Data` tensor.
     Choice, ///< Whether one kind of op takes a knob's second value.
+    /// What else a caller or a callee chooses, such as a stride. A report shows
+    /// it only if a function depends on it.
+    Setting,
+    /// How the terms are being used. It is false in each replay.
+    Mode,
   };
 
   Kind kind = Data;
@@ -77,10 +62,32 @@ struct Symbol {
   bool likely = true;
 };
 
+/// The ops that have changed a buffer.
+struct History {
+  static constexpr llvm::StringLiteral frees = "frees", writes = "writes";
+
+  /// Of an argument or a global. Any other buffer is known by its `origin`.
+  std::string name;
+  mlir::Operation *origin;
+  llvm::SetVector<std::pair<mlir::Operation *, llvm::StringRef>> events;
+};
+
 /// What a failed check stands for.
 struct Rule {
   std::string text;
   mlir::Operation *op;
+  /// What may have made it fail, if it is about a buffer.
+  std::shared_ptr<const History> history = nullptr;
+};
+
+/// No offset, stride or address of an element is further from 0 than this.
+constexpr int64_t maxAddress = int64_t(1) << 56;
+
+/// A memref argument with strides or an offset that the caller chooses. Each
+/// term is a constant or a symbol.
+struct GivenLayout {
+  Shape shape;
+  Layout layout;
 };
 
 class OpTable;
@@ -97,6 +104,18 @@ public:
   /// Ops of one kind share a choice, unless their `variant`s differ.
   Term choice(Side side, Knob knob, llvm::StringRef opName, bool likely,
               llvm::StringRef variant = "");
+  /// The `Setting` with this name. A table has a `length`.
+  Term setting(const llvm::Twine &name, mlir::Type type, Sort sort,
+               std::optional<int64_t> length = {});
+  /// The `Mode` symbol that is true in each proof, and false in each replay.
+  Term isProof() { return mode(proofMode); }
+  /// The one that is true in a proof that takes a guess at what `after` does,
+  /// and so has to show that the guess is right.
+  Term takesShortcuts() { return mode(shortcutMode); }
+  bool hasShortcuts() const { return static_cast<bool>(shortcutMode); }
+  bool isShortcutMode(const Symbol &symbol) const {
+    return symbol.value.data == shortcutMode;
+  }
   /// The payload of the opaque function with this description.
   uint64_t opaqueFunction(llvm::StringRef description) {
     return opaqueFunctions.try_emplace(description, opaqueFunctions.size())
@@ -111,7 +130,7 @@ public:
   std::deque<Symbol> symbols;
   std::vector<Rule> rules;
   /// Inputs that both functions find by name.
-  std::map<GlobalId, Tensor> globals;
+  std::map<std::string, Tensor> globals;
   llvm::StringMap<Tensor> elidedConstants;
   /// The elided constants of `before` that `after` may not share. They are
   /// opaque, so that no refutation chooses their contents.
@@ -119,21 +138,34 @@ public:
 
   /// False where one function is run or explained alone.
   bool isCompared = false;
-  /// As `before` declares it.
-  mlir::FunctionType signature;
+  /// `after` is null where one function is alone.
+  mlir::func::FuncOp before, after;
+  /// The results that `after` leaves in trailing arguments, in order.
+  SmallVector<unsigned> outResults;
+  /// The functions whose calls to themselves were not followed. A proof holds
+  /// only if `after` refines each of them too.
+  std::set<std::string> recursive;
+  /// What the entries of the log of calls stand for.
+  llvm::UniqueVector<std::string> labels;
+  /// Of the memref arguments of `before`, by name.
+  llvm::StringMap<Layout> layouts;
+  std::vector<GivenLayout> givenLayouts;
   /// In bytes: what `before` takes for granted of its argument buffers.
   llvm::StringMap<uint64_t> alignments;
   /// What `countLooseTwins` gives for `before`.
   llvm::StringMap<size_t> looseTwins;
   /// Of the globals, as `before` declares them.
-  std::map<GlobalId, mlir::Attribute> initializers;
+  llvm::StringMap<mlir::Attribute> initializers;
   std::bitset<numKnobs> consulted;
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       assumptions, warnings;
 
 private:
   Term add(Symbol symbol, Sort sort);
+  Term mode(Term &symbol);
 
+  Term proofMode, shortcutMode;
+  llvm::StringMap<Term> settings;
   llvm::StringMap<uint64_t> opaqueFunctions;
 };
 
@@ -144,8 +176,12 @@ struct Output {
   /// What is returned, or null for a buffer or global.
   mlir::Value source;
   mlir::Type elementType;
-  /// Set if it is the last contents of a global.
-  std::optional<GlobalId> global = {};
+  /// Set for a global or a log: its value in a function that does not list it.
+  std::optional<Tensor> unchanged = {};
+  /// The symbol of the global whose last contents it is.
+  std::optional<std::string> global = {};
+  /// Whether its elements are numbers of `Workspace::labels`.
+  bool isLabelled = false;
 };
 
 struct Program {
@@ -191,7 +227,8 @@ std::vector<Tensor> addArguments(Workspace &workspace,
                                  ArrayRef<unsigned> ranks = {});
 
 /// The meaning of `function` on `arguments`. `observed` says which arguments
-/// are buffers whose final contents the caller sees. Throws `Unsupported`.
+/// are buffers whose final contents the caller sees. Any past those take
+/// `Workspace::outResults`. Throws `Unsupported`.
 Program translate(Workspace &workspace, mlir::func::FuncOp function, Side side,
                   ArrayRef<Tensor> arguments, ArrayRef<bool> observed);
 

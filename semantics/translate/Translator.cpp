@@ -80,19 +80,27 @@ Sort Translator::elementOf(Value value) {
   return *sortOf(getElementTypeOrSelf(value));
 }
 
-void Translator::require(Term condition, const Twine &rule) {
+void Translator::require(Term condition, const Twine &rule,
+                         std::shared_ptr<const History> history) {
   if (condition.isTrue())
     return;
-  workspace.rules.push_back({rule.str(), current});
+  // Only in a loop can a later op come first.
+  if (history && iteration.empty())
+    history = std::make_shared<History>(*history);
+  workspace.rules.push_back({rule.str(), current, std::move(history)});
   check(context.build(Op::Require, Sort::status(), condition,
                       workspace.rules.size()));
 }
 
 void Translator::requireSufficient(Term condition, const Twine &rule) {
-  if (!condition.isTrue())
-    require(select(select(isPoison(condition), boolean(false), condition),
-                   boolean(true), ~doubt()),
-            rule);
+  require(sufficient(condition), rule);
+}
+
+Term Translator::sufficient(Term condition) {
+  if (condition.isTrue())
+    return condition;
+  return select(select(isPoison(condition), boolean(false), condition),
+                boolean(true), ~doubt());
 }
 
 Term Translator::doubt() {
@@ -106,6 +114,24 @@ Term Translator::unknown(const Twine &name, Term usual,
     return usual;
   return context.build(Op::Opaque, usual.sort(), operands,
                        workspace.opaqueFunction(name.str()));
+}
+
+/// In `after` they may be poison, since a proof would take two reads of one
+/// unknown value to agree.
+Tensor Translator::unsettled(const Tensor &contents) {
+  if (side == Side::Before)
+    return {unknown(freshName(), contents.data, iteration), contents.shape};
+  Term isLost = unknown(freshName(), boolean(false));
+  return tensor(contents.shape,
+                [&](Indices i) { return poisonIf(isLost, contents(i)); });
+}
+
+Term Translator::isProof() {
+  return workspace.isCompared ? workspace.isProof() : boolean(false);
+}
+
+Term Translator::takesShortcuts() {
+  return side == Side::After ? workspace.takesShortcuts() : boolean(false);
 }
 
 std::string Translator::freshName() {
@@ -143,6 +169,8 @@ Object Translator::conform(Object object, Type type, const Twine &rule) {
     require(eq(size, declared), rule);
     size = index(declared);
   }
+  if (auto memref = dyn_cast<MemRefType>(type); memref && object.view)
+    memory.adoptLayout(object, memref);
   return object;
 }
 
@@ -183,7 +211,7 @@ Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
 
 Objects Translator::runBlock(Block &block, ArrayRef<Object> arguments) {
   if (!activeBlocks.insert(&block).second)
-    unsupported("a cycle of calls or branches");
+    unsupported("a cycle of branches");
   llvm::scope_exit leave([&] { activeBlocks.erase(&block); });
   for (auto [argument, object] : llvm::zip(block.getArguments(), arguments))
     bind(argument,
@@ -234,6 +262,7 @@ void Translator::runOp(Operation *op) {
       };
   for (Value operand : op->getOperands())
     requireOfValue((*this)[operand]);
+  memory.requireOperandsHeld(op);
 
   Objects results =
       info && info->translate ? info->translate(*this, op) : runOpaque(op);
@@ -241,12 +270,20 @@ void Translator::runOp(Operation *op) {
   for (auto [value, result] : llvm::zip_equal(op->getResults(), results)) {
     result = conform(result, value.getType(), "the result must fit its type");
     requireOfValue(result);
-    bool computes = op->getNumRegions() == 0 && !isa<func::CallOp>(op);
+    memory.placeResult(value, result);
+    bool computes = op->getNumRegions() == 0 && !Callee::isCall(op);
     if (computes && isa<FloatType>(value.getType()) &&
         !computed.insert(result.data).second)
       program.repeated.insert(result.data);
     bind(value, result);
   }
+}
+
+static std::string withOperandTypes(StringRef description, Operation *op) {
+  std::string text = description.str();
+  for (Type type : op->getOperandTypes())
+    text += " " + Callee::meaningOf(type);
+  return text;
 }
 
 Objects Translator::runOpaque(Operation *op) {
@@ -256,20 +293,44 @@ Objects Translator::runOpaque(Operation *op) {
   op->getAttrDictionary().walk([&](Attribute attribute) {
     refersElsewhere |= isa<SymbolRefAttr, DenseResourceElementsAttr>(attribute);
   });
-  if (!op->isRegistered() || !isMemoryEffectFree(op) || refersElsewhere ||
-      op->getNumRegions() != 0 || llvm::any_of(op->getOperandTypes(), isBuffer))
+  if (refersElsewhere || op->getNumRegions() != 0 ||
+      (op->isRegistered() && (!isMemoryEffectFree(op) ||
+                              llvm::any_of(op->getOperandTypes(), isBuffer) ||
+                              llvm::any_of(op->getResultTypes(), isBuffer))))
     throw Unsupported(
         ("the op '" + op->getName().getStringRef() + "' has no semantics")
             .str(),
         op->getLoc());
+  if (!op->isRegistered())
+    return outside.call(op);
+
   std::string description;
-  llvm::raw_string_ostream(description)
-      << op->getName() << op->getAttrDictionary()
-      << op->getPropertiesAsAttribute();
+  llvm::raw_string_ostream text(description);
+  text << op->getName() << op->getAttrDictionary()
+       << op->getPropertiesAsAttribute();
   Objects operands = (*this)[op->getOperands()];
-  require(opaque(description + " is defined", Sort::boolean(), operands),
+  require(opaque(withOperandTypes(description, op) + " is defined",
+                 Sort::boolean(), operands),
           "an op without semantics must be defined");
   return opaqueResults(description, operands);
+}
+
+Objects Translator::opaqueResults(StringRef description,
+                                  ArrayRef<Object> operands) {
+  Objects results;
+  bool seesFloats = llvm::any_of(operands, [](const Object &operand) {
+    return operand.data && operand.element().isFloat();
+  });
+  workspace.assumptions.insert(
+      ("'" + current->getName().getStringRef() +
+       "' is an opaque function of its operands" +
+       (seesFloats ? ", and takes all NaNs alike" : ""))
+          .str());
+  for (OpResult result : current->getResults())
+    results.push_back(opaqueValue(withOperandTypes(description, current) + "#" +
+                                      Twine(result.getResultNumber()),
+                                  result.getType(), operands));
+  return results;
 }
 
 Term Translator::opaque(const Twine &description, Sort sort,
@@ -280,16 +341,8 @@ Term Translator::opaque(const Twine &description, Sort sort,
     if (operand.data)
       terms.push_back(operand.data);
   }
-  // The same bits mean other numbers in an unsigned or a quantized type.
-  std::string name = description.str();
-  llvm::raw_string_ostream text(name);
-  for (Type type : current->getOperandTypes()) {
-    text << ' ' << getElementTypeOrSelf(type);
-    if (auto ranked = dyn_cast<RankedTensorType>(type);
-        ranked && ranked.getEncoding())
-      text << ranked.getEncoding();
-  }
-  return context.build(Op::Opaque, sort, terms, workspace.opaqueFunction(name));
+  return context.build(Op::Opaque, sort, terms,
+                       workspace.opaqueFunction(description.str()));
 }
 
 Tensor Translator::opaqueValue(const Twine &description, Sort element,
@@ -307,37 +360,22 @@ Tensor Translator::opaqueValue(const Twine &description, Sort element,
   });
 }
 
-Objects Translator::opaqueResults(StringRef description,
-                                  ArrayRef<Object> operands) {
-  bool seesFloats = llvm::any_of(operands, [](const Object &operand) {
-    return operand.data && operand.element().isFloat();
-  });
-  workspace.assumptions.insert(
-      ("'" + current->getName().getStringRef() +
-       "' is an opaque function of its operands" +
-       (seesFloats ? ", and takes all NaNs alike" : ""))
-          .str());
-  Objects results;
-  for (OpResult result : current->getResults()) {
-    std::string name;
-    llvm::raw_string_ostream(name)
-        << description << '#' << result.getResultNumber() << result.getType();
-    if (sortOf(result.getType())) {
-      results.push_back(opaqueValue(name, elementOf(result), {}, operands));
-      continue;
-    }
-    auto type = dyn_cast<RankedTensorType>(result.getType());
-    if (!type)
-      unsupported("an opaque result that is not a scalar or a ranked tensor");
-    Shape shape;
-    for (auto [d, size] : llvm::enumerate(type.getShape()))
-      shape.push_back(
-          ShapedType::isDynamic(size)
-              ? max(opaque(name + Twine(d), Sort::index(), operands), 0)
-              : index(size));
-    results.push_back(opaqueValue(name, elementOf(result), shape, operands));
-  }
-  return results;
+Tensor Translator::opaqueValue(const Twine &description, Type type,
+                               ArrayRef<Object> operands) {
+  std::string name = description.str();
+  llvm::raw_string_ostream(name) << type;
+  if (std::optional<Sort> scalar = sortOf(type))
+    return opaqueValue(name, *scalar, {}, operands);
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (!shaped || !shaped.hasRank())
+    unsupported("an opaque result that is neither a scalar nor ranked");
+  Shape shape;
+  for (auto [d, size] : llvm::enumerate(shaped.getShape()))
+    shape.push_back(
+        ShapedType::isDynamic(size)
+            ? max(opaque(name + Twine(d), Sort::index(), operands), 0)
+            : index(size));
+  return opaqueValue(name, *sortOf(shaped.getElementType()), shape, operands);
 }
 
 } // namespace tosatv

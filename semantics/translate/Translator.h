@@ -3,6 +3,7 @@
 
 #include "semantics/term/Numbers.h"
 #include "semantics/translate/Program.h"
+#include "semantics/translate/calls/Outside.h"
 #include "semantics/translate/memory/Memory.h"
 
 namespace tosatv {
@@ -17,7 +18,7 @@ public:
 
   Translator(Workspace &workspace, Program &program, Side side)
       : Builder(workspace.context), workspace(workspace), program(program),
-        memory(*this), side(side), current(program.function) {}
+        memory(*this), outside(*this), side(side), current(program.function) {}
 
   // Operands.
 
@@ -41,17 +42,28 @@ public:
   // Definedness.
 
   /// A run is undefined unless `condition` holds. `rule` says what must hold.
-  void require(Term condition, const llvm::Twine &rule);
+  /// `history` has the ops that may have broken it.
+  void require(Term condition, const llvm::Twine &rule,
+               std::shared_ptr<const History> history = nullptr);
   /// For a `condition` that makes a run defined, but that a defined run may
   /// fail too. `after` must be shown to pass it. It tells nothing about
   /// `before`, and a replay that fails it refutes nothing.
   void requireSufficient(Term condition, const llvm::Twine &rule);
+  /// What such a check asks for.
+  Term sufficient(Term condition);
   /// An unknown condition of this side: whether what may be undefined is so.
   Term doubt();
   /// A value that both sides find by name, that a proof knows nothing of, and
   /// that no replay relies on. A function that runs alone takes `usual`.
   Term unknown(const llvm::Twine &name, Term usual,
                ArrayRef<Term> operands = {});
+  /// Contents that may have become anything, and that nothing else shares.
+  Tensor unsettled(const Tensor &contents);
+  /// A proof must cover each way in which a run may go, where a replay needs
+  /// only one. This tells the two apart.
+  Term isProof();
+  /// See `Workspace::takesShortcuts`. It is false for `before`.
+  Term takesShortcuts();
   /// A name for an unknown that nothing else has.
   std::string freshName();
   void requireSameShape(Indices a, Indices b, const llvm::Twine &rule);
@@ -76,6 +88,13 @@ public:
   /// A loop nest over the current op's regions, in lexicographic order.
   Objects loop(Indices bounds, ArrayRef<Object> inits,
                function_ref<Objects(Indices, ArrayRef<Object>)> body);
+  /// The same, for iterations that may run in any order. It checks no race.
+  Objects parallelLoop(Indices bounds, ArrayRef<Object> inits,
+                       function_ref<Objects(Indices, ArrayRef<Object>)> body);
+  /// Whether `region` has begun to run, and has not ended.
+  bool isRunning(mlir::Region &region) const {
+    return activeBlocks.contains(&region.front());
+  }
   /// The first state for which `body` says not to go on.
   Objects
   loopWhile(ArrayRef<Object> inits,
@@ -86,7 +105,10 @@ public:
   /// An unknown tensor or, without a shape, scalar. It may hold poison.
   Tensor opaqueValue(const llvm::Twine &description, Sort element,
                      std::optional<Indices> shape, ArrayRef<Object> operands);
-  /// An unknown function, which the operand types of the current op select too.
+  /// An unknown value of a scalar or a ranked type, as a tensor.
+  Tensor opaqueValue(const llvm::Twine &description, mlir::Type type,
+                     ArrayRef<Object> operands);
+  /// An unknown function, which both sides find by its description.
   Term opaque(const llvm::Twine &description, Sort sort,
               ArrayRef<Object> operands);
 
@@ -98,12 +120,15 @@ public:
   Workspace &workspace;
   Program &program;
   Memory memory;
+  Outside outside;
   const Side side;
   /// The current iteration of each structured op that is being run.
   llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
   /// What tells this iteration of the enclosing loops from the others. A body
   /// is translated once, so an unknown that may vary must depend on it.
   Terms iteration;
+  /// The number of trips for each index of a loop, for guesses.
+  TermMap loopBounds;
   /// The calls that lead to the current op.
   std::vector<mlir::Operation *> calls;
 
@@ -113,7 +138,8 @@ private:
   Objects runBlock(mlir::Block &block, ArrayRef<Object> arguments);
   void runOp(mlir::Operation *op);
   Objects runOpaque(mlir::Operation *op);
-  std::optional<Objects> runLoop(ArrayRef<Object> inits,
+  std::optional<Objects> runLoop(ArrayRef<Object> inits, Term trips,
+                                 unsigned lastForm,
                                  function_ref<Terms(LoopState &)> build);
 
   mlir::Operation *current;

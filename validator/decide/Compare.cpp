@@ -5,6 +5,7 @@
 #include "validator/decide/Messages.h"
 #include "validator/decide/Strategy.h"
 #include "validator/execute/Interpreter.h"
+#include "validator/pair/Signature.h"
 #include "validator/refute/Describe.h"
 #include "validator/support/Errors.h"
 #include "validator/support/Limits.h"
@@ -352,6 +353,8 @@ void executeInconclusive(ArrayRef<FunctionPair> functions,
     FunctionResult result = results[pending[i]];
     try {
       checkRunnable(before);
+      if (!findOutResults(before, after).empty())
+        throw UserError("`after` takes its results as arguments");
       Differential(before, after, options, limits).run(result);
     } catch (const Unsupported &unsupported) {
       result.warnings.push_back("not executed: " + unsupported.reason);

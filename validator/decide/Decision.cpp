@@ -102,7 +102,12 @@ bool Decision::proveWithEachChoice(bool isThorough, Budget budget) {
       result.lacksWork = true;
       break;
     }
-    if (prove({chosen, isThorough, {}}, budget.left()))
+    Attempt attempt{chosen, isThorough, {}};
+    bool triesBoth = isThorough && pair.workspace.hasShortcuts();
+    if (prove(attempt, triesBoth ? budget.left() / 2 : budget.left()))
+      return true;
+    attempt.takesShortcuts = false;
+    if (triesBoth && prove(attempt, budget.left()))
       return true;
   }
   return false;

@@ -3,6 +3,7 @@
 #include "validator/decide/Decision.h"
 #include "validator/decide/Messages.h"
 #include "validator/decide/Triage.h"
+#include "validator/pair/Signature.h"
 #include "validator/support/Limits.h"
 
 #include <fmt/format.h>
@@ -12,6 +13,8 @@ using namespace mlir;
 namespace tosatv {
 
 using limits::maxRank;
+using Names = llvm::SetVector<std::string, std::vector<std::string>,
+                              std::set<std::string>>;
 
 static std::vector<SmallVector<unsigned>> ranksToTry(size_t count,
                                                      bool &isExhaustive) {
@@ -26,9 +29,11 @@ static std::vector<SmallVector<unsigned>> ranksToTry(size_t count,
   return all;
 }
 
-static FunctionResult decide(func::FuncOp before, func::FuncOp after,
-                             const ValidationOptions &options, Purse &purse,
-                             Audience audience, ArrayRef<Stage> stages) {
+/// Takes `after` to refine each function that it adds to `recursive`.
+static FunctionResult decideOne(func::FuncOp before, func::FuncOp after,
+                                const ValidationOptions &options, Purse &purse,
+                                Audience audience, ArrayRef<Stage> stages,
+                                Names &recursive) {
   Solver solver(options.dumpPrefix);
   size_t numUnranked =
       llvm::count_if(before.getArgumentTypes(),
@@ -62,6 +67,7 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
     for (const KnobInfo &knob : allKnobs())
       if (workspace.consulted[static_cast<size_t>(knob.knob)])
         result.knobs.push_back(knob.name.str());
+    recursive.insert_range(workspace.recursive);
     result.work = work;
     Decision(*pair, options, audience, purse, solver, result).run(stages);
     work = result.work;
@@ -91,6 +97,49 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
         numUnranked > limits::maxIndependentRanks ? "one rank" : "rank",
         maxRank);
     result.vacuous = false;
+  }
+  return result;
+}
+
+/// A recursive call is matched with its like, and not followed. By induction on
+/// the depth of calls that is right, if each such function is proved in turn.
+static FunctionResult decide(func::FuncOp before, func::FuncOp after,
+                             const ValidationOptions &options, Purse &purse,
+                             Audience audience, ArrayRef<Stage> stages) {
+  Names recursive;
+  FunctionResult result =
+      decideOne(before, after, options, purse, audience, stages, recursive);
+  auto relies = [&] {
+    return result.verdict == Verdict::Proved ||
+           result.verdict == Verdict::Bounded;
+  };
+  for (size_t next = 0; next < recursive.size() && relies() && !result.vacuous;
+       ++next) {
+    std::string name = recursive[next];
+    auto find = [&](Operation *from) {
+      return SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+          from, StringAttr::get(from->getContext(), name));
+    };
+    func::FuncOp first = find(before), second = find(after);
+    if (first == before || !first || !second)
+      continue;
+    FunctionResult own = findMismatch(first, second)
+                             ? FunctionResult()
+                             : decideOne(first, second, options, purse,
+                                         Audience::Triage, stages, recursive);
+    for (const std::string &assumption : own.assumes)
+      if (!llvm::is_contained(result.assumes, assumption))
+        result.assumes.push_back(assumption);
+    result.audit += own.audit;
+    result.work += own.work;
+    if (own.verdict == Verdict::Proved)
+      continue;
+    result.verdict = Verdict::Unknown;
+    result.crashed = own.crashed;
+    result.reason =
+        "could not show that @" + name + ", which calls itself, stays the same";
+    result.notes = {{second.getLoc(), "`after` defines it here"}};
+    result.assumes.clear();
   }
   return result;
 }

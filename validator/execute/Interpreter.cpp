@@ -22,11 +22,11 @@ static Input inputOf(const Array &array) {
 
 /// The contents that the declaration of a global gives it, or else zeros.
 static Input initialValueOf(const Symbol &symbol, func::FuncOp function) {
-  const std::optional<GlobalId> &global = symbol.source.global;
+  const std::optional<std::string> &global = symbol.source.global;
   Attribute initial;
   function->getParentOp()->walk([&](Operation *op) {
     auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
-    if (name && GlobalId::declaredAs(name) == global)
+    if (name && name.str() == global)
       for (NamedAttribute attribute : op->getAttrDictionary())
         if (isa<ElementsAttr>(attribute.getValue()) &&
             attribute.getName().strref().ends_with("value"))
@@ -35,7 +35,7 @@ static Input initialValueOf(const Symbol &symbol, func::FuncOp function) {
   Input zeros;
   for (Term size : symbol.value.shape)
     zeros.shape.push_back(size.value());
-  if (!initial && global && global->isDeclared())
+  if (!initial && global)
     return zeros;
   std::optional<Array> array = initial ? Array::of(initial) : std::nullopt;
   if (!array)

@@ -69,7 +69,11 @@ Normalizer Obligations::makeNormalizer() {
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
     options.symbols.push_back(
-        sizes.equalTo[number] != number ? options.symbols[sizes.equalTo[number]]
+        symbol.kind == Symbol::Mode
+            ? context.boolean(attempt.takesShortcuts ||
+                              !pair.workspace.isShortcutMode(symbol))
+        : sizes.equalTo[number] != number
+            ? options.symbols[sizes.equalTo[number]]
         : sort.isIndex()
             ? context.rangedLeaf(Op::Symbol, sort, number, sizes.ranges[number])
             : context.intern(Op::Symbol, sort, {}, number));
@@ -352,8 +356,9 @@ ProofOutcome Obligations::show() {
   bool hasIndices = false;
   for (const Symbol &symbol : pair.workspace.symbols) {
     Wide largest = attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1;
-    sizes.addSymbol(symbol.kind == Symbol::Size
-                        ? Interval{0, largest}
+    sizes.addSymbol(symbol.kind == Symbol::Size ? Interval{0, largest}
+                    : symbol.kind == Symbol::Setting
+                        ? Interval{-maxAddress, maxAddress}
                         : Interval::of(Sort::integer(64)));
     hasIndices |= symbol.value.data.sort().isIndex();
   }

@@ -18,6 +18,7 @@ struct Attempt {
   Work work = 0;
   /// For the solver's part in the audit.
   Work auditWork = 0;
+  bool takesShortcuts = true;
 };
 
 /// Where to look for a counterexample.

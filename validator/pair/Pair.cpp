@@ -2,6 +2,7 @@
 
 #include "semantics/ops/AllOps.h"
 #include "validator/pair/Elided.h"
+#include "validator/pair/Signature.h"
 
 #include <map>
 
@@ -9,16 +10,14 @@ using namespace mlir;
 
 namespace tosatv {
 
-/// Gives `program` each global of `other` that it leaves as it was.
-static void addUnchangedGlobals(Workspace &workspace, Program &program,
-                                const Program &other) {
+/// Gives `program` each global and log of `other` that it leaves as it was.
+static void addUnchanged(Program &program, const Program &other) {
   for (const Output &output : other.outputs)
-    if (output.global && llvm::none_of(program.outputs, [&](const Output &own) {
-          return own.global == output.global;
-        })) {
-      Output &unchanged = program.outputs.emplace_back(output);
-      unchanged.value = workspace.globals.at(*output.global);
-    }
+    if (output.unchanged &&
+        llvm::none_of(program.outputs, [&](const Output &own) {
+          return own.name == output.name;
+        }))
+      program.outputs.emplace_back(output).value = *output.unchanged;
 }
 
 /// The caller chooses strides, so `after` must not know more of them.
@@ -33,7 +32,7 @@ static void requireSameLayouts(func::FuncOp before, func::FuncOp after) {
     return strides;
   };
   for (auto [type, argument] :
-       llvm::zip_equal(before.getArgumentTypes(), after.getArguments())) {
+       llvm::zip(before.getArgumentTypes(), after.getArguments())) {
     auto from = dyn_cast<MemRefType>(type),
          to = dyn_cast<MemRefType>(argument.getType());
     if (!isa<BaseMemRefType>(type) || !to ||
@@ -55,8 +54,7 @@ static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
   int64_t count = llvm::count_if(types, llvm::IsaPred<BaseMemRefType>);
   if (count > 1)
     workspace.assumptions.insert("the memref arguments do not overlap");
-  if (count > 0 && llvm::any_of(llvm::make_first_range(workspace.globals),
-                                std::mem_fn(&GlobalId::isDeclared)))
+  if (count > 0 && !workspace.globals.empty())
     workspace.assumptions.insert("no memref argument overlaps a global");
   if (llvm::any_of(types, [](Type type) {
         auto memref = dyn_cast<MemRefType>(type);
@@ -90,6 +88,8 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : workspace(allOps(), reading) {
   workspace.isCompared = true;
+  workspace.after = second;
+  workspace.outResults = findOutResults(first, second);
   workspace.unsharedConstants = findUnsharedConstants(first, second);
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);
   SmallVector<bool> observed;
@@ -100,8 +100,15 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
     return;
   requireSameLayouts(first, second);
   assumeAboutMemRefs(workspace, first);
-  std::map<GlobalId, Tensor> visible = workspace.globals;
+  std::map<std::string, Tensor> visible = workspace.globals;
   workspace.reading = readingOfAfter.value_or(reading);
+  // The caller of `after` gives it a blank buffer of each result's sizes.
+  for (unsigned number : workspace.outResults) {
+    const Tensor &result = before.outputs[number].value;
+    arguments.push_back(
+        {splat(workspace.context.poison(result.element()), result.rank()),
+         result.shape});
+  }
   after = translate(workspace, second, Side::After, arguments, observed);
   if (!after.isComplete)
     return;
@@ -121,18 +128,17 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
 
   // A global that only `after` declares is scratch space.
   llvm::erase_if(after.outputs, [&](const Output &output) {
-    if (!output.global || !output.global->isDeclared() ||
-        visible.contains(*output.global))
+    if (!output.global || visible.contains(*output.global))
       return false;
     if (SymbolTable::lookupNearestSymbolFrom(
-            first, StringAttr::get(first.getContext(), output.global->symbol)))
+            first, StringAttr::get(first.getContext(), *output.global)))
       throw Unsupported("a write to " + output.name +
                             ", which was not a variable, is not supported",
                         second.getLoc());
     return true;
   });
-  addUnchangedGlobals(workspace, before, after);
-  addUnchangedGlobals(workspace, after, before);
+  addUnchanged(before, after);
+  addUnchanged(after, before);
   for (Program *program : {&before, &after})
     std::sort(program->outputs.begin() + first.getNumResults(),
               program->outputs.end(),
@@ -145,6 +151,20 @@ SmallVector<size_t> Pair::choicesOf(Side side) const {
   for (auto [number, symbol] : llvm::enumerate(workspace.symbols))
     if (symbol.kind == Symbol::Choice && symbol.side == side)
       numbers.push_back(number);
+  return numbers;
+}
+
+SmallVector<size_t> Pair::usedSettings() const {
+  Terms roots = before.roots();
+  roots.append(after.roots());
+  for (const Output &output :
+       llvm::concat<const Output>(before.outputs, after.outputs))
+    roots.append(output.value.shape);
+  SmallVector<size_t> numbers;
+  for (Term term : postOrder(roots))
+    if (term.is(Op::Symbol) &&
+        workspace.symbols[term.payload()].kind == Symbol::Setting)
+      numbers.push_back(term.payload());
   return numbers;
 }
 

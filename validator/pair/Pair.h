@@ -13,6 +13,8 @@ struct Pair {
 
   /// The numbers of the choice symbols of one side.
   SmallVector<size_t> choicesOf(Side side) const;
+  /// The numbers of the settings that either side depends on.
+  SmallVector<size_t> usedSettings() const;
   /// As in "conv-bias=first for tosa.conv2d".
   std::string describeChoice(size_t symbol, bool value) const;
 

@@ -124,13 +124,34 @@ findMismatch(StringRef what, ArrayRef<Type> before, ArrayRef<Type> after) {
   return reason.empty() ? std::nullopt : std::optional(reason);
 }
 
+SmallVector<unsigned> findOutResults(FunctionOpInterface before,
+                                     FunctionOpInterface after) {
+  if (after.getNumArguments() <= before.getNumArguments())
+    return {};
+  ArrayRef<Type> added =
+      after.getArgumentTypes().drop_front(before.getNumArguments());
+  SmallVector<unsigned> moved;
+  for (auto [number, type] : llvm::enumerate(before.getResultTypes()))
+    if (isa<TensorType, BaseMemRefType>(type))
+      moved.push_back(number);
+  bool fits = moved.size() == added.size() &&
+              before.getNumResults() == after.getNumResults() + moved.size() &&
+              llvm::all_of(added, llvm::IsaPred<BaseMemRefType>);
+  return fits ? moved : SmallVector<unsigned>();
+}
+
 std::optional<std::string> findMismatch(FunctionOpInterface before,
                                         FunctionOpInterface after) {
+  SmallVector<unsigned> moved = findOutResults(before, after);
+  ArrayRef<Type> arguments = after.getArgumentTypes();
+  SmallVector<Type> results(after.getResultTypes());
+  for (auto [place, type] :
+       llvm::zip_equal(moved, arguments.take_back(moved.size())))
+    results.insert(results.begin() + place, type);
   std::optional<std::string> reason = findMismatch(
-      "argument", before.getArgumentTypes(), after.getArgumentTypes());
+      "argument", before.getArgumentTypes(), arguments.drop_back(moved.size()));
   return reason ? reason
-                : findMismatch("result", before.getResultTypes(),
-                               after.getResultTypes());
+                : findMismatch("result", before.getResultTypes(), results);
 }
 
 //===----------------------------------------------------------------------===//
@@ -155,7 +176,8 @@ static bool isClaim(NamedAttribute attribute) {
   return reachesLLVM(name) ||
          (name.starts_with("llvm.") && name != "llvm.emit_c_interface") ||
          (name.starts_with("bufferization.") &&
-          name != "bufferization.access" && !forbidsWrites(attribute));
+          name != "bufferization.access" && name != "bufferization.result" &&
+          !forbidsWrites(attribute));
 }
 
 /// Whether dropping the attribute changes what a caller must do.
@@ -196,11 +218,12 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
   };
   compare(before ? before->getAttrDictionary() : nullptr,
           after->getAttrDictionary(), nullptr, "");
-  bool hasArguments =
-           before && before.getNumArguments() == after.getNumArguments(),
+  size_t numKept = after.getNumArguments() -
+                   (before ? findOutResults(before, after).size() : 0);
+  bool hasArguments = before && before.getNumArguments() == numKept,
        hasResults = before && before.getNumResults() == after.getNumResults();
   for (auto [i, type] : llvm::enumerate(after.getArgumentTypes()))
-    compare(hasArguments ? before.getArgAttrDict(i) : nullptr,
+    compare(hasArguments && i < numKept ? before.getArgAttrDict(i) : nullptr,
             after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ");
   for (auto [i, type] : llvm::enumerate(after.getResultTypes()))
     compare(hasResults ? before.getResultAttrDict(i) : nullptr,

@@ -10,6 +10,10 @@ namespace tosatv {
 /// Whether code outside of its file can name `symbol`.
 bool isExported(mlir::Operation *symbol);
 
+/// The results of `before` that `after` leaves in trailing memref arguments.
+llvm::SmallVector<unsigned> findOutResults(mlir::FunctionOpInterface before,
+                                           mlir::FunctionOpInterface after);
+
 /// Why the types of `after` are not those that a caller of `before` expects.
 std::optional<std::string> findMismatch(mlir::FunctionOpInterface before,
                                         mlir::FunctionOpInterface after);

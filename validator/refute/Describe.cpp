@@ -101,6 +101,10 @@ static void describeValues(const Pair &pair, const Difference &difference,
       describeElement(before.elementType, difference.index, difference.before);
   example.after =
       describeElement(after.elementType, difference.index, difference.after);
+  if (before.isLabelled) {
+    example.before->value = pair.workspace.labels[difference.before.bits];
+    example.after->value = pair.workspace.labels[difference.after.bits];
+  }
   std::string where =
       before.name +
       (difference.index.empty() ? "" : " at " + formatIndex(difference.index));
@@ -151,14 +155,35 @@ void traceRefutation(const Pair &pair, const Witness &witness,
   }
 }
 
+/// Names a buffer, and the ops that may have made its use undefined.
+static void describeHistory(const History &history, FunctionResult &result) {
+  constexpr size_t maxEvents = 3;
+  auto nameOf = [](Operation *op) {
+    return "'" + op->getName().getStringRef().str() + "'";
+  };
+  std::vector<std::string> events;
+  if (history.name.empty())
+    result.notes.emplace_back(history.origin->getLoc(),
+                              "the buffer comes from here");
+  for (auto [op, verb] : history.events.getArrayRef().take_front(maxEvents)) {
+    events.push_back(nameOf(op) + " " + verb.str());
+    result.notes.emplace_back(op->getLoc(), "this op " + verb.str() + " it");
+  }
+  if (!events.empty())
+    result.reason += fmt::format(
+        "; {} the buffer of {}", fmt::join(events, " or "),
+        history.name.empty() ? nameOf(history.origin) : history.name);
+}
+
 void describeRefutation(const Pair &pair, const Witness &witness,
                         FunctionResult &result) {
   const Difference &difference = witness.difference;
   Counterexample example;
   example.kind = difference.kind;
+  SmallVector<size_t> settings = pair.usedSettings();
   for (auto [number, symbol, input] :
        llvm::enumerate(pair.workspace.symbols, witness.inputs)) {
-    if (symbol.kind == Symbol::Data)
+    if (symbol.kind == Symbol::Data || llvm::is_contained(settings, number))
       example.inputs.push_back(describeInput(symbol, input));
     if (symbol.kind == Symbol::Choice && !input.fill.flags)
       example.choices.push_back(
@@ -174,6 +199,8 @@ void describeRefutation(const Pair &pair, const Witness &witness,
         fmt::format("`after` is undefined at '{}': {}",
                     rule.op->getName().getStringRef().str(), rule.text);
     result.notes.emplace_back(rule.op->getLoc(), rule.text);
+    if (rule.history)
+      describeHistory(*rule.history, result);
   } else if (example.output = pair.before.outputs[difference.output].name;
              difference.kind == Mismatch::Shape) {
     std::shared_ptr<Replay> replay = replayOf(pair, witness);

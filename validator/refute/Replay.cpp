@@ -6,9 +6,63 @@
 
 namespace tosatv {
 
+/// Whether each stride steps over all that the smaller ones reach.
+static bool
+areApart(SmallVector<std::pair<uint64_t, uint64_t>> stridesAndSizes) {
+  llvm::sort(stridesAndSizes);
+  uint64_t reach = 0;
+  for (auto [stride, size] : stridesAndSizes) {
+    if (size > 1 && stride <= reach)
+      return false;
+    reach = llvm::SaturatingMultiplyAdd(stride, std::max<uint64_t>(size, 1) - 1,
+                                        reach);
+  }
+  return reach < maxAddress;
+}
+
+/// Keeps strides that a caller could give, and turns any others into rows with
+/// a little padding.
+static bool fitLayout(const GivenLayout &given, Inputs &inputs) {
+  constexpr uint64_t largest = uint64_t(1) << 31;
+  auto valueOf = [&](Term term) -> uint64_t {
+    return term.isConst() ? llvm::AbsoluteValue(term.value())
+                          : inputs[term.payload()].fill.bits;
+  };
+  auto set = [&](Term term, uint64_t value) {
+    if (!term.isConst())
+      inputs[term.payload()] = Input::scalar(value);
+  };
+  auto fits = [&] {
+    SmallVector<std::pair<uint64_t, uint64_t>> steps;
+    for (auto [stride, size] :
+         llvm::zip_equal(given.layout.strides, given.shape)) {
+      if (!stride.isConst() &&
+          (valueOf(stride) == 0 || valueOf(stride) > largest))
+        return false;
+      steps.emplace_back(valueOf(stride), valueOf(size));
+    }
+    return areApart(steps);
+  };
+  if (valueOf(given.layout.offset) > largest)
+    set(given.layout.offset, valueOf(given.layout.offset) % 3);
+  if (fits())
+    return true;
+  uint64_t extent = 1;
+  for (bool isFixed : {true, false})
+    for (auto [stride, size] :
+         llvm::reverse(llvm::zip_equal(given.layout.strides, given.shape)))
+      if (stride.isConst() == isFixed) {
+        set(stride, extent + (valueOf(stride) % 4 == 2));
+        extent = std::max(extent, valueOf(stride) * valueOf(size));
+      }
+  return fits();
+}
+
 bool fitShapes(const Workspace &workspace, Inputs &inputs) {
   constexpr uint64_t limit = uint64_t(1) << 62;
   for (auto [symbol, input] : llvm::zip_equal(workspace.symbols, inputs)) {
+    if (symbol.kind == Symbol::Mode)
+      input = Input::scalar(0);
     input.shape.clear();
     for (Term size : symbol.value.shape) {
       uint64_t value =
@@ -20,7 +74,9 @@ bool fitShapes(const Workspace &workspace, Inputs &inputs) {
     if (countOf(input.shape) >= limit)
       return false;
   }
-  return true;
+  return llvm::all_of(workspace.givenLayouts, [&](const GivenLayout &given) {
+    return fitLayout(given, inputs);
+  });
 }
 
 Replay::Replay(const Pair &pair, Inputs values, uint64_t budget)

@@ -18,7 +18,8 @@ struct Difference {
   Datum before, after;
 };
 
-/// Sets each tensor's shape from the size symbols. Fails if one is too large.
+/// Sets each tensor's shape from the size symbols, and gives each memref a
+/// layout that fits it. Fails if one is too large.
 bool fitShapes(const Workspace &workspace, Inputs &inputs);
 
 /// One input, with `after` run once and `before` under any number of choices.

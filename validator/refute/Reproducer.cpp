@@ -163,8 +163,9 @@ Driver::Driver(func::FuncOp callee, const Reproducer &reproducer) {
   if (difference.kind == Mismatch::Undefined) {
     say(side + " returned\\n");
   } else if (difference.output >= outputs.size()) {
-    throw UserError("the difference is in a global, or in which buffers are "
-                    "shared or freed");
+    throw UserError(
+        "the difference is in a global, in a call, or in which buffers are "
+        "shared or freed");
   } else if (const Shown &output = outputs[difference.output];
              difference.kind == Mismatch::Shape) {
     say(fmt::format("{}: {}\\n", side, output.name));
@@ -184,8 +185,7 @@ static void addSide(ModuleOp merged, OwningOpRef<ModuleOp> module,
   SymbolTable table(*module);
   Driver driver(table.lookup<func::FuncOp>(side), reproducer);
   for (auto global : module->getOps<memref::GlobalOp>())
-    if (auto found =
-            reproducer.globals.find(GlobalId::declaredAs(global.getName()));
+    if (auto found = reproducer.globals.find(global.getName().str());
         found != reproducer.globals.end())
       global.setInitialValueAttr(found->second.attribute());
   succeedOrThrow(merged, [&] {
@@ -275,6 +275,11 @@ void writeReproducer(StringRef folder, const Pair &pair, const Witness &witness,
       throw UserError("the program has elided constants");
     if (!reproducer.after)
       throw UserError("`after` was not translated");
+    if (!pair.workspace.outResults.empty())
+      throw UserError("`after` takes its results as arguments");
+    if (SmallVector<size_t> settings = pair.usedSettings(); !settings.empty())
+      throw UserError("it cannot choose " +
+                      pair.workspace.symbols[settings[0]].name);
     for (auto [symbol, input] :
          llvm::zip_equal(pair.workspace.symbols, witness.inputs)) {
       if (symbol.kind == Symbol::Choice && !input.fill.flags)

@@ -17,7 +17,7 @@ struct Reproducer {
   Lowering afterLowering = Lowering::Ours;
   Arrays arguments;
   /// The contents of the globals at the start.
-  std::map<GlobalId, Array> globals;
+  std::map<std::string, Array> globals;
   /// Where the two differ. An element is only shown for a value or poison.
   Difference difference;
 };

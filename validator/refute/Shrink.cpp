@@ -160,9 +160,9 @@ Witness Shrinker::run() {
                            : value & sort.mask());
     return values;
   };
-  SmallVector<size_t> hard;
+  SmallVector<size_t> hard, settings = pair.usedSettings();
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
-    if (symbol.kind == Symbol::Data &&
+    if ((symbol.kind == Symbol::Data || llvm::is_contained(settings, number)) &&
         llvm::none_of(simpleValuesOf(number), [&](uint64_t value) {
           return acceptOne(number, Input::scalar(value));
         }))

@@ -12,9 +12,9 @@ using namespace mlir;
 
 namespace tosatv {
 
-bool Memory::keepsInitializer(const GlobalId &id, Attribute initializer) {
+bool Memory::keepsInitializer(StringRef symbol, Attribute initializer) {
   Attribute first =
-      b.workspace.initializers.try_emplace(id, initializer).first->second;
+      b.workspace.initializers.try_emplace(symbol, initializer).first->second;
   auto x = dyn_cast_or_null<ElementsAttr>(first),
        y = dyn_cast_or_null<ElementsAttr>(initializer);
   return !x || x == y ||
@@ -30,40 +30,40 @@ void Memory::requireSameInitializers(ArrayRef<Term> roots) {
       continue;
     b.at(known.reinitializer);
     b.requireSufficient(b.boolean(false),
-                        known.id.describe() + " must keep its initial value");
+                        "@" + known.symbol + " must keep its initial value");
   }
 }
 
-void Memory::declareGlobal(const GlobalId &id, ShapedType type,
+void Memory::declareGlobal(StringRef symbol, ShapedType type,
                            Attribute initializer, Operation *op) {
   std::optional<Sort> element = sortOf(type.getElementType());
   if (!element || !type.hasStaticShape())
     return;
-  std::string name = id.describe();
-  Tensor &input = b.workspace.globals[id];
+  std::string name = ("@" + symbol).str();
+  Tensor &input = b.workspace.globals[symbol.str()];
   // No caller sets a global that `after` adds, so it must not refute.
-  if (!input.data && b.side == Side::After && id.isDeclared())
+  if (!input.data && b.side == Side::After)
     input = {b.opaque(name, element->tensor(type.getRank()), {}),
              b.indices(type.getShape())};
   if (!input.data)
     input = b.workspace.addInput(name, type.getElementType(), *element,
-                                 type.getShape(), {.global = id});
+                                 type.getShape(), {.global = symbol.str()});
   if (input.element() != *element || input.shape != b.indices(type.getShape()))
     throw Unsupported("a change to the type of " + name + " is not supported",
                       op->getLoc());
   auto declaration = dyn_cast<memref::GlobalOp>(op);
   Object memref = allocate(input, Buffer::Global, type, name);
   align(memref, declaration ? declaration.getAlignment() : std::nullopt);
-  globals.push_back({id, memref, input.data, type.getElementType(),
-                     keepsInitializer(id, initializer) ? nullptr : op});
+  globals.push_back({symbol.str(), memref, input.data, type.getElementType(),
+                     keepsInitializer(symbol, initializer) ? nullptr : op});
 }
 
 void Memory::declareGlobals(func::FuncOp function) {
   // In the order of their names, which is how an external call sees them.
-  std::map<GlobalId, std::tuple<Type, Attribute, Operation *>> found;
+  std::map<StringRef, std::tuple<Type, Attribute, Operation *>> found;
   auto declare = [&](Operation *op) {
     auto add = [&](StringRef name, Type type, Attribute initializer) {
-      found.try_emplace(GlobalId::declaredAs(name), type, initializer, op);
+      found.try_emplace(name, type, initializer, op);
     };
     if (auto variable = dyn_cast<tosa::VariableOp>(op))
       add(variable.getSymName(), tosa::getVariableType(variable),
@@ -79,23 +79,14 @@ void Memory::declareGlobals(func::FuncOp function) {
     declare(&op);
   for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
     declare(variable);
-  function->getParentOp()->walk([&](Operation *op) {
-    if (auto callee = dyn_cast<func::FuncOp>(op);
-        (callee && callee.isExternal()) ||
-        op->getName().getStringRef() == "vector.print")
-      found.try_emplace(
-          GlobalId::externalState(),
-          RankedTensorType::get({}, IntegerType::get(op->getContext(), 64)),
-          nullptr, op);
-  });
-  for (const auto &[id, declaration] : found)
+  for (const auto &[symbol, declaration] : found)
     if (auto [type, initializer, op] = declaration; isa<ShapedType>(type))
-      declareGlobal(id, cast<ShapedType>(type), initializer, op);
+      declareGlobal(symbol, cast<ShapedType>(type), initializer, op);
 }
 
-std::optional<Object> Memory::global(const GlobalId &id) const {
+std::optional<Object> Memory::global(StringRef symbol) const {
   for (const Global &known : globals)
-    if (known.id == id)
+    if (known.symbol == symbol)
       return known.memref;
   return std::nullopt;
 }
@@ -104,8 +95,8 @@ std::vector<Output> Memory::changedGlobals() {
   std::vector<Output> outputs;
   for (const Global &known : globals)
     if (Tensor now = contentsOf(known.memref); now.data != known.initial)
-      outputs.push_back(
-          {known.id.describe(), now, Value(), known.elementType, known.id});
+      outputs.push_back({"@" + known.symbol, now, Value(), known.elementType,
+                         Tensor{known.initial, now.shape}, known.symbol});
   return outputs;
 }
 

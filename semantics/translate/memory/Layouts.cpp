@@ -1,7 +1,5 @@
-// Where elements lie: strides, offsets and alignment. No value depends on them,
-// but casts, collapses and aligned accesses make claims about them. A stride
-// that a type leaves dynamic is an unknown, which the two sides share for an
-// argument, so that what `before` claims of it is known in `after`.
+// Where the elements of a buffer lie: strides, offsets and alignment. What the
+// type of an argument leaves open, the caller chooses for both sides.
 
 #include "semantics/translate/Translator.h"
 
@@ -9,10 +7,28 @@ using namespace mlir;
 
 namespace tosatv {
 
-/// Whether a layout puts two elements at one address, if that can be told.
-static std::optional<bool> overlaps(MemRefType type) {
+/// Whether each dimension can be read back from the results, as in a tiling.
+static bool showsEachDimension(AffineMap map) {
+  ArrayRef<AffineExpr> results = map.getResults();
+  std::function<bool(AffineExpr)> isShown = [&](AffineExpr whole) {
+    bool isSplit = false;
+    map.walkExprs([&](AffineExpr expr) {
+      auto part = dyn_cast<AffineBinaryOpExpr>(expr);
+      isSplit =
+          isSplit || (part && part.getKind() == AffineExprKind::FloorDiv &&
+                      part.getLHS() == whole && isShown(part) &&
+                      isShown(whole % part.getRHS()));
+    });
+    return isSplit || llvm::is_contained(results, whole);
+  };
+  return llvm::all_of(llvm::seq(map.getNumDims()), [&](unsigned d) {
+    return isShown(getAffineDimExpr(d, map.getContext()));
+  });
+}
+
+std::optional<bool> Memory::overlaps(MemRefType type) {
   AffineMap map = type.getLayout().getAffineMap();
-  if (type.getLayout().isIdentity() || map.isPermutation())
+  if (type.getLayout().isIdentity() || showsEachDimension(map))
     return false;
   SmallVector<int64_t> strides;
   int64_t offset = 0;
@@ -66,94 +82,94 @@ static std::optional<bool> overlaps(MemRefType type) {
   return false;
 }
 
-static uint64_t bytesOf(Sort element) {
-  return llvm::PowerOf2Ceil(llvm::divideCeil(element.width, 8));
-}
-
-void Memory::layOut(Buffer &buffer, Type type) {
-  const Shape &shape = buffer.contents.shape;
-  buffer.alignment = std::max(bytesOf(buffer.contents.element()),
-                              b.workspace.alignments.lookup(buffer.name));
-  buffer.offset = b.index(0);
-  for (size_t d = 0; d < shape.size(); ++d)
-    buffer.strides.push_back(
-        product(b.context, ArrayRef(shape).drop_front(d + 1)));
+Layout Memory::layoutOf(Type type, Indices shape,
+                        function_ref<Term(std::optional<size_t>)> dynamic) {
+  Layout layout = Layout::rowMajor(b.context, shape);
   auto ranked = dyn_cast_or_null<MemRefType>(type);
   if (!isa_and_nonnull<BaseMemRefType>(type) ||
       (ranked && ranked.getLayout().isIdentity()))
-    return;
-
-  // The strides of an argument or a tensor are not the function's to choose.
-  bool isGiven = buffer.kind != Buffer::Heap && buffer.kind != Buffer::Stack;
-  if (ranked && overlaps(ranked).value_or(!isGiven))
-    b.unsupported("a layout that may put two elements at one address");
-
+    return layout;
   SmallVector<int64_t> strides;
   int64_t offset = 0;
   if (!ranked || failed(ranked.getStridesAndOffset(strides, offset))) {
     strides.assign(shape.size(), ShapedType::kDynamic);
     offset = ShapedType::kDynamic;
   }
-  std::string name = buffer.name.empty() ? b.freshName() : buffer.name;
-  Terms iteration = buffer.name.empty() ? b.iteration : Terms();
-  auto valueOf = [&](int64_t known, const Twine &what, Term usual) {
-    return ShapedType::isStatic(known)
-               ? b.index(known)
-               : b.unknown(what + " of " + name, usual, iteration);
+  layout.offset =
+      ShapedType::isStatic(offset) ? b.index(offset) : dynamic(std::nullopt);
+  for (auto [d, stride] : llvm::enumerate(strides))
+    layout.strides[d] =
+        ShapedType::isStatic(stride) ? b.index(stride) : dynamic(d);
+  return layout;
+}
+
+static Term partOf(const Layout &layout, std::optional<size_t> dimension) {
+  return dimension ? layout.strides[*dimension] : layout.offset;
+}
+
+void Memory::adoptLayout(Object &memref, MemRefType type) {
+  memref.layout = layoutOf(type, memref.shape, [&](std::optional<size_t> d) {
+    return partOf(memref.layout, d);
+  });
+}
+
+void Memory::layOut(Buffer &buffer, Type type) {
+  buffer.alignment = std::max<uint64_t>(
+      bytesOf(buffer.element()), b.workspace.alignments.lookup(buffer.name));
+  auto ranked = dyn_cast_or_null<MemRefType>(type);
+  // The strides of an argument or a tensor are not the function's to choose.
+  bool isOwn = buffer.kind == Buffer::Heap || buffer.kind == Buffer::Stack;
+  if (ranked && overlaps(ranked).value_or(isOwn))
+    b.unsupported("a layout that may put two elements at one address");
+  buffer.isStrided = !ranked || ranked.isStrided();
+
+  bool isArgument =
+           buffer.kind == Buffer::Caller || buffer.kind == Buffer::Lent,
+       isChosen = false;
+  auto isGiven = [](Term size) {
+    return size.isConst() || size.is(Op::Symbol);
   };
-  buffer.offset = valueOf(offset, "the offset", buffer.offset);
-  for (auto [d, stride] : llvm::enumerate(buffer.strides))
-    stride = valueOf(strides[d], "stride " + Twine(d), stride);
-}
-
-static Term distanceOf(const Buffer &buffer, Indices element) {
-  Term distance = like(buffer.offset, 0);
-  for (auto [i, stride] : llvm::zip_equal(element, buffer.strides))
-    if (!i.isValue(0))
-      distance = distance + i * stride;
-  return distance;
-}
-
-Term Memory::positionOf(const Object &memref, Indices index) {
-  Term position;
-  for (const Target &target : *memref.view) {
-    const Buffer &buffer = buffers[target.buffer];
-    Term here = buffer.offset + distanceOf(buffer, target.toBuffer(index));
-    position = position ? select(target.when, here, position) : here;
-  }
-  return position;
-}
-
-Terms Memory::stridesOf(const Object &memref) {
-  Terms origin(memref.rank(), b.index(0)), strides = origin;
-  for (const Target &target : *memref.view)
-    for (auto [d, stride] : llvm::enumerate(strides)) {
-      Terms next = origin;
-      next[d] = b.index(1);
-      // Stepping first leaves out the unknown strides of the other dimensions.
-      Terms step = target.toBuffer(next);
-      for (auto [to, from] : llvm::zip_equal(step, target.toBuffer(origin)))
-        to = to == from ? b.index(0) : to - from;
-      stride =
-          select(target.when, distanceOf(buffers[target.buffer], step), stride);
+  std::string owner = buffer.name.empty() ? b.freshName() : buffer.name;
+  Layout usual = Layout::rowMajor(b.context, buffer.shape());
+  buffer.layout = layoutOf(type, buffer.shape(), [&](std::optional<size_t> d) {
+    std::string part = d ? "stride " + std::to_string(*d) : "the offset";
+    if (!buffer.isStrided) {
+      llvm::raw_string_ostream(part) << " of " << ranked.getLayout();
+      return b.unknown(part, partOf(usual, d), buffer.shape());
     }
-  return strides;
+    if (b.side == Side::After && buffer.kind == Buffer::Caller)
+      return partOf(b.workspace.layouts.at(buffer.name), d);
+    if (!isArgument || !b.workspace.isCompared ||
+        !llvm::all_of(buffer.shape(), isGiven))
+      return b.unknown(part + " of " + owner, partOf(usual, d),
+                       buffer.name.empty() ? b.iteration : Terms());
+    isChosen = true;
+    return b.workspace.setting(part + " of " + owner,
+                               IndexType::get(type.getContext()),
+                               Sort::index());
+  });
+  buffer.ownOffset = buffer.layout.offset;
+  if (isChosen)
+    b.workspace.givenLayouts.push_back({buffer.shape(), buffer.layout});
+  if (buffer.kind == Buffer::Caller)
+    b.workspace.layouts.try_emplace(buffer.name, buffer.layout);
 }
 
 void Memory::align(const Object &whole, std::optional<uint64_t> bytes) {
   Buffer &buffer = bufferOf(whole);
-  if (bytes && buffer.offset.isValue(0))
+  if (bytes && buffer.layout.offset.isValue(0))
     buffer.alignment = std::max(buffer.alignment, *bytes);
 }
 
 void Memory::requireAligned(const Object &memref, Indices index,
                             uint64_t bytes) {
-  for (const Target &target : *memref.view) {
+  for (const Target &target : memref.targets()) {
     Buffer &buffer = buffers[target.buffer];
-    uint64_t size = bytesOf(buffer.contents.element());
+    uint64_t size = bytesOf(buffer.element());
     if (bytes <= size)
       continue;
-    Term isMultiple = eq(distanceOf(buffer, target.toBuffer(index)) %
+    Layout fromStart{b.index(0), buffer.layout.strides};
+    Term isMultiple = eq(fromStart.addressOf(target.toBuffer(index)) %
                              static_cast<int64_t>(bytes / size),
                          0);
     // What each run of `before` claims of an argument narrows the inputs.

@@ -1,303 +1,321 @@
+// Allocations, views, loads and stores.
+
 #include "semantics/translate/memory/Memory.h"
 
 #include "semantics/translate/Translator.h"
-
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 using namespace mlir;
 
 namespace tosatv {
 
-Object Memory::allocate(const Tensor &contents, Buffer::Kind kind, Type type,
-                        StringRef name) {
-  Object memref(contents.shape);
-  memref.view =
-      std::make_shared<View>(View{{b.boolean(true),
-                                   static_cast<unsigned>(buffers.size()),
-                                   {},
-                                   b.boolean(false)}});
-  Buffer &buffer = buffers.emplace_back();
-  buffer.kind = kind;
-  buffer.name = name;
-  buffer.contents = contents;
-  buffer.alive = b.boolean(true);
-  layOut(buffer, type);
-  if (kind == Buffer::Global || kind == Buffer::Caller)
-    escape(buffers.size() - 1);
+using Accesses = Buffer::Accesses;
+
+Object Memory::whole(size_t number) {
+  const Buffer &buffer = buffers[number];
+  Object memref(buffer.shape());
+  memref.layout = buffer.layout;
+  memref.setTargets({{.when = b.boolean(true),
+                      .buffer = static_cast<unsigned>(number),
+                      .element = buffer.element(),
+                      .base = b.index(0),
+                      .isPoison = b.boolean(false)}});
   return memref;
 }
 
-Object Memory::view(const Object &source, Shape shape, const IndexMap &window) {
+Object Memory::allocate(const Tensor &contents, Buffer::Kind kind, Type type,
+                        StringRef name) {
+  unsigned number = buffers.size();
+  Buffer &buffer = buffers.emplace_back();
+  buffer.kind = kind;
+  buffer.name = name;
+  buffer.allocation = number;
+  buffer.contents = contents;
+  buffer.alive = b.boolean(true);
+  buffer.isFreeable = b.boolean(kind == Buffer::Heap || kind == Buffer::Caller);
+  buffer.frees = std::make_shared<History>(History{name.str(), b.op(), {}});
+  layOut(buffer, type);
+  if (llvm::is_contained({Buffer::Global, Buffer::Caller, Buffer::Foreign},
+                         kind))
+    escape(number);
+  return whole(number);
+}
+
+unsigned Memory::hide(Term state) {
+  return allocate({state, {}}, Buffer::Hidden).targets()[0].buffer;
+}
+
+std::pair<Term, Terms> searchSource(Builder &b, Indices shape,
+                                    function_ref<Terms(Indices)> toSource,
+                                    Indices element) {
+  Term last = b.fold(shape, b.index(-1), [&](Term found, Indices i) {
+    return select(allEqual(b.context, toSource(i), element),
+                  flatten(b.context, i, shape), found);
+  });
+  return {last >= 0, unflatten(last, shape)};
+}
+
+/// The window of a view of `shape` that looks at `outer` through `inner`.
+static IndexMap compose(Builder &b, const IndexMap &outer,
+                        const IndexMap &inner, const Shape &shape) {
+  IndexMap both = outer;
+  both.toSource = [=](Indices i) { return outer.toSource(inner.toSource(i)); };
+  both.fromSource = [=, &b, toSource = both.toSource](Indices element) {
+    auto [inOuter, middle] = outer.fromSource(element);
+    auto [inInner, index] = inner.fromSource(middle);
+    Term covered = inOuter & inInner;
+    if (!outer.mayRepeat)
+      return std::pair(covered, index);
+    // `inner` may cover an index of `outer` other than the last.
+    auto [isFound, found] = searchSource(b, shape, toSource, element);
+    for (auto [i, other] : llvm::zip_equal(index, found))
+      i = select(outer.mayRepeat, other, i);
+    return std::pair(select(outer.mayRepeat, isFound, covered), index);
+  };
+  if (inner.mayRepeat)
+    both.mayRepeat = outer.mayRepeat ? orElse(outer.mayRepeat, inner.mayRepeat)
+                                     : inner.mayRepeat;
+  if (outer.isInside)
+    both.isInside = [=](Indices i) {
+      return outer.isInside(inner.toSource(i));
+    };
+  return both;
+}
+
+Object Memory::view(const Object &source, Shape shape, Layout layout,
+                    const IndexMap &window) {
   View targets = *source.view;
-  for (Target &target : targets) {
-    if (!target.window) {
-      target.window = window;
-      continue;
-    }
-    IndexMap outer = *target.window;
-    target.window->toSource = [=](Indices i) {
-      return outer.toSource(window.toSource(i));
-    };
-    target.window->fromSource = [=](Indices element) {
-      auto [inOuter, middle] = outer.fromSource(element);
-      auto [inInner, index] = window.fromSource(middle);
-      return std::pair(inOuter & inInner, index);
-    };
-    // `window` may cover an index of `outer` other than the last.
-    if (outer.mayRepeat)
-      target.window->fromSource = nullptr;
-    target.window->mayRepeat |= window.mayRepeat;
-  }
+  for (Target &target : targets)
+    target.window =
+        target.window ? compose(b, *target.window, window, shape) : window;
   Object memref(std::move(shape));
-  memref.view = std::make_shared<View>(std::move(targets));
+  memref.layout = std::move(layout);
+  memref.setTargets(std::move(targets));
   return memref;
 }
 
 bool Memory::mayOverlap(const Object &a, const Object &b) {
-  return a.view && b.view && llvm::any_of(*a.view, [&](const Target &x) {
-           return llvm::any_of(
-               *b.view, [&](const Target &y) { return x.buffer == y.buffer; });
-         });
+  return llvm::any_of(a.targets(), [&](const Target &x) {
+    return llvm::any_of(b.targets(),
+                        [&](const Target &y) { return x.buffer == y.buffer; });
+  });
 }
 
-bool Memory::mayOverlapItself(const Object &memref) {
-  return memref.view && llvm::any_of(*memref.view, [](const Target &target) {
-           return target.window && target.window->mayRepeat;
-         });
+Term Memory::mayOverlapItself(const Object &memref) {
+  Term repeats = b.boolean(false);
+  for (const Target &target : memref.targets())
+    if (target.window && target.window->mayRepeat)
+      repeats = orElse(repeats, target.window->mayRepeat);
+  return repeats;
 }
 
-std::pair<Term, Terms> Memory::fromBuffer(const Target &target,
-                                          Indices element) {
-  if (!target.window)
-    return {b.boolean(true), Terms(element)};
-  if (!target.window->fromSource)
-    b.unsupported("a view of a view whose stride may be 0");
-  return target.window->fromSource(element);
+//===----------------------------------------------------------------------===//
+// Elements. In a buffer of bytes, a wider one is in little-endian order.
+//===----------------------------------------------------------------------===//
+
+/// How many bytes `element` of `buffer` lies past `first`.
+static Term distanceOf(const Buffer &buffer, Indices first, Indices element) {
+  return buffer.layout.addressOf(element) - buffer.layout.addressOf(first);
 }
 
 Term Memory::element(const Object &memref, Indices index) {
   Term value;
-  for (const Target &target : *memref.view) {
-    Term here = buffers[target.buffer].contents(target.toBuffer(index));
+  for (const Target &target : memref.targets()) {
+    const Buffer &buffer = buffers[target.buffer];
+    Terms first = target.toBuffer(index);
+    Term here = buffer.contents(first);
+    if (target.element != buffer.element()) {
+      Sort word = Sort::integer(target.element.width);
+      Term position = flatten(b.context, first, buffer.shape());
+      here = resize(here, word, /*isUnsigned=*/true);
+      for (int64_t k = 1; k < bytesOf(word); ++k) {
+        Term byte = buffer.contents(unflatten(position + k, buffer.shape()));
+        here = here | resize(byte, word, /*isUnsigned=*/true) << 8 * k;
+      }
+      here = bitcast(here, target.element);
+    }
     value = value ? select(target.when, here, value) : here;
   }
   return value;
 }
 
-void Memory::requireUsable(const Target &target, Term when) {
-  if (!target.isPoison.isFalse())
-    b.require(implies(target.when, ~target.isPoison),
-              "a memref must not be poison");
-  if (Term alive = buffers[target.buffer].alive; !alive.isTrue())
-    b.require(implies(when, alive),
-              "a buffer must not be used after it is freed");
+/// What `element` of the buffer holds once `value` is stored at `index`.
+Term Memory::newElement(const Target &target, Indices index, Term value,
+                        Indices element) {
+  const Buffer &buffer = buffers[target.buffer];
+  if (target.element == buffer.element())
+    return value;
+  Sort word = Sort::integer(target.element.width);
+  Term skipped = distanceOf(buffer, target.toBuffer(index), element);
+  return resize(lshr(bitcast(value, word), fromIndex(skipped * 8, word)),
+                buffer.element());
 }
 
-/// Makes the checks of a read or, given the `written` values, does a write.
-void Memory::access(const Object &memref, Term isEmpty, Term happens,
-                    Coverage covers, function_ref<Term(Indices)> written) {
-  for (const Target &target : *memref.view) {
-    Buffer &buffer = buffers[target.buffer];
-    const Shape &shape = buffer.contents.shape;
-    Term reaches = target.when & happens & ~isEmpty;
-    requireUsable(target, reaches);
-    if (Term &touched = written ? buffer.writes : buffer.reads)
-      touched = b.tensor(shape, [&](Indices e) {
-                   Term old = read(touched, e);
-                   return select(target.when & covers(target, e).first,
-                                 select(happens, b.boolean(true), old), old);
-                 }).data;
-    if (!written)
-      continue;
-    if (buffer.kind == Buffer::Constant)
-      b.require(~reaches, "a constant must not be written");
-    requireNoTenant(buffer, target.when, /*isWrite=*/true);
-    buffer.contents = b.tensor(shape, [&](Indices e) {
-      auto [covered, index] = covers(target, e);
-      return select(target.when & covered, written(index), buffer.contents(e));
-    });
-  }
+/// Whether an access covers `element` of the buffer, and with which index.
+std::pair<Term, Terms> Memory::covers(const Target &target, Place place,
+                                      Indices element) {
+  const Buffer &buffer = buffers[target.buffer];
+  if (!place)
+    return target.window ? target.window->fromSource(element)
+                         : std::pair(b.boolean(true), Terms(element));
+  Terms first = target.toBuffer(*place);
+  return {target.element == buffer.element()
+              ? allEqual(b.context, element, first)
+              : between(distanceOf(buffer, first, element), 0,
+                        bytesOf(target.element) - 1),
+          Terms(*place)};
 }
 
-Tensor Memory::contentsOf(const Object &memref) {
+Tensor Memory::gather(const Object &memref) {
   const Target &first = memref.view->front();
   if (memref.view->size() == 1 && !first.window)
     return {buffers[first.buffer].contents.data, memref.shape};
   return b.tensor(memref.shape, [&](Indices i) { return element(memref, i); });
 }
 
-void Memory::accessWhole(const Object &memref, Term happens,
-                         function_ref<Term(Indices)> written) {
+Tensor Memory::contentsOf(const Object &memref) {
+  Tensor contents = gather(memref);
+  for (const Target &target : memref.targets())
+    if (target.window && target.window->isInside)
+      contents = b.tensor(memref.shape, [&](Indices i) {
+        return poisonIf(target.when & ~target.window->isInside(i), contents(i));
+      });
+  return contents;
+}
+
+//===----------------------------------------------------------------------===//
+// Accesses
+//===----------------------------------------------------------------------===//
+
+void Memory::requireInside(const Object &memref, const Target &target,
+                           Place place) {
+  if (!target.window || !target.window->isInside)
+    return;
+  const Buffer &buffer = buffers[target.buffer];
+  if (b.side == Side::Before && !buffer.name.empty())
+    b.workspace.assumptions.insert(
+        "`before` reaches no memory around the elements of " + buffer.name);
+  // These may be parts of a larger allocation.
+  bool isPart = buffer.allocation != target.buffer ||
+                !buffer.mayAlias.empty() || buffer.kind == Buffer::Foreign;
+  auto check = [&](Indices i) {
+    Term isInside = target.window->isInside(i);
+    b.require(isPart ? b.sufficient(isInside) : isInside,
+              "an access must stay in its buffer");
+  };
+  if (place)
+    check(*place);
+  else
+    b.forAll(memref.shape, check);
+}
+
+/// Makes the checks of a read or, given the `written` values, does a write.
+void Memory::access(const Object &memref, Place place, Term happens,
+                    Term Accesses::*kind, function_ref<Term(Indices)> written) {
+  happens = happens ? happens : b.boolean(true);
   Term isEmpty = b.boolean(false);
-  for (Term size : memref.shape)
+  for (Term size : place ? Shape() : memref.shape)
     isEmpty = isEmpty | eq(size, 0);
-  access(
-      memref, isEmpty, happens ? happens : b.boolean(true),
-      [&](const Target &target, Indices e) { return fromBuffer(target, e); },
-      written);
+  for (const Target &target : memref.targets()) {
+    Buffer &buffer = buffers[target.buffer];
+    Term reaches = target.when & happens & ~isEmpty;
+    requireUsable(target, reaches);
+    b.when(target.when & happens,
+           [&] { requireInside(memref, target, place); });
+    if (std::optional<Accesses> &accesses = buffer.accesses) {
+      accesses->hasPlain |= kind != &Accesses::updates;
+      Term &touched = *accesses.*kind;
+      touched = b.tensor(buffer.shape(), [&](Indices e) {
+                   Term old = read(touched, e);
+                   return select(target.when & covers(target, place, e).first,
+                                 select(happens, b.boolean(true), old), old);
+                 }).data;
+    }
+    if (!written) {
+      // Through the buffer of a tensor, it is the tensor that is read.
+      Object tensor = buffer.contents;
+      tensor.homes = buffer.homes;
+      if (!tensor.homes.empty() && (place || !target.window))
+        b.when(~b.isProof() & reaches, [&] {
+          requireHolds(tensor,
+                       place ? Place(target.toBuffer(*place)) : Place());
+        });
+      continue;
+    }
+    if (buffer.kind == Buffer::Constant)
+      b.require(~reaches, "a constant must not be written");
+    noteChange(buffer, target.when, History::writes);
+    buffer.contents = b.tensor(buffer.shape(), [&](Indices e) {
+      auto [covered, index] = covers(target, place, e);
+      return select(target.when & covered,
+                    newElement(target, index, written(index), e),
+                    buffer.contents(e));
+    });
+    b.outside.spreadChange(target.buffer);
+  }
 }
 
 void Memory::noteRead(const Object &memref, Term happens) {
-  accessWhole(memref, happens, nullptr);
+  access(memref, {}, happens, &Accesses::reads, nullptr);
 }
 
 Tensor Memory::load(const Object &memref, Term happens) {
   noteRead(memref, happens);
-  return contentsOf(memref);
+  return gather(memref);
 }
 
 void Memory::store(const Object &memref, const Tensor &value, Term happens) {
-  accessWhole(memref, happens, [&](Indices i) { return value(i); });
-}
-
-void Memory::copy(const Object &source, const Object &target) {
-  if (source.view == target.view)
-    return noteRead(source);
-  // Each element that is both read and written must be copied onto itself.
-  for (const Target &from : *source.view)
-    for (const Target &to : *target.view) {
-      if (from.buffer != to.buffer)
-        continue;
-      b.forAll(source.shape, [&](Indices i) {
-        auto [covered, j] = fromBuffer(to, from.toBuffer(i));
-        Term isApart =
-            implies(from.when & to.when & covered, allEqual(b.context, i, j));
-        StringRef rule = "a copy's source and target must not overlap";
-        // With a stride of 0, `j` is only one of the indices of its element.
-        if (mayOverlapItself(target))
-          b.requireSufficient(isApart, rule);
-        else
-          b.require(isApart, rule);
-      });
-    }
-  store(target, load(source));
-}
-
-static auto coverageOf(Context &context, Indices index) {
-  return [&context, index](const Target &target, Indices element) {
-    return std::pair(allEqual(context, element, target.toBuffer(index)),
-                     Terms(index));
-  };
+  access(memref, {}, happens, &Accesses::writes,
+         [&](Indices i) { return value(i); });
 }
 
 Term Memory::load(const Object &memref, Indices index) {
   b.require(inBounds(b.context, index, memref.shape),
             "a load must be in bounds");
-  access(memref, b.boolean(false), b.boolean(true),
-         coverageOf(b.context, index), nullptr);
+  access(memref, index, {}, &Accesses::reads, nullptr);
   return element(memref, index);
 }
 
 void Memory::store(const Object &memref, Indices index, Term value) {
   b.require(inBounds(b.context, index, memref.shape),
             "a store must be in bounds");
-  access(memref, b.boolean(false), b.boolean(true),
-         coverageOf(b.context, index), [&](Indices) { return value; });
+  access(memref, index, {}, &Accesses::writes, [&](Indices) { return value; });
 }
 
-void Memory::free(const Object &memref) {
-  for (const Target &target : *memref.view) {
-    Buffer &buffer = buffers[target.buffer];
-    StringRef rule = "only a heap buffer that the function owns may be freed";
-    if (buffer.kind == Buffer::Borrowed)
-      b.requireSufficient(~target.when, rule);
-    else if (buffer.kind != Buffer::Heap && buffer.kind != Buffer::Caller)
-      b.require(~target.when, rule);
-    if (!target.isPoison.isFalse())
-      b.require(~(target.when & target.isPoison),
-                "a memref must not be poison");
-    requireNoTenant(buffer, target.when, /*isWrite=*/false);
-    b.require(implies(target.when, buffer.alive),
-              "a buffer must not be freed twice");
-    if (target.window) {
-      Terms first = target.toBuffer(Terms(memref.rank(), b.index(0)));
-      b.require(implies(target.when, allEqual(b.context, first,
-                                              Terms(first.size(), b.index(0)))),
-                "a buffer must be freed through its own address");
+Term Memory::update(const Object &memref, Indices index,
+                    std::optional<unsigned> kind,
+                    function_ref<Term(Term)> change) {
+  b.require(inBounds(b.context, index, memref.shape),
+            "an atomic update must be in bounds");
+  Term old = element(memref, index), value = change(old);
+  access(memref, index, {}, &Accesses::updates, [&](Indices) { return value; });
+  for (const Target &target : memref.targets())
+    if (std::optional<Accesses> &accesses = buffers[target.buffer].accesses)
+      accesses->updateKinds |= kind ? uint64_t(1) << *kind : ~uint64_t(0);
+  // Other iterations may come first.
+  return isComparingIterations() ? b.unknown(b.freshName(), old, b.iteration)
+                                 : old;
+}
+
+void Memory::copy(const Object &source, const Object &target) {
+  if (source.view == target.view)
+    return noteRead(source);
+  // Each element that is both read and written must be copied onto itself.
+  for (const Target &from : source.targets())
+    for (const Target &to : target.targets()) {
+      if (from.buffer != to.buffer)
+        continue;
+      b.forAll(source.shape, [&](Indices i) {
+        auto [covered, j] = covers(to, {}, from.toBuffer(i));
+        Term isApart =
+            implies(from.when & to.when & covered, allEqual(b.context, i, j));
+        StringRef rule = "a copy's source and target must not overlap";
+        // With a stride of 0, `j` is only one of the indices of its element.
+        b.require(
+            select(mayOverlapItself(target), b.sufficient(isApart), isApart),
+            rule);
+      });
     }
-    Tensor &contents = buffer.contents;
-    contents.data =
-        select(target.when,
-               splat(b.context.poison(contents.element()), contents.rank()),
-               contents.data);
-    buffer.alive = select(target.when, b.boolean(false), buffer.alive);
-    if (buffer.writes)
-      buffer.writes = select(
-          target.when, splat(b.boolean(true), contents.rank()), buffer.writes);
-  }
-}
-
-void Memory::leaveFrame(size_t first) {
-  for (Buffer &buffer : llvm::drop_begin(buffers, first))
-    if (buffer.kind == Buffer::Stack && !buffer.alive.isFalse()) {
-      requireNoTenant(buffer, b.boolean(true), /*isWrite=*/false);
-      buffer.alive = b.boolean(false);
-    }
-}
-
-Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
-  llvm::SmallSetVector<unsigned, 8> found;
-  auto add = [&](const Object &object) {
-    for (const Target &target : object.view ? *object.view : View())
-      found.insert(target.buffer);
-  };
-  llvm::for_each(extra, add);
-  bool mayFree = false, calls = false, passesBuffers = false,
-       usesSymbols = false;
-  op->walk([&](Operation *nested) {
-    for (Value operand : nested->getOperands())
-      if (isa<BaseMemRefType>(operand.getType()) &&
-          !op->isAncestor(operand.getParentBlock()->getParentOp()))
-        add(b[operand]);
-    calls |= isa<func::CallOp>(nested);
-    passesBuffers |=
-        isa<func::CallOp>(nested) &&
-        llvm::any_of(nested->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
-    mayFree |= hasEffect<MemoryEffects::Free>(nested);
-    usesSymbols |=
-        isa<SymbolUserOpInterface, tosa::VariableReadOp, tosa::VariableWriteOp>(
-            nested);
-  });
-  // A buffer that escapes late in one iteration is known early in the next.
-  if (passesBuffers && global(GlobalId::externalState()))
-    for (unsigned number : found)
-      escape(number);
-  for (auto [number, buffer] : llvm::enumerate(buffers))
-    if ((usesSymbols && buffer.kind == Buffer::Global) ||
-        (calls && buffer.escaped))
-      found.insert(number);
-  return {SmallVector<unsigned>(found.getArrayRef()), mayFree || calls};
-}
-
-SmallVector<unsigned> Memory::allBuffers() const {
-  return llvm::to_vector(llvm::seq<unsigned>(buffers.size()));
-}
-
-void Memory::forEachPart(ArrayRef<unsigned> which, bool withLifetimes,
-                         function_ref<void(Term &)> visit) {
-  for (unsigned number : which) {
-    Buffer &buffer = buffers[number];
-    visit(buffer.contents.data);
-    if (withLifetimes)
-      visit(buffer.alive);
-    if (buffer.writes) {
-      visit(buffer.reads);
-      visit(buffer.writes);
-    }
-  }
-}
-
-Terms Memory::save(ArrayRef<unsigned> which, bool withLifetimes) {
-  Terms state;
-  forEachPart(which, withLifetimes, [&](Term part) { state.push_back(part); });
-  return state;
-}
-
-size_t Memory::restore(ArrayRef<unsigned> which, bool withLifetimes,
-                       ArrayRef<Term> state) {
-  size_t taken = 0;
-  forEachPart(which, withLifetimes, [&](Term &part) { part = state[taken++]; });
-  return taken;
+  store(target, load(source));
 }
 
 } // namespace tosatv

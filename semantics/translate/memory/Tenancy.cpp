@@ -1,7 +1,10 @@
 #include "semantics/translate/memory/Tenancy.h"
 
+#include "semantics/translate/Translator.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -258,6 +261,23 @@ bool mayShowUpdate(ToBufferOp op) {
              return mayFollow(update, op, tensor) && isSeen(update);
            });
   });
+}
+
+Term surelyReadsAll(Translator &b, OpOperand &use) {
+  Operation *user = use.getOwner();
+  auto structured = dyn_cast<linalg::LinalgOp>(user);
+  if (!structured)
+    return b.boolean(Callee::isPrint(user) ||
+                     (user->hasTrait<OpTrait::Elementwise>() &&
+                      !isa<arith::SelectOp>(user)));
+  if (!structured.payloadUsesValueFromOperand(&use) ||
+      !structured.getMatchingIndexingMap(&use).isProjectedPermutation())
+    return b.boolean(false);
+  Term runs = b.boolean(true);
+  for (const Object &operand : b[user->getOperands()])
+    for (Term size : operand.shape)
+      runs = runs & (size > 0);
+  return runs;
 }
 
 } // namespace tosatv

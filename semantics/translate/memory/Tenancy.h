@@ -2,9 +2,13 @@
 // IR alone, and err toward yes.
 #pragma once
 
+#include "semantics/term/Term.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 namespace tosatv {
+
+class Translator;
 
 /// The tensor that `tensor` is a view or an update of, or else itself.
 mlir::Value parentOf(mlir::Value tensor);
@@ -26,5 +30,9 @@ bool mayBeUpdatedAfter(mlir::Value tensor, mlir::Operation *op);
 bool mayShowUpdate(mlir::bufferization::ToBufferOp op);
 /// Whether an op may write through `memref`, or through a view of it.
 bool mayBeWritten(mlir::Value memref);
+
+/// Whether the op of `use`, when it runs, surely reads every element. This
+/// alone errs toward no.
+Term surelyReadsAll(Translator &b, mlir::OpOperand &use);
 
 } // namespace tosatv

@@ -1,0 +1,315 @@
+#include "semantics/translate/calls/Outside.h"
+
+#include "semantics/translate/Translator.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+void Outside::declare() {
+  SmallVector<Operation *> sites = findCallSites(b.program.function);
+  if (sites.empty())
+    return;
+  world = b.memory.hide(fromIndex(b.index(0)));
+  const Workspace &workspace = b.workspace;
+  for (Operation *site : findCallSites(workspace.before))
+    known.insert(Callee::of(workspace, site).signature);
+  for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
+    confined.insert(Callee::of(workspace, site).signature);
+  if (!workspace.isCompared)
+    return;
+  marksParallel = !findCallSites(workspace.after, /*isParallel=*/true).empty();
+  script.emplace(b, sites);
+}
+
+Term &Outside::state() const {
+  return b.memory[world.value_or(0)].contents.data;
+}
+
+std::vector<Output> Outside::outputs() const {
+  std::vector<Output> all = script ? script->outputs() : std::vector<Output>();
+  if (Tensor first{fromIndex(b.index(0)), {}}; world && state() != first.data)
+    all.push_back({"the sequence of external calls",
+                   {state(), {}},
+                   Value(),
+                   IntegerType::get(b.op()->getContext(), 64),
+                   first});
+  return all;
+}
+
+bool Outside::isReachedFrom(Operation *op) const {
+  return world && !findCallSites(op).empty();
+}
+
+bool Outside::mayKeepOperands(Operation *op) const {
+  return world && llvm::any_of(findCallSites(op), [&](Operation *site) {
+           Callee callee = Callee::of(b.workspace, site);
+           return !isConfined(callee) &&
+                  llvm::any_of(callee.parameters,
+                               [](Callee::Parameter parameter) {
+                                 return parameter.isByReference;
+                               });
+         });
+}
+
+void Outside::markParallel(Operation *loop, StringRef event) {
+  if (marksParallel && isReachedFrom(loop))
+    state() = b.opaque(event, state().sort(), Object(state()));
+}
+
+void Outside::abandon(size_t first) {
+  for (unsigned number :
+       world ? b.memory.escapedFrom(first) : SmallVector<unsigned>()) {
+    const Buffer &buffer = b.memory[number];
+    // The contents of the other kinds are fixed, or are results already.
+    if (!buffer.alive.isFalse() &&
+        !llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},
+                            buffer.kind))
+      state() = b.opaque("an abandoned buffer", state().sort(),
+                         {state(), buffer.alive, buffer.contents});
+  }
+}
+
+void Outside::spreadChange(unsigned buffer) {
+  const Buffer &changed = b.memory[buffer];
+  if (!world || !changed.escaped)
+    return;
+  SmallVector<unsigned> escaped = b.memory.escapedFrom(0);
+  for (auto [place, number] : llvm::enumerate(escaped)) {
+    Buffer &other = b.memory[number];
+    if (number == buffer || other.kind == Buffer::Constant ||
+        (changed.kind != Buffer::Foreign && other.kind != Buffer::Foreign))
+      continue;
+    if (b.memory.isComparingIterations())
+      b.unsupported("a parallel write that a memref from a call may show");
+    b.memory.requireNoTenant(other, b.isProof(), /*isWrite=*/true);
+    std::string name = (Twine(place) + " shows a change to " +
+                        Twine(llvm::find(escaped, buffer) - escaped.begin()))
+                           .str();
+    Objects seen{state(), changed.contents, changed.alive, other.contents};
+    other.contents.data =
+        select(b.isProof(),
+               b.opaqueValue(name, other.element(), other.shape(), seen).data,
+               other.contents.data);
+    if (!changed.alive.isTrue())
+      other.alive =
+          other.alive & (~b.isProof() | changed.alive |
+                         b.opaque(name + " as alive", Sort::boolean(), seen));
+  }
+}
+
+/// A callee that only `after` has may do what `before` does in some other way.
+bool Outside::isScripted(const Callee &callee) const {
+  return script && callee.kind != Callee::Recursive && !isConfined(callee) &&
+         (callee.isDeclaredBefore ||
+          (!Callee::functionOf(b.op()) && known.contains(callee.signature)));
+}
+
+/// A bufferized callee takes its operands to be apart. So does the proof of a
+/// function that a recursive call relies on.
+void Outside::requireApart(const Callee &callee, ArrayRef<Object> operands) {
+  for (auto [number, parameter, operand] :
+       llvm::enumerate(callee.parameters, operands)) {
+    if (b.side == Side::Before ||
+        !(parameter.isScratch || callee.kind == Callee::Recursive))
+      continue;
+    bool isApart = llvm::none_of(operand.targets(), [&](const Target &target) {
+      Buffer::Kind kind = b.memory[target.buffer].kind;
+      return kind == Buffer::Global || kind == Buffer::Foreign;
+    });
+    for (auto [place, other] : llvm::enumerate(operands))
+      isApart &= place == number || !Memory::mayOverlap(operand, other);
+    b.requireSufficient(
+        andAlso(b.boolean(isApart), ~b.memory.mayOverlapItself(operand)),
+        "the buffers that a call is given must be apart");
+  }
+}
+
+/// Adds to `seen` each buffer that the callee may know, and where its memref
+/// operands lie in those. Gives their numbers.
+SmallVector<unsigned> Outside::exposeBuffers(const Callee &callee,
+                                             ArrayRef<Object> operands,
+                                             Objects &seen) {
+  Objects memrefs;
+  for (auto [parameter, operand] : llvm::zip_equal(callee.parameters, operands))
+    if (parameter.isByReference)
+      memrefs.push_back(operand);
+  for (const Object &memref : memrefs)
+    for (const Target &target : memref.targets()) {
+      if (b.memory[target.buffer].allocation != target.buffer)
+        b.unsupported("a call that is given one view of a buffer of bytes");
+      b.memory.escape(target.buffer);
+    }
+  SmallVector<unsigned> escaped = b.memory.escapedFrom(0);
+  for (unsigned number : escaped) {
+    const Buffer &buffer = b.memory[number];
+    Shape layout = buffer.layout.strides;
+    layout.push_back(buffer.layout.offset);
+    seen.append({buffer.contents, layout, buffer.alive,
+                 b.boolean(buffer.kind == Buffer::Constant)});
+  }
+  for (const Object &memref : memrefs) {
+    Term which = b.index(-1), base = which;
+    for (const Target &target : memref.targets()) {
+      Term applies = target.when & ~target.isPoison;
+      which = select(
+          applies,
+          b.index(llvm::find(escaped, target.buffer) - escaped.begin()), which);
+      base = select(applies, target.base, base);
+    }
+    seen.append(
+        {Shape{which, base, memref.layout.offset}, memref.layout.strides});
+  }
+  return escaped;
+}
+
+/// `seen` starts as the operands, with the contents of each memref.
+Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
+                            Objects seen) {
+  std::string description = callee.label + " as " + callee.signature;
+  // An iteration that runs alone does not know what the others have called.
+  if (b.memory.isComparingIterations()) {
+    description = b.freshName();
+    seen = {b.iteration};
+  }
+  for (const Object &value : seen)
+    description += " of rank " + std::to_string(value.rank());
+  SmallVector<unsigned> reached;
+  if (callee.kind != Callee::Print && !isConfined(callee)) {
+    // What lies in a buffer is seen there.
+    for (auto [parameter, value] : llvm::zip(callee.parameters, seen))
+      if (parameter.isByReference)
+        value.data = {};
+    reached = exposeBuffers(callee, operands, seen);
+  }
+  for (unsigned number : reached)
+    if (b.memory[number].kind == Buffer::Global)
+      description += " with " + b.memory[number].name;
+    else if (callee.kind == Callee::Recursive)
+      description +=
+          " aligned to " + std::to_string(b.memory[number].alignment);
+  seen.push_back(state());
+
+  for (auto [place, number] : llvm::enumerate(reached))
+    if (Buffer &buffer = b.memory[number]; buffer.kind != Buffer::Constant) {
+      b.memory.requireNoTenant(buffer, b.boolean(true), /*isWrite=*/true);
+      buffer.contents = b.opaqueValue(description + " leaves " + Twine(place),
+                                      buffer.element(), buffer.shape(), seen);
+    }
+  for (auto [number, parameter, operand, type] : llvm::enumerate(
+           callee.parameters, operands, b.op()->getOperandTypes())) {
+    if (parameter.isScratch)
+      b.memory.store(operand, b.unsettled(b.memory.contentsOf(operand)),
+                     b.doubt());
+    if (parameter.isByReference && isConfined(callee))
+      b.memory.store(operand,
+                     b.opaqueValue(description + " writes " + Twine(number),
+                                   *sortOf(getElementTypeOrSelf(type)),
+                                   operand.shape, seen),
+                     b.doubt());
+  }
+  if (callee.kind == Callee::Recursive)
+    b.require(b.opaque(description + " is defined", Sort::boolean(), seen),
+              "a recursive call must end, and be defined");
+  state() = b.opaque(description, state().sort(), seen);
+  Objects results;
+  for (auto [number, type] : llvm::enumerate(callee.results))
+    results.push_back(
+        b.opaqueValue(description + "#" + Twine(number), type, seen));
+  return results;
+}
+
+Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
+                           size_t number, const Tensor &contents) {
+  Type type = b.op()->getResult(number).getType();
+  if (!isa<BaseMemRefType>(type))
+    return contents;
+  if (type != callee.results[number]) {
+    // A bufferized result may lie in an operand, or in a constant.
+    Object memref = b.memory.allocate(contents, Buffer::Borrowed, type);
+    b.memory.bufferOf(memref).mayAlias = b.freshName();
+    for (const Object &operand : operands)
+      b.memory.addTenant(operand, {{}, b.op()});
+    return memref;
+  }
+  if (isConfined(callee))
+    b.unsupported("a memref from a call in a parallel loop");
+  Object memref = b.memory.allocate(contents, Buffer::Foreign, type);
+  Buffer &buffer = b.memory.bufferOf(memref);
+  buffer.mayAlias = callee.signature + "#" + std::to_string(number);
+  memref.layout = buffer.layout =
+      b.memory.layoutOf(type, memref.shape, [&](std::optional<size_t> d) {
+        return b.opaque("part " + Twine(d ? *d + 1 : 0) + " of " +
+                            buffer.mayAlias,
+                        Sort::index(), Object(state()));
+      });
+  buffer.ownOffset = buffer.layout.offset;
+  return memref;
+}
+
+static std::string assumptionAbout(const Callee &callee, bool isConfined,
+                                   bool seesFloats) {
+  if (callee.kind == Callee::Print)
+    return callee.name + " only shows the values that it is given";
+  return callee.name +
+         (isConfined
+              ? ", which runs in parallel, touches only the memrefs that "
+                "it is given and frees none"
+              : " frees no buffer") +
+         (seesFloats ? ", and takes all NaNs alike" : "");
+}
+
+/// Whether a function, or one that it calls, may free a buffer.
+static bool mayFree(Operation *function) {
+  return function->getParentOp()
+      ->walk([](Operation *op) {
+        return hasEffect<MemoryEffects::Free>(op) ? WalkResult::interrupt()
+                                                  : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+Objects Outside::call(Operation *op) {
+  Callee callee = Callee::of(b.workspace, op);
+  Objects operands = b[op->getOperands()], values;
+  bool seesFloats = false, takesAddress = false;
+  for (auto [parameter, operand] :
+       llvm::zip_equal(callee.parameters, operands)) {
+    values.push_back(!parameter.isRead ? Object(operand.shape)
+                     : !operand.view   ? operand
+                     : parameter.isByReference
+                         ? Object(b.memory.contentsOf(operand))
+                         : Object(b.memory.load(operand)));
+    seesFloats |= values.back().data && values.back().element().isFloat();
+    takesAddress |= parameter.isByReference;
+  }
+  requireApart(callee, operands);
+  if (callee.kind == Callee::Recursive) {
+    func::FuncOp function = Callee::functionOf(op);
+    if (isConfined(callee) || (takesAddress && mayFree(function)))
+      b.unsupported(
+          "a recursive call that runs in parallel, or may free its operand");
+    b.workspace.recursive.insert(function.getName().str());
+  } else if (Callee::functionOf(op) || callee.kind != Callee::Print) {
+    b.workspace.assumptions.insert(
+        assumptionAbout(callee, isConfined(callee), seesFloats));
+  }
+
+  auto opaque = [&] { return callOpaque(callee, operands, values); };
+  Objects results;
+  if (script && isScripted(callee)) {
+    results = b.branch(b.isProof(), opaque,
+                       [&] { return script->call(callee, operands, values); });
+  } else {
+    results = opaque();
+    if (script)
+      script->loseTrack();
+  }
+  for (auto [number, result] : llvm::enumerate(results))
+    result = resultFrom(callee, operands, number, result);
+  return results;
+}
+
+} // namespace tosatv

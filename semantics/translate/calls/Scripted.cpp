@@ -1,0 +1,123 @@
+#include "semantics/translate/calls/Scripted.h"
+
+#include "semantics/translate/Translator.h"
+
+using namespace mlir;
+
+namespace tosatv {
+
+constexpr const char *callLog = "the log of calls",
+                     *sizeLog = "the log of the sizes that calls are given";
+constexpr int64_t tableLength = 8;
+
+static std::string valueLog(const Callee &callee, Type type) {
+  std::string element;
+  llvm::raw_string_ostream(element) << getElementTypeOrSelf(type);
+  return callee.kind == Callee::Print
+             ? "the log of printed " + element + " values"
+             : "the log of " + element + " values given to " + callee.name;
+}
+
+Script::Script(Translator &b, ArrayRef<Operation *> sites) : b(b) {
+  for (const char *name : {callLog, sizeLog})
+    logs.try_emplace(name, b, IndexType::get(b.op()->getContext()));
+  for (Operation *site : sites) {
+    Callee callee = Callee::of(b.workspace, site);
+    for (Type type : site->getOperandTypes())
+      if (Type element = getElementTypeOrSelf(type); sortOf(element))
+        logs.try_emplace(valueLog(callee, type), b, element);
+  }
+}
+
+/// The entry for `place`, counted from the current call's first.
+Term Script::entry(const Callee &callee, const Twine &name, Type type,
+                   Term place) {
+  // An unregistered op may come with several types.
+  std::string own = name.str();
+  if (!callee.isDeclaredBefore)
+    llvm::raw_string_ostream(own) << " as " << type;
+  Term table = b.workspace.setting(own, type, *sortOf(type), tableLength);
+  return read(table, (logs.at(callLog).length() + place) % tableLength);
+}
+
+Tensor Script::chosen(const Callee &callee, const Twine &name, Type type,
+                      Indices shape) {
+  if (!isa<ShapedType>(type))
+    return {entry(callee, name, type, b.index(0)), {}};
+  return b.tensor(shape, [&](Indices i) {
+    return entry(callee, name, getElementTypeOrSelf(type),
+                 flatten(b.context, i, shape));
+  });
+}
+
+void Script::write(const Callee &callee, size_t number, Object memref) {
+  View targets(memref.targets());
+  llvm::erase_if(targets, [&](const Target &target) {
+    const Buffer &buffer = b.memory[target.buffer];
+    return buffer.kind == Buffer::Constant || buffer.kind == Buffer::Borrowed;
+  });
+  if (targets.empty())
+    return;
+  std::string what =
+      callee.name + " writes to operand " + std::to_string(number);
+  Term writes = entry(callee, "whether " + what,
+                      IntegerType::get(b.op()->getContext(), 1), b.index(0));
+  for (Target &target : targets)
+    target.when = target.when & writes;
+  memref.setTargets(std::move(targets));
+  b.memory.store(memref,
+                 chosen(callee, "what " + what,
+                        b.op()->getOperand(number).getType(), memref.shape));
+}
+
+Objects Script::call(const Callee &callee, ArrayRef<Object> operands,
+                     ArrayRef<Object> values) {
+  for (auto [number, parameter, operand, value, type] : llvm::enumerate(
+           callee.parameters, operands, values, b.op()->getOperandTypes())) {
+    for (Term size : value.shape)
+      logs.at(sizeLog).append({fromIndex(size), {}});
+    if (value.data)
+      logs.at(valueLog(callee, type)).append(value);
+    if (parameter.isByReference)
+      b.memory.noteRead(operand);
+    if (parameter.isByReference || parameter.isScratch)
+      write(callee, number, operand);
+  }
+
+  Objects results;
+  Type indexType = IndexType::get(b.op()->getContext());
+  for (auto [number, type] : llvm::enumerate(callee.results)) {
+    std::string name =
+        "result " + std::to_string(number) + " of " + callee.name;
+    Shape shape;
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      for (auto [d, size] : llvm::enumerate(shaped.getShape()))
+        shape.push_back(
+            ShapedType::isStatic(size)
+                ? b.index(size)
+                : toIndex(entry(callee, "size " + Twine(d) + " of " + name,
+                                indexType, b.index(0))) %
+                      tableLength);
+    results.push_back(chosen(callee, name, type, shape));
+  }
+  logs.at(callLog).append(
+      {fromIndex(b.index(b.workspace.labels.insert(callee.label))), {}});
+  return results;
+}
+
+void Script::loseTrack() {
+  for (Log &log : llvm::make_second_range(logs))
+    log.lose();
+}
+
+std::vector<Output> Script::outputs() const {
+  std::vector<Output> all;
+  for (const auto &[name, log] : logs)
+    if (std::optional<Output> output = log.output(name)) {
+      output->isLabelled = name == callLog;
+      all.push_back(*output);
+    }
+  return all;
+}
+
+} // namespace tosatv
