@@ -21,12 +21,9 @@ OpInfo &OpTable::add(StringRef name, StringRef section,
   return info;
 }
 
-/// MLIR lets any pass drop an attribute whose name has a dialect's prefix, and
-/// passes mark ops with names that start with an underscore. Any other name may
-/// be part of the op in a later release.
-static bool mayBearOnMeaning(StringRef name) {
-  return !name.contains('.') && !name.starts_with("_") &&
-         name != "operandSegmentSizes";
+bool mayBearOnMeaning(StringRef attribute) {
+  return !attribute.contains('.') && !attribute.starts_with("_") &&
+         attribute != "operandSegmentSizes";
 }
 
 void OpTable::checkAttributes(Operation *function) const {

@@ -17,6 +17,11 @@ struct OpInfo {
   llvm::SmallDenseMap<llvm::StringRef, llvm::StringRef> attributes;
 };
 
+/// MLIR lets any pass drop an attribute whose name has a dialect's prefix, and
+/// passes mark ops with names that start with an underscore. Any other name may
+/// be part of the op in a later release.
+bool mayBearOnMeaning(llvm::StringRef attribute);
+
 /// The operands of an elementwise op, at one index.
 using Args = ArrayRef<Term>;
 

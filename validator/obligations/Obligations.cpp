@@ -175,6 +175,10 @@ Term Obligations::assumeBefore(Normalizer &normalize) {
           Op::Lt, Sort::boolean(),
           {count - static_cast<int64_t>(sizeLimit), context.index(0)}));
   }
+  for (const auto &[shape, layout] : pair.workspace.givenLayouts)
+    for (auto [size, stride] : llvm::zip_equal(shape, layout.strides))
+      prover.proof.facts.assume(
+          normalize(between(size * stride, -maxAddress, maxAddress)).value);
   return {};
 }
 

@@ -1,5 +1,7 @@
 #include "semantics/translate/calls/Callee.h"
 
+#include "semantics/translate/OpTable.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -79,11 +81,16 @@ Callee Callee::of(const Workspace &workspace, Operation *op) {
                          : ("'" + op->getName().getStringRef() + "'").str();
   callee.label = callee.signature = callee.name;
   llvm::raw_string_ostream label(callee.label), signature(callee.signature);
-  if (!function && !op->getAttrDictionary().empty())
-    label << ' ' << op->getAttrDictionary();
+  for (NamedAttribute attribute : op->getAttrDictionary())
+    if (!function && mayBearOnMeaning(attribute.getName()))
+      label << ' ' << attribute.getName().getValue() << " = "
+            << attribute.getValue();
   if (Attribute properties = op->getPropertiesAsAttribute();
       properties && !op->isRegistered())
     label << ' ' << properties;
+  // Nothing says what another attribute makes of an unknown op.
+  if (!op->isRegistered())
+    callee.signature = callee.label;
 
   for (auto [number, own] : llvm::enumerate(op->getOperandTypes())) {
     Type type = declared ? declared.getArgumentTypes()[number] : own;

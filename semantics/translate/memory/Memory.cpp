@@ -83,6 +83,15 @@ static IndexMap compose(Builder &b, const IndexMap &outer,
 
 Object Memory::view(const Object &source, Shape shape, Layout layout,
                     const IndexMap &window) {
+  // Code that computes such a layout would overflow, which shows no fault in
+  // it.
+  if (b.side == Side::Before && b.workspace.isCompared)
+    for (Term part :
+         llvm::concat<const Term>(ArrayRef(layout.offset), layout.strides))
+      if (!part.isConst())
+        b.requireSufficient(b.isProof() |
+                                between(part, -maxAddress, maxAddress),
+                            "an offset or a stride must not be huge");
   View targets = *source.view;
   for (Target &target : targets)
     target.window =
