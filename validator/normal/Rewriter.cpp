@@ -20,6 +20,7 @@ Term Rewriter::operator()(Term term) {
   if (Term known = memo.tableFor(term).lookup(term))
     return known;
   Term result = entered ? rebuild(term) : term;
+  original = term;
   if (change)
     result = change(result);
   return memo.tableFor(term)[term] = result;

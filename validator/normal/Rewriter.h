@@ -52,6 +52,8 @@ public:
   /// Rewrites inside binders without renaming or summarising them again. Only
   /// for replacements that their variables cannot capture.
   bool keepsBinders = false;
+  /// When `change` is called: what its term was before it was rebuilt.
+  Term original;
 
 private:
   Term rebuild(Term term);

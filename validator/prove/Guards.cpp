@@ -7,9 +7,8 @@
 namespace tosatv {
 
 void Guards::collect() {
-  for (Term root : roots)
-    known[root] = {};
-  std::vector<Term> scalars = scalarsUnder(roots);
+  known[root] = {};
+  std::vector<Term> scalars = scalarsUnder(root);
   for (Term term : llvm::reverse(scalars))
     for (auto [place, operand] : llvm::enumerate(term.operands())) {
       Terms guards = known.lookup(term);
@@ -29,28 +28,20 @@ void Guards::collect() {
     }
 }
 
-static Term isInside(Term tensor, ArrayRef<Term> index) {
-  if (tensor.is(Op::Select))
-    return select(tensor[0], isInside(tensor[1], index),
-                  isInside(tensor[2], index));
-  return tensor.is(Op::Map) || tensor.is(Op::Named)
-             ? inBounds(tensor.context(), index, Binder(tensor).bounds)
-             : tensor.context().boolean(true);
-}
-
-bool Guards::keepInside(Term read, Term tensor) {
-  Term inside = isInside(tensor, read.operands().drop_front());
+bool Guards::keepInside(Term read, Term part) {
+  Term inside =
+      inBounds(context, read.operands().drop_front(), Binder(read[0]).bounds);
   if (inside.isTrue())
     return true;
   if (known.empty())
     collect();
-  Terms guards = known.lookup(read);
+  Terms guards = known.lookup(part);
   Term given = context.boolean(true);
   for (Term guard : guards)
     given = given & guard;
-  return llvm::all_of(Simplifier::conjuncts(inside), [&](Term part) {
-    return llvm::is_contained(guards, part) || (given & ~part).isFalse() ||
-           prover.prove(implies(given, part));
+  return llvm::all_of(Simplifier::conjuncts(inside), [&](Term bound) {
+    return llvm::is_contained(guards, bound) || (given & ~bound).isFalse() ||
+           prover.prove(implies(given, bound));
   });
 }
 

@@ -1,7 +1,7 @@
-// A normal form may read a tensor out of bounds where the value does not
-// matter, as a padded read does in `i < n ? t[i] : 0`. What the prover knows of
-// a tensor holds within its bounds alone. So before it uses that on a read, it
-// shows that the read is in bounds wherever the term around it depends on it.
+// A normal form may read a map out of bounds where the value does not matter,
+// as a padded read does in `i < n ? t[i] : 0`. A lemma about the map holds
+// within its bounds alone. So before the prover uses one on a read, it shows
+// that the read is in bounds wherever the term around it depends on it.
 #pragma once
 
 #include "validator/normal/Simplifier.h"
@@ -12,20 +12,20 @@ class Prover;
 
 class Guards {
 public:
-  Guards(Prover &prover, Simplifier &context, Terms roots)
-      : prover(prover), context(context), roots(std::move(roots)) {}
+  Guards(Prover &prover, Simplifier &context, Term root)
+      : prover(prover), context(context), root(root) {}
 
-  /// Whether the roots ignore `read` wherever its index lies outside a map that
-  /// `tensor` may be.
-  bool keepInside(Term read, Term tensor);
+  /// Whether `read`, of a named map, is in bounds wherever the root depends on
+  /// `part`.
+  bool keepInside(Term read, Term part);
 
 private:
   void collect();
 
   Prover &prover;
   Simplifier &context;
-  Terms roots;
-  /// For each scalar, conditions that hold wherever a root depends on it.
+  Term root;
+  /// For each scalar, conditions that hold wherever the root depends on it.
   llvm::DenseMap<Term, Terms> known;
 };
 

@@ -94,8 +94,9 @@ bool LockStep::matchReversed(const Binder &a, const Binder &b) {
 
 /// The same iterations, grouped differently. The finer grouping leads.
 bool LockStep::matchRegrouped(const Binder &a, const Binder &b) {
-  auto isStatic = [](const Binder &loop) {
-    return llvm::all_of(loop.bounds,
+  auto isStatic = [&](const Binder &loop) {
+    return sizeWithin(context, loop.bounds, INT64_MAX) &&
+           llvm::all_of(loop.bounds,
                         [](Term bound) { return bound.isConst(); });
   };
   if (!isStatic(a) || !isStatic(b) ||

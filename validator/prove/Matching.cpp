@@ -1,6 +1,7 @@
 #include "validator/prove/Matching.h"
 
 #include "semantics/term/Builder.h"
+#include "validator/prove/Guards.h"
 #include "validator/prove/LockStep.h"
 #include "validator/prove/Prover.h"
 #include "validator/prove/Unknowns.h"
@@ -10,12 +11,11 @@
 
 namespace tosatv {
 
-Term Matcher::applyLemma(Term head, Guards &guards) {
+Term Matcher::applyLemma(Term head, function_ref<bool()> isInside) {
   Term lemma = head.is(Op::Read) ? lemmas.lookup(head[0]) : Term();
-  return lemma && guards.keepInside(head, head[0])
-             ? context.substitute(lemma, boundVars(head[0]),
-                                  head.operands().drop_front())
-             : Term();
+  return lemma && isInside() ? context.substitute(lemma, boundVars(head[0]),
+                                                  head.operands().drop_front())
+                             : Term();
 }
 
 Term Matcher::unify(Term a, Term b) {
@@ -40,17 +40,21 @@ Term Matcher::unify(Term a, Term b) {
     return !term.sort().isTensor() &&
            (isStrict(term.op()) || term.is(Op::Select) || term.is(Op::Read));
   };
-  llvm::SaveAndRestore deeper(depth, depth + 1);
-  Guards guards(prover, context, {b});
-  return Rewriter(context, enter, [&](Term term) {
+  llvm::SaveAndRestore replacing(proof.isReplacing, true);
+  Guards guards(prover, context, b);
+  Rewriter rewriter(context, enter, [&](Term term) {
     if (!isUnknown(term) || sources.contains(sourceOf(term)) ||
         Simplifier::isStatus(term))
       return term;
-    Term match = applyLemma(term, guards);
+    auto isInside = [&] { return guards.keepInside(term, rewriter.original); };
+    Term match = applyLemma(term, isInside);
     if (!match)
-      match = findMatch(term, candidates, guards);
+      match = findMatch(term, candidates, isInside);
+    if (match)
+      proof.freezeLoops(match);
     return match ? match : term;
-  })(b);
+  });
+  return rewriter(b);
 }
 
 /// True of all but a read of a named map, which may be out of bounds where it
@@ -63,7 +67,8 @@ static Term isInBounds(Term term) {
              : context.boolean(true);
 }
 
-Term Matcher::findMatch(Term head, ArrayRef<Term> all, Guards &guards) {
+Term Matcher::findMatch(Term head, ArrayRef<Term> all,
+                        function_ref<bool()> isInside) {
   Term source = sourceOf(head);
   if (source.is(Op::Named) && !Simplifier::isNamedFold(head)) {
     // Large maps match only if both were cut at one place. Others get unfolded.
@@ -73,14 +78,14 @@ Term Matcher::findMatch(Term head, ArrayRef<Term> all, Guards &guards) {
           context.loopDepth(source) > 0 &&
           context.loopDepth(other[0]) == context.loopDepth(source) &&
           proveLemma(other, head))
-        return applyLemma(head, guards);
+        return applyLemma(head, isInside);
     return {};
   }
   Terms candidates = likelyPartners(context, head, all);
   for (Term other : candidates)
     if (Simplifier::isNamedFold(other) && Simplifier::isNamedFold(head) &&
         proveLemma(other, head))
-      return applyLemma(head, guards);
+      return applyLemma(head, isInside);
   // Two maps that differ somewhere may still agree at these indices.
   if (faults.distanceOfMap(source) > 1)
     return {};

@@ -11,7 +11,6 @@
 #pragma once
 
 #include "validator/prove/Clues.h"
-#include "validator/prove/Guards.h"
 #include "validator/prove/Guesses.h"
 #include "validator/prove/Proof.h"
 
@@ -28,12 +27,10 @@ public:
   /// `b`, with each unknown that equals one of `a` replaced by it. Against a
   /// constant, as for a condition, the facts supply the candidates.
   Term unify(Term a, Term b);
-  /// Whether the current claim is one that `unify` will make a replacement by.
-  bool isReplacing() const { return depth > 0; }
 
 private:
-  Term applyLemma(Term head, Guards &guards);
-  Term findMatch(Term head, ArrayRef<Term> all, Guards &guards);
+  Term applyLemma(Term head, function_ref<bool()> isInside);
+  Term findMatch(Term head, ArrayRef<Term> all, function_ref<bool()> isInside);
   bool proveLemma(Term a, Term b);
   bool equalUnknowns(Term a, Term b);
 
@@ -45,7 +42,6 @@ private:
   /// For a named map of `after`: its element, as a read of one of `before`.
   TermMap lemmas;
   llvm::DenseSet<std::pair<Term, Term>> triedLemmas;
-  unsigned depth = 0;
 };
 
 } // namespace tosatv

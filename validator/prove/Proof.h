@@ -40,6 +40,12 @@ public:
 
   /// The result of a fold, iteration by iteration. Null if there are too many.
   Term unroll(Term result);
+  /// A term that replaces another may read a loop's tensor out of bounds, in a
+  /// place where its own function never gets. Unrolling would give such a read
+  /// a value, and two equal loops different ones. So no loop over tensors is
+  /// unrolled to justify a replacement, or once it is a part of one.
+  void freezeLoops(Term replacement);
+  bool isReplacing = false;
 
   Simplifier &context;
   const ProofOptions options;
@@ -48,6 +54,10 @@ public:
   TermSet usedFacts;
   /// The closed ones among those instances, each with its fact.
   llvm::MapVector<Term, Term> usedInstances;
+
+private:
+  TermSet frozen;
+  bool freezesAll = false;
 };
 
 /// How many points a domain has at most, if that is not above `limit`.

@@ -240,27 +240,16 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     return isLarge ? context.instantiate(term[0], term.operands().drop_front())
                    : Term();
   };
-  auto unrollSmall = [&](Term term, Guards &guards) {
+  auto unrollSmall = [&](Term term) {
     ArrayRef<Term> index = term.operands().drop_front();
-    // Unrolling gives a read of an accumulator a value past its bounds too. A
-    // replacement could make that value matter.
-    auto unrollScalar = [&](Term result) {
-      bool carriesTensors =
-          result.is(Op::Result) &&
-          llvm::any_of(Binder(result[0]).inits,
-                       [](Term init) { return init.sort().isTensor(); });
-      return carriesTensors && matcher.isReplacing() ? Term()
-                                                     : proof.unroll(result);
-    };
     if (!term.is(Op::Read))
-      return unrollScalar(term);
+      return proof.unroll(term);
     if (term[0].is(Op::Named)) {
       Term element = context.instantiate(term[0], index);
-      return element.is(Op::Result) ? unrollScalar(element) : element;
+      return element.is(Op::Result) ? proof.unroll(element) : element;
     }
     Term tensor = proof.unroll(term[0]);
-    return tensor && guards.keepInside(term, tensor) ? read(tensor, index)
-                                                     : Term();
+    return tensor ? read(tensor, index) : Term();
   };
 
   for (bool triedCases = false;;) {
@@ -288,8 +277,7 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     if (!std::exchange(triedCases, true) && distance == 0 &&
         equalByCases(a, b, likeness))
       return true;
-    Guards guards(*this, context, {a, b});
-    if (!expand(a, b, [&](Term term) { return unrollSmall(term, guards); }))
+    if (!expand(a, b, unrollSmall))
       return false;
   }
 }
