@@ -61,7 +61,8 @@ bool Decision::prove(Attempt attempt, Work work) {
   if (!outcome.proved) {
     llvm::append_range(hints, outcome.hints);
     result.lacksWork |= outcome.lacksWork;
-    if (attempt.choices == choices.front() && !attempt.bound) {
+    if (attempt.choices == choices.front() && !attempt.bound &&
+        attempt.takesShortcuts) {
       result.reason = outcome.reason;
       result.notes = outcome.notes;
       if (nearMiss)

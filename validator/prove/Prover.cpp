@@ -9,6 +9,15 @@
 
 namespace tosatv {
 
+/// An index carries its bound. But a claim that does not use it may still need
+/// to know that it has a value at all.
+static Term isPointOf(Context &context, Indices indices, Indices bounds) {
+  Term isInside = inBounds(context, indices, bounds);
+  for (Term bound : bounds)
+    isInside = isInside & (bound > 0);
+  return isInside;
+}
+
 /// `goal` gets a rewriter that puts a point in place of `indices`.
 bool Prover::forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
                     function_ref<bool(Rewriter &)> goal) {
@@ -22,7 +31,7 @@ bool Prover::forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
   // A thorough proof follows a quick one that failed on a symbolic index.
   if (proof.options.isThorough && size && *size <= limits::maxTinyDomain)
     return forEachPoint(context, bounds, *size, at);
-  return at(indices, inBounds(context, indices, bounds)) ||
+  return at(indices, isPointOf(context, indices, bounds)) ||
          (proof.options.isThorough && size &&
           forEachPoint(context, bounds, *size, at));
 }
@@ -102,7 +111,7 @@ bool Prover::proveLoopStatus(Term status) {
   auto holdsInAnyState = [&] {
     Binder loop = context.open(status[0]);
     Facts::Scope inside(proof.facts,
-                        inBounds(context, loop.indices, loop.bounds));
+                        isPointOf(context, loop.indices, loop.bounds));
     return prove(loop.body);
   };
   auto holdsUnrolled = [&] {
