@@ -260,7 +260,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
       for (size_t i = 0; i < row.size(); ++i)
         status =
             bothStatuses(status, {row.bits[i] ^ isCondition, row[i].flags});
-      return status.bits == 0;
+      return !surelyFails(status);
     });
     return result.lanes.assign({status.bits ^ isCondition, status.flags});
   }
@@ -432,7 +432,7 @@ bool Evaluator::Machine::checkIteration(Frame &frame, Lanes &status) {
   for (size_t i = 0; i < status.size(); ++i)
     status.set(
         i, bothStatuses(earlier[i], {check[i].bits ^ passes, check[i].flags}));
-  return !status.isUniform() || status.bits[0] == 0;
+  return !status.isUniform() || !surelyFails(status[0]);
 }
 
 /// Each step reads the old accumulators, so the new ones wait in `scratch`.

@@ -223,11 +223,11 @@ void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,
 }
 
 Datum bothStatuses(Datum a, Datum b) {
-  auto surelyFails = [](Datum status) {
-    return status.bits != 0 && !status.has(Datum::Unspecified);
-  };
   if (surelyFails(a))
     return a;
+  // Whether or not the first one passes, the run is undefined.
+  if (surelyFails(b) && a.has(Datum::Unspecified))
+    return b;
   return {a.bits ? a.bits : b.bits, static_cast<uint8_t>(a.flags | b.flags)};
 }
 

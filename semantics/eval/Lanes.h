@@ -78,7 +78,10 @@ void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,
                   const Latitude &latitude);
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result);
-/// The first failure of two statuses.
+inline bool surelyFails(Datum status) {
+  return status.bits != 0 && !status.has(Datum::Unspecified);
+}
+/// The first sure failure of two statuses, or else the first one in doubt.
 Datum bothStatuses(Datum a, Datum b);
 
 } // namespace tosatv

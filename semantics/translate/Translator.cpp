@@ -80,8 +80,12 @@ Sort Translator::elementOf(Value value) {
   return *sortOf(getElementTypeOrSelf(value));
 }
 
-void Translator::require(Term condition, const Twine &rule,
-                         std::shared_ptr<const History> history) {
+void Translator::require(Term condition, const Twine &rule) {
+  requireOf(nullptr, condition, rule);
+}
+
+void Translator::requireOf(std::shared_ptr<const History> history,
+                           Term condition, const Twine &rule) {
   if (condition.isTrue())
     return;
   // Only in a loop can a later op come first.

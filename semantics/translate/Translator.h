@@ -42,9 +42,10 @@ public:
   // Definedness.
 
   /// A run is undefined unless `condition` holds. `rule` says what must hold.
-  /// `history` has the ops that may have broken it.
-  void require(Term condition, const llvm::Twine &rule,
-               std::shared_ptr<const History> history = nullptr);
+  void require(Term condition, const llvm::Twine &rule);
+  /// The same about a buffer. `history` has the ops that may have broken it.
+  void requireOf(std::shared_ptr<const History> history, Term condition,
+                 const llvm::Twine &rule);
   /// For a `condition` that makes a run defined, but that a defined run may
   /// fail too. `after` must be shown to pass it. It tells nothing about
   /// `before`, and a replay that fails it refutes nothing.

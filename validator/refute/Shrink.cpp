@@ -158,6 +158,10 @@ Witness Shrinker::run() {
       values.push_back(sort.isFloat()
                            ? fromDouble(sort, static_cast<double>(value))
                            : value & sort.mask());
+    // A stride must step over a whole row.
+    if (pair.workspace.symbols[symbol].kind == Symbol::Setting &&
+        sort.isIndex())
+      values.append({3, 4, 5, 8, 9, 17});
     return values;
   };
   SmallVector<size_t> hard, settings = pair.usedSettings();

@@ -11,8 +11,8 @@ void Memory::requireUsable(const Target &target, Term when) {
     b.require(implies(target.when, ~target.isPoison),
               "a memref must not be poison");
   if (const Buffer &buffer = buffers[target.buffer]; !buffer.alive.isTrue())
-    b.require(implies(when, buffer.alive),
-              "a buffer must not be used after it is freed", buffer.frees);
+    b.requireOf(buffer.frees, implies(when, buffer.alive),
+                "a buffer must not be used after it is freed");
 }
 
 void Memory::freeAllocation(const Object &memref, Term when) {
@@ -29,8 +29,8 @@ void Memory::freeAllocation(const Object &memref, Term when) {
               "only a heap buffer that the function owns may be freed");
     if (!target.isPoison.isFalse())
       b.require(~(frees & target.isPoison), "a memref must not be poison");
-    b.require(implies(frees, first.alive), "a buffer must not be freed twice",
-              first.frees);
+    b.requireOf(first.frees, implies(frees, first.alive),
+                "a buffer must not be freed twice");
 
     for (Buffer &buffer : llvm::drop_begin(buffers, allocation)) {
       if (buffer.allocation != allocation)

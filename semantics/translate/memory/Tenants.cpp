@@ -73,8 +73,8 @@ void Memory::requireHolds(const Object &tensor, std::optional<Indices> index) {
       isHeld = select(isPoison(isHeld), b.boolean(true), isHeld);
       for (const Target &target : memref.targets())
         isHeld = isHeld & implies(target.when, buffers[target.buffer].alive);
-      b.require(select(home.when, isHeld, b.boolean(true)), keepsTensor,
-                home.changes);
+      b.requireOf(home.changes, select(home.when, isHeld, b.boolean(true)),
+                  keepsTensor);
     };
     if (home.changes->events.empty() && b.iteration.empty())
       continue;

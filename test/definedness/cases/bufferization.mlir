@@ -85,3 +85,22 @@ func.func @case(%m: memref<i8>, %v: i8) {
   memref.store %v, %again[] : memref<i8>
   return
 }
+
+//! rule bufferization.dealloc: a condition must not be poison
+//! inside c: 0 | 1
+//! outside c: poison
+func.func @case(%c: i1) {
+  %m = memref.alloc() : memref<i8>
+  bufferization.dealloc (%m : memref<i8>) if (%c)
+  return
+}
+
+//! rule memref.load: a buffer must not be used after it is freed
+//! inside KEPT c d: %other 0 0 | %m 1 1
+//! outside KEPT c d: %other 1 0 | %other 0 1 | %other 1 1
+func.func @case(%c: i1, %d: i1, %other: memref<i8>) {
+  %m = memref.alloc() : memref<i8>
+  %owned = bufferization.dealloc (%m, %m : memref<i8>, memref<i8>) if (%c, %d) retain ($KEPT : memref<i8>)
+  %r = memref.load %m[] : memref<i8>
+  return
+}

@@ -177,3 +177,82 @@ func.func @case() -> i8 {
   %r = memref.load %m[] : memref<i8>
   return %r : i8
 }
+
+//! rule memref.atomic_rmw: an atomic update must be in bounds
+//! inside i: 0 | 2
+//! outside i: -1 | 3
+func.func @case(%m: memref<3xi8>, %i: index, %v: i8) {
+  %r = memref.atomic_rmw addi %v, %m[%i] : (i8, memref<3xi8>) -> i8
+  return
+}
+
+//! rule memref.load: an access must stay in its buffer
+//! inside offset stride i: 0 1 1 | 4 1 1 | 5 1 0 | 5 -5 1 | -1 1 1 | 0 5 1
+//! outside offset stride i: 5 1 1 | -1 1 0 | 0 6 1 | 4 -5 1
+func.func @case(%offset: index, %stride: index, %i: index) {
+  %m = memref.alloc() : memref<2x3xi8>
+  %view = memref.reinterpret_cast %m to offset: [%offset], sizes: [2], strides: [%stride]
+      : memref<2x3xi8> to memref<2xi8, strided<[?], offset: ?>>
+  %r = memref.load %view[%i] : memref<2xi8, strided<[?], offset: ?>>
+  return
+}
+
+//! rule memref.load: an access must stay in its buffer
+//! inside shift i: 0 1 | 1 1 | 5 0
+//! outside shift i: 2 1 | 6 0 | -1 0
+func.func @case(%bytes: memref<9xi8>, %shift: index, %i: index) {
+  %view = memref.view %bytes[%shift][] : memref<9xi8> to memref<2xi32>
+  %r = memref.load %view[%i] : memref<2xi32>
+  return
+}
+
+//! rule memref.view: a view must stay in its buffer
+//! inside shift n: 0 2 | 4 1 | 8 0
+//! unspecified shift n: 1 2 | 0 3 | -1 1
+func.func @case(%shift: index, %n: index) {
+  %bytes = memref.alloc() : memref<8xi8>
+  %view = memref.view %bytes[%shift][%n] : memref<8xi8> to memref<?xi32>
+  return
+}
+
+//! rule memref.alloc: an address must not be negative
+//! for L: 'strided<[1], offset: ?>' | 'affine_map<(i)[s] -> (i + s)>'
+//! inside s: 0 | 3
+//! unspecified s: -1
+func.func @case(%s: index) {
+  %m = memref.alloc()[%s] : memref<2xi8, $L>
+  return
+}
+
+//! rule memref.subview: an offset or a stride must not be huge
+//! inside step: 1 | 72057594037927936 | -72057594037927936
+//! unspecified step: 72057594037927937 | -72057594037927937
+func.func @case(%m: memref<2xi8>, %step: index) {
+  %view = memref.subview %m[0] [1] [%step] : memref<2xi8> to memref<1xi8, strided<[?]>>
+  return
+}
+
+//! rule memref.distinct_objects: distinct memrefs must not overlap
+//! inside M: %other
+//! unspecified M: %m
+func.func @case(%m: memref<i8>, %other: memref<i8>) {
+  %r:2 = memref.distinct_objects %m, $M : memref<i8>, memref<i8>
+  return
+}
+
+//! side: after
+//! let WAIT: 'memref.dma_wait %tag[], %n : memref<i32>'
+//! rule memref.dma_start: a transfer must end before memory is touched again
+//! inside EARLY BETWEEN: '' '%c = arith.addi %n, %n : index'
+//! unspecified EARLY BETWEEN: '' '%c = memref.load %to[] : memref<i8>'
+//! rule memref.dma_wait: a wait must follow its transfer
+//! inside EARLY BETWEEN: '' ''
+//! unspecified EARLY BETWEEN: $WAIT ''
+func.func @case(%from: memref<i8>, %to: memref<i8>, %tag: memref<i32>) {
+  %n = arith.constant 1 : index
+  $EARLY
+  memref.dma_start %from[], %to[], %n, %tag[] : memref<i8>, memref<i8>, memref<i32>
+  $BETWEEN
+  $WAIT
+  return
+}

@@ -47,6 +47,8 @@ Term LoopRules::applyRules(const OpenLoop &loop) {
     return result;
   if (loop.op != Op::Fold)
     return {};
+  if (Term result = settleAfterFirst(loop))
+    return result;
   if (loop.wantsStatus())
     return summarizeStatus(loop, ranges);
   if (Term result = keepLastIteration(loop))

@@ -50,6 +50,7 @@ inline void eraseDimension(Binder &binder, size_t d) {
 // Shortening.cpp
 Term dropTrivialDimensions(const OpenLoop &loop);
 Term dropInvariants(const OpenLoop &loop);
+Term settleAfterFirst(const OpenLoop &loop);
 Term summarizeStatus(const OpenLoop &loop, Ranges &ranges);
 Term keepLastIteration(const OpenLoop &loop);
 

@@ -1,5 +1,6 @@
 // The rules for loops that need few of their iterations, or none.
 
+#include "semantics/term/Builder.h"
 #include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
@@ -62,6 +63,33 @@ Term dropInvariants(const OpenLoop &loop) {
     return loop.by(DropInvariants, loop.again(rest));
   }
   return {};
+}
+
+/// Before: fold(i, s from x, c from a: f(s, c), k)
+/// After:  fold(i, s from x: i == 0 ? f(x, a) : f(s, k))
+/// If:     k is a constant. The flag that says who owns a carried
+///         buffer is such a c.
+Term settleAfterFirst(const OpenLoop &loop) {
+  Simplifier &context = loop.context;
+  Terms variables = loop.variables(), settled, values;
+  for (auto [accumulator, step] :
+       llvm::zip_equal(loop.accumulators, loop.steps))
+    if (step.isConst()) {
+      settled.push_back(accumulator);
+      values.push_back(step);
+    }
+  Terms origin(loop.indices.size(), context.index(0)), start = origin;
+  start.append(loop.inits);
+  Rewriter first(context, variables, start), later(context, settled, values);
+  Binder rest = loop;
+  rest.forEachScoped([&](Term &part) {
+    if (part.usesAny(settled))
+      part = select(allEqual(context, loop.indices, origin), first(part),
+                    later(part));
+  });
+  return rest.steps == loop.steps && rest.body == loop.body
+             ? Term()
+             : loop.by(SettleAfterFirst, loop.again(rest));
 }
 
 Term summarizeStatus(const OpenLoop &loop, Ranges &ranges) {

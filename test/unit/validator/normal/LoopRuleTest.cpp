@@ -132,6 +132,21 @@ RULE(LoopRunsOnce) {
   checkAll(b.fold(n, x, [&](Term acc, Indices) { return mix(acc, y); }),
            select(n > 0, mix(x, y), x));
 }
+RULE(SettleAfterFirst) {
+  Tensor x = tensor(i2, {2, 2});
+  Term n = index(0, 2), start = scalar(i2), flag = scalar(i1);
+  Shape bounds{n, b.index(2)};
+  checkAll(
+      b.fold(bounds, {start, flag},
+             [&](ArrayRef<Term> state, Indices i) {
+               return Terms{select(state[1], mix(state[0], x(i)), x(i)), yes};
+             })[0],
+      b.fold(bounds, start, [&](Term acc, Indices i) {
+        Term first = x(b.index(0), b.index(0));
+        return select(eq(i[0], 0) & eq(i[1], 0),
+                      select(flag, mix(start, first), first), mix(acc, x(i)));
+      }));
+}
 RULE(DropInvariants) {
   Tensor x = tensor(i2, {3});
   Term zero = b.constant(i2, 0);

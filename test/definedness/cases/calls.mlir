@@ -1,0 +1,39 @@
+// Calls that are not followed.
+
+//! rule func.call: a recursive call must end, and be defined
+//! inside goes: 0
+//! unspecified goes: 1
+func.func @case(%goes: i1) {
+  %no = arith.constant false
+  scf.if %goes {
+    func.call @case(%no) : (i1) -> ()
+  }
+  return
+}
+
+//! side: after
+//! rule func.call: the buffers that a call is given must be apart
+//! inside P: ne
+//! unspecified P: eq
+func.func @case(%x: memref<i8>, %y: memref<i8>) {
+  %no = memref.load %x[] : memref<i8>
+  %zero = arith.constant 0 : i8
+  %goes = arith.cmpi $P, %no, %zero : i8
+  scf.if %goes {
+    func.call @case(%x, %x) : (memref<i8>, memref<i8>) -> ()
+  }
+  return
+}
+
+//! side: after
+//! rule linalg.generic: a parallel loop must not call out
+//! inside I: reduction
+//! unspecified I: parallel
+func.func @case(%m: memref<2xi8>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["$I"]} outs(%m : memref<2xi8>) {
+  ^bb0(%x: i8):
+    vector.print %x : i8
+    linalg.yield %x : i8
+  }
+  return
+}
