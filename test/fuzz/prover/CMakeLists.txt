@@ -2,6 +2,7 @@ add_library(oracle STATIC
   Judge.cpp
   Oracle.cpp
   OracleArrays.cpp
+  OracleBuffers.cpp
   OracleLoops.cpp
   OracleScalars.cpp)
 # The oracle uses none of the product.
@@ -12,6 +13,7 @@ add_executable(prover-fuzzer
   NearMiss.cpp
   Pairs.cpp
   WriteArrays.cpp
+  WriteBuffers.cpp
   WriteLoops.cpp
   WriteScalars.cpp
   Writer.cpp

@@ -57,7 +57,9 @@ Scalar &Object::at(ArrayRef<int64_t> index) const {
       undefined("an access out of bounds");
     place += i * stride;
   }
-  return storage->cells.at(place);
+  if (place < 0 || place >= std::ssize(storage->cells))
+    undefined("an access outside its buffer");
+  return storage->cells[place];
 }
 
 Objects Machine::operator[](ValueRange range) {
@@ -91,6 +93,12 @@ Scalar &Machine::access(const Object &array, ArrayRef<int64_t> index,
   if (state == Storage::Constant && writes)
     undefined("a write to a constant");
   Scalar &cell = array.at(index);
+  if (const Storage &own = *array.storage; own.home) {
+    Scalar real = *own.homeCells[&cell - own.cells.data()];
+    if (own.home->state == Storage::Freed ||
+        (!real.isPoison && !cell.isPoison && real.bits != cell.bits))
+      undefined("a tensor whose buffer has changed");
+  }
   for (Accesses &loop : parallelLoops) {
     loop.keptAlive.push_back(array.storage);
     std::map<int64_t, bool> &others = loop.wrote[&cell];
@@ -141,6 +149,7 @@ Objects Machine::run(Region &region, ArrayRef<Object> arguments) {
     Meanings all;
     addScalarOps(all);
     addArrayOps(all);
+    addBufferOps(all);
     addLoopOps(all);
     return all;
   }();
@@ -168,13 +177,18 @@ Run execute(func::FuncOp function, ArrayRef<Object> arguments) {
     Objects own(arguments);
     for (auto [object, type] :
          llvm::zip_equal(own, function.getArgumentTypes()))
-      if (isa<MemRefType>(type))
+      if (isa<MemRefType>(type)) {
         object = m.clone(object, Storage::Writable);
+        object.storage->isForeign = true;
+      }
     run.outputs = m.run(function.getBody(), own);
+    for (const Object &result : run.outputs)
+      if (result.storage)
+        m.clone(result, Storage::Tensor);
     llvm::append_range(run.outputs, own);
     for (const Object &output : run.outputs)
       if (output.storage && output.storage->state == Storage::Freed)
-        undecided("a freed result or argument");
+        undecided("an empty result that is freed");
   } catch (const Run &stopped) {
     run = stopped;
   }

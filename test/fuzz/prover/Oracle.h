@@ -1,8 +1,8 @@
 // A plain interpreter of MLIR's ops, to check verdicts against.
 //
-// It shares no code with the product, and follows docs/verdicts.md. Where that
-// leaves a question open, or a run is too long, the run is undecided, and says
-// nothing for or against a verdict.
+// It shares no code with the product, and follows docs/refinement.md. Where
+// that leaves a question open, or a run is too long, the run is undecided, and
+// says nothing for or against a verdict.
 #pragma once
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -27,6 +27,11 @@ struct Storage {
 
   std::vector<Scalar> cells;
   State state;
+  /// Whether the function has not allocated it.
+  bool isForeign = false;
+  /// For a tensor that was made from a memref: where each cell really lives.
+  std::shared_ptr<Storage> home = nullptr;
+  std::vector<const Scalar *> homeCells = {};
 };
 
 /// A scalar or, with storage, a strided view: a tensor or a memref.
@@ -95,6 +100,8 @@ public:
     std::vector<std::shared_ptr<Storage>> keptAlive = {};
   };
   std::vector<Accesses> parallelLoops;
+  /// So that no address that was taken is used twice.
+  std::vector<std::shared_ptr<Storage>> addressed;
   /// The point that each running Linalg op is at.
   llvm::DenseMap<mlir::Operation *, Sizes> points;
   int64_t steps = 0, longestLoop = 0;
@@ -124,6 +131,7 @@ struct Meanings {
 
 void addScalarOps(Meanings &ops);
 void addArrayOps(Meanings &ops);
+void addBufferOps(Meanings &ops);
 void addLoopOps(Meanings &ops);
 
 /// The value of an integer or float attribute.

@@ -166,16 +166,6 @@ static void addMemRefOps(Meanings &ops) {
     return Object(shapeOf(m, op.getType(), op.getDynamicSizes()),
                   Storage::Writable);
   });
-  ops.add<DeallocOp>([](Machine &m, DeallocOp op) {
-    Storage &storage = *m[op.getMemref()].storage;
-    if (storage.state != Storage::Writable)
-      undefined("a free of a constant, or of a freed buffer");
-    if (!op.getMemref().getDefiningOp<AllocOp>() ||
-        op.getMemref().getParentBlock() != op->getBlock())
-      undecided("a free of a buffer from elsewhere");
-    storage.state = Storage::Freed;
-    return Objects();
-  });
   ops.add<GetGlobalOp>([](Machine &, GetGlobalOp op) {
     auto global =
         SymbolTable::lookupNearestSymbolFrom<GlobalOp>(op, op.getNameAttr());

@@ -41,6 +41,8 @@ constexpr std::array anyPasses{
     "linalg-fold-unit-extent-dims",
     "fold-tensor-subset-ops",
     "fold-memref-alias-ops",
+    "expand-strided-metadata",
+    "expand-strided-metadata,canonicalize",
     "lower-affine",
     "arith-expand",
     "int-range-optimizations",
@@ -49,6 +51,19 @@ constexpr const char *bufferize =
     "one-shot-bufferize{bufferize-function-boundaries "
     "allow-return-allocs-from-loops "
     "function-boundary-type-conversion=identity-layout-map}";
+/// These leave `to_tensor` and `to_buffer` between the parts.
+constexpr std::array bufferizeInPart{
+    "one-shot-bufferize{allow-return-allocs-from-loops}",
+    "one-shot-bufferize{allow-unknown-ops dialect-filter=tensor,bufferization}",
+    "one-shot-bufferize{allow-unknown-ops "
+    "dialect-filter=linalg,bufferization}"};
+constexpr std::array bufferPasses{
+    "cse",
+    "convert-linalg-to-loops",
+    "convert-linalg-to-parallel-loops",
+    "buffer-deallocation-pipeline",
+    "ownership-based-buffer-deallocation",
+    "func.func(buffer-hoisting,buffer-loop-hoisting)"};
 
 std::unique_ptr<MLIRContext> makeContext() {
   registerAllPasses();
@@ -154,12 +169,10 @@ std::optional<PairText> makePair(MLIRContext &context, Random &random) {
   SmallVector<StringRef> steps;
   for (int n = random.pick({0, 0, 1, 1, 2, 3}); n > 0; --n)
     steps.push_back(random.pick(anyPasses));
-  bool bufferizes = random.percent(15);
+  bool bufferizes = random.percent(25);
   if (bufferizes)
-    steps.append({bufferize,
-                  random.pick({"convert-linalg-to-loops",
-                               "convert-linalg-to-parallel-loops", "cse"}),
-                  random.pick(anyPasses)});
+    steps.append({random.percent(70) ? bufferize : random.pick(bufferizeInPart),
+                  random.pick(bufferPasses), random.pick(anyPasses)});
   llvm::CrashRecoveryContext::Enable();
   bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
     for (StringRef step : steps)

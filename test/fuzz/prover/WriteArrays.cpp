@@ -210,11 +210,10 @@ Item Writer::updateArray(const Item &old, int depth) {
                   old, where, part.type(), old.type());
   }
   if (choice == 0) {
-    Item copy = allocate({"", old.element, Item::Buffer, old.shape});
-    line("memref.copy {}, {} : {} to {}", old, copy, old.type(), copy.type());
+    Item copy = copyOf(old);
     updateArray(copy, depth - 1);
     line("memref.copy {}, {} : {} to {}", copy, old, copy.type(), old.type());
-    line("memref.dealloc {} : {}", copy, copy.type());
+    free(copy);
   } else if (choice == 1) {
     updateArray(slice(old), depth - 1);
   } else if (choice == 2 && !isTensor) {
@@ -400,7 +399,7 @@ Items Writer::scan() {
 }
 
 Items Writer::statement() {
-  switch (random.below(28)) {
+  switch (random.below(33)) {
   case 0:
     return {scalar(anyType(), 3)};
   case 1:
@@ -442,6 +441,12 @@ Items Writer::statement() {
     anyLoop({buffer}, 1);
     return {buffer};
   }
+  case 19:
+  case 20:
+  case 21:
+  case 22:
+  case 23:
+    return bufferStatement();
   default:
     Items inits;
     for (int n = random.pick({1, 1, 1, 2, 2, 3}); n > 0; --n)

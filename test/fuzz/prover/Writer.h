@@ -140,6 +140,14 @@ private:
   Items scan();
   Items statement();
 
+  // WriteBuffers.cpp
+  Item viewByAddress(const Item &buffer);
+  Item copyOf(const Item &buffer);
+  void free(const Item &buffer);
+  Items rotate();
+  Items keepOne();
+  Items bufferStatement();
+
   Random random, style;
   int restyled;
   /// The type of most values.
