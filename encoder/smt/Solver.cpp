@@ -37,7 +37,6 @@ struct Solver::State {
   z3::check_result check(z3::solver &solver, Work limit, Work unitCost);
 
   z3::context z3 = newContext();
-  z3::tactic tactic = makeTactic(z3);
   /// Z3's count, which runs on from query to query and wraps.
   uint32_t resourcesUsed = 0;
 };
@@ -184,7 +183,9 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
     for (const std::vector<z3::expr> &part : separate(assertions)) {
       if (part.empty())
         continue;
-      z3::solver solver = state->tactic.mk_solver();
+      // A tactic that has met its limit is left broken, and may then call
+      // anything unsatisfiable. So none is used twice.
+      z3::solver solver = makeTactic(z3).mk_solver();
       for (const z3::expr &assertion : part)
         solver.add(assertion);
       if (++numQueries; !dumpPrefix.empty())

@@ -63,17 +63,33 @@ static Object allocateThroughMap(Translator &b, MemRefType type,
       });
   Object whole = allocateBlank(b, *sortOf(type.getElementType()), sizes, kind);
   b.memory.bufferOf(whole).isStrided = false;
+  // Nothing may ask for the strides of a type that has none.
   return b.memory.view(whole, shape, Layout::rowMajor(b.context, shape),
                        window);
 }
 
-/// The symbols are the dynamic offset and strides, in that order.
+/// For a layout that is an offset plus a multiple of each index.
 static Object allocateStrided(Translator &b, MemRefType type,
                               const Shape &shape, ArrayRef<Term> symbols,
                               Buffer::Kind kind) {
-  Layout layout = b.memory.layoutOf(type, shape, [&](std::optional<size_t>) {
-    return symbols.consume_front();
-  });
+  auto addressOf = [&](std::optional<size_t> step) {
+    Terms operands(shape.size(), b.index(0));
+    if (step)
+      operands[*step] = b.index(1);
+    llvm::append_range(operands, symbols);
+    return applyAffineMap(b, type.getLayout().getAffineMap(), operands,
+                          /*wraps=*/false)[0];
+  };
+  Layout layout;
+  if (isa<StridedLayoutAttr>(type.getLayout()))
+    // Its symbols are the dynamic offset and strides, in that order.
+    layout = b.memory.layoutOf(type, shape, [&](std::optional<size_t>) {
+      return symbols.consume_front();
+    });
+  else
+    layout = b.memory.layoutOf(type, shape, [&](std::optional<size_t> d) {
+      return d ? addressOf(d) - addressOf({}) : addressOf({});
+    });
   Term extent = layout.offset + 1, isForward = layout.offset >= 0;
   for (auto [size, stride] : llvm::zip_equal(shape, layout.strides)) {
     extent = extent + max(size - 1, 0) * stride;
@@ -98,13 +114,16 @@ extentOf(memref::ViewOp view) {
 }
 
 static unsigned allocatePart(Translator &b, unsigned bytes, memref::ViewOp view,
-                             const Shape &shape) {
+                             Term shift, const Shape &shape) {
   Object memref =
       allocateBlank(b, b.elementOf(view), shape, b.memory[bytes].kind);
   Buffer &part = b.memory.bufferOf(memref);
   part.allocation = bytes;
   part.alive = b.memory[bytes].alive;
   part.frees = b.memory[bytes].frees;
+  part.shift = shift;
+  part.alignment = llvm::MinAlign(b.memory[bytes].alignment,
+                                  shift.isConst() ? shift.value() : 1);
   return memref.targets()[0].buffer;
 }
 
@@ -138,8 +157,9 @@ static void splitIntoParts(Translator &b, Value allocated, unsigned bytes) {
     return;
   for (memref::ViewOp view : views)
     b.memory[bytes].views.emplace_back(
-        view,
-        allocatePart(b, bytes, view, b.indices(view.getType().getShape())));
+        view, allocatePart(b, bytes, view,
+                           b.indexOf(getAsOpFoldResult(view.getByteShift())),
+                           b.indices(view.getType().getShape())));
 }
 
 template <typename OpType>
@@ -148,7 +168,7 @@ static Object allocate(Translator &b, OpType op, Buffer::Kind kind) {
   Tensor blank = uninitialized(b, type, op.getDynamicSizes());
   Terms symbols = b.indicesOf(op.getSymbolOperands());
   if (!symbols.empty() || Memory::overlaps(type).value_or(true))
-    return isa<StridedLayoutAttr>(type.getLayout())
+    return type.isStrided()
                ? allocateStrided(b, type, blank.shape, symbols, kind)
                : allocateThroughMap(b, type, blank.shape, symbols, kind);
   Object memref = b.memory.allocate(blank, kind, type);
@@ -168,7 +188,8 @@ static Object view(Translator &b, memref::ViewOp op) {
     Term end = shift + product(b.context, shape) * bytesOf(b.elementOf(op));
     b.requireSufficient((shift >= 0) & (end <= source.shape[0]),
                         "a view must stay in its buffer");
-    return b.memory.whole(part ? *part : allocatePart(b, bytes, op, shape));
+    return b.memory.whole(part ? *part
+                               : allocatePart(b, bytes, op, shift, shape));
   }
   return viewOfBytes(b, source, shift, shape, b.elementOf(op));
 }

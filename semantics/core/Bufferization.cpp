@@ -95,6 +95,11 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
   Buffer &buffer = b.memory.bufferOf(memref);
   buffer.homes = b[tensor].homes;
   buffer.mayBeArgument = isArgument(b, root);
+  // A function that calls itself may pass on a tensor that it still needs.
+  buffer.isReadOnly = buffer.mayBeArgument &&
+                      (isReadOnly(b.workspace.before,
+                                  cast<BlockArgument>(root).getArgNumber()) ||
+                       Callee::isRecursive(b.program.function));
   if (!isFresh(root) && !buffer.mayBeArgument) {
     Operation *source = root.getDefiningOp();
     bool isComputed = source && ancestorsOf(root).size() == 1 &&

@@ -81,7 +81,7 @@ static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
     bool isOwn = !llvm::is_contained(
                      {Buffer::Borrowed, Buffer::Constant, Buffer::Foreign},
                      buffer.kind) &&
-                 !buffer.mayBeArgument;
+                 !buffer.mayBeArgument && !buffer.origin;
     if (!isCompared &&
         (buffer.kind == Buffer::Caller || buffer.kind == Buffer::Global))
       start = b.unknown("the address of " + buffer.name, start);

@@ -107,6 +107,15 @@ bool isUnsigned(Type type) {
   return type.isUnsignedInteger();
 }
 
+bool isReadOnly(func::FuncOp function, unsigned argument) {
+  auto flag = argument < function.getNumArguments()
+                  ? function.getArgAttrOfType<BoolAttr>(
+                        argument, "bufferization.writable")
+                  : nullptr;
+  return flag && !flag.getValue() &&
+         isa<TensorType>(function.getArgumentTypes()[argument]);
+}
+
 std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
                                  ArrayRef<unsigned> ranks) {
   std::vector<Tensor> arguments;
@@ -150,6 +159,9 @@ static Objects enterArguments(Translator &b, ArrayRef<Tensor> arguments,
                                      ? Buffer::Caller
                                      : Buffer::Lent,
                                  type, "argument " + std::to_string(number));
+    if (object.view)
+      b.memory.bufferOf(object).isReadOnly =
+          isReadOnly(b.workspace.before, number);
     objects.push_back(object);
   }
   return objects;

@@ -221,6 +221,9 @@ struct Unsupported : std::exception {
 std::optional<Sort> sortOf(mlir::Type type);
 bool isUnsigned(mlir::Type type);
 
+/// Whether `bufferization.writable` forbids writes to an argument's buffer.
+bool isReadOnly(mlir::func::FuncOp function, unsigned argument);
+
 /// Makes an input for each argument. Unranked ones take `ranks`, in order.
 std::vector<Tensor> addArguments(Workspace &workspace,
                                  mlir::func::FuncOp function,

@@ -93,6 +93,8 @@ public:
   bool isIndexOnly(Term term) { return facts.of(term).indexOnly; }
   /// Whether a term mentions no symbol and nothing opaque.
   bool isInputFree(Term term) { return facts.of(term).inputFree; }
+  /// Whether a term has a loop that carries a tensor, or reads such a tensor.
+  bool hasLoopTensor(Term term) { return facts.of(term).hasLoopTensor; }
   /// How many loops lie one after another under a term.
   unsigned loopDepth(Term term) { return facts.of(term).loopDepth; }
   /// A hash of the set of tensor inputs under a term.

@@ -26,6 +26,7 @@ TermFacts::Info TermFacts::compute(Term term) {
     info.level = std::max(info.level, inner.level);
     info.indexOnly &= inner.indexOnly;
     info.inputFree &= inner.inputFree;
+    info.hasLoopTensor |= inner.hasLoopTensor;
   }
   if (isLeaf || term.is(Op::Read) || term.is(Op::Opaque) || isBinder(term.op()))
     info.indexOnly = isLeaf && term.sort().isIndex();
@@ -36,6 +37,7 @@ TermFacts::Info TermFacts::compute(Term term) {
   if (term.is(Op::Read) && !term[0].is(Op::Symbol) && !term[0].is(Op::Table))
     info.numComputedReads =
         llvm::SaturatingAdd<uint64_t>(info.numComputedReads, 1);
+  info.hasLoopTensor |= term.is(Op::Var) && term.sort().isTensor();
   info.loopDepth += isLoop(term.op());
   if (isBinder(term.op())) {
     // Renaming may have simplified away what gave the binder its level.

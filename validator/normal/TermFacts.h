@@ -22,6 +22,8 @@ public:
     bool indexOnly = true;
     /// Whether it mentions no symbol and nothing opaque.
     bool inputFree = true;
+    /// Whether a loop in it, or around it, carries a tensor that it uses.
+    bool hasLoopTensor = false;
   };
 
   /// All the terms must be of one context.

@@ -14,8 +14,9 @@ namespace {
 class Obligations {
 public:
   Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
-              function_ref<void(const Goal &)> onGoal)
+              function_ref<void(const Goal &)> onGoal, bool guardsLoopReads)
       : pair(pair), attempt(attempt), onGoal(onGoal),
+        guardsLoopReads(guardsLoopReads),
         context(pair.workspace.reading.has(Knob::AnyOrder)),
         prover(context, solver,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
@@ -26,6 +27,7 @@ public:
 
   ProofOutcome run();
   const Simplifier &terms() const { return context; }
+  bool needsGuards() const { return prover.proof.hasReplacedLoopTensor; }
 
 private:
   Normalizer makeNormalizer();
@@ -44,6 +46,7 @@ private:
   const Pair &pair;
   const Attempt &attempt;
   function_ref<void(const Goal &)> onGoal;
+  bool guardsLoopReads;
   Simplifier context;
   Prover prover;
   ProofOutcome outcome;
@@ -65,7 +68,8 @@ Normalizer Obligations::makeNormalizer() {
   Normalizer::Options options{{},
                               pair.workspace.context.readsFloatBits(),
                               !pair.after.looseOps.empty(),
-                              attempt.bound};
+                              attempt.bound,
+                              guardsLoopReads};
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
     options.symbols.push_back(
@@ -431,13 +435,23 @@ void dropPassingChecks(Pair &pair, Solver &solver) {
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
                         Solver &solver,
                         function_ref<void(const Goal &)> onGoal) {
-  Obligations obligations(pair, attempt, solver, onGoal);
-  ProofOutcome outcome = obligations.run();
-  outcome.ruleUses = obligations.terms().journal.uses;
+  // Most loops over tensors vanish in normal form, and guards would only be in
+  // the way.
+  std::optional<Obligations> obligations;
+  ProofOutcome outcome =
+      obligations
+          .emplace(pair, attempt, solver, onGoal, /*guardsLoopReads=*/false)
+          .run();
+  if (outcome.proved && obligations->needsGuards())
+    outcome =
+        obligations
+            .emplace(pair, attempt, solver, onGoal, /*guardsLoopReads=*/true)
+            .run();
+  outcome.ruleUses = obligations->terms().journal.uses;
   if (!outcome.proved)
     return outcome;
   onGoal({"found a proof, but could not finish its audit", {}});
-  outcome.audit = auditSteps(obligations.terms(), attempt.audit, solver,
+  outcome.audit = auditSteps(obligations->terms(), attempt.audit, solver,
                              Budget(attempt.auditWork));
   return outcome;
 }

@@ -50,8 +50,8 @@ Term Matcher::unify(Term a, Term b) {
     Term match = applyLemma(term, isInside);
     if (!match)
       match = findMatch(term, candidates, isInside);
-    if (match)
-      proof.freezeLoops(match);
+    proof.hasReplacedLoopTensor |=
+        match && (context.hasLoopTensor(term) || context.hasLoopTensor(match));
     return match ? match : term;
   });
   return rewriter(b);

@@ -49,25 +49,11 @@ std::vector<Term> Proof::relyOn(const Facts &source, ArrayRef<Term> instances) {
   return instances.vec();
 }
 
-static bool carriesTensors(Term term) {
-  return isLoop(term.op()) && llvm::any_of(Binder(term).inits, [](Term init) {
-           return init.sort().isTensor();
-         });
-}
-
-void Proof::freezeLoops(Term replacement) {
-  for (Term term : postOrder(
-           replacement, [&](Term part) { return frozen.insert(part).second; }))
-    // An open loop turns into others as its variables get values.
-    freezesAll |= !term.isClosed() && carriesTensors(term);
-}
-
 Term Proof::unroll(Term result) {
   if (!result.is(Op::Result) || !result[0].is(Op::Fold))
     return {};
-  if (carriesTensors(result[0]) &&
-      (isReplacing || (!Simplifier::isStatus(result) &&
-                       (freezesAll || frozen.contains(result[0])))))
+  // Unrolled, a tensor may lose its sizes, and so stand in for a larger one.
+  if (isReplacing && result.sort().isTensor())
     return {};
   Binder loop(result[0]);
   std::optional<int64_t> trips =

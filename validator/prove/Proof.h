@@ -40,12 +40,6 @@ public:
 
   /// The result of a fold, iteration by iteration. Null if there are too many.
   Term unroll(Term result);
-  /// A term that replaces another may read a loop's tensor out of bounds, in a
-  /// place where its own function never gets. Unrolling would give such a read
-  /// a value, and two equal loops different ones. So no loop over tensors is
-  /// unrolled to justify a replacement, or once it is a part of one.
-  void freezeLoops(Term replacement);
-  bool isReplacing = false;
 
   Simplifier &context;
   const ProofOptions options;
@@ -54,10 +48,13 @@ public:
   TermSet usedFacts;
   /// The closed ones among those instances, each with its fact.
   llvm::MapVector<Term, Term> usedInstances;
-
-private:
-  TermSet frozen;
-  bool freezesAll = false;
+  /// Whether the current claim is to justify a replacement of one term by
+  /// another.
+  bool isReplacing = false;
+  /// Whether one has involved a loop over tensors. The new term may then stand
+  /// where its own function never gets, so the proof holds only with
+  /// `Normalizer::Options::guardsLoopReads`.
+  bool hasReplacedLoopTensor = false;
 };
 
 /// How many points a domain has at most, if that is not above `limit`.

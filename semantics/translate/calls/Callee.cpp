@@ -110,6 +110,9 @@ Callee Callee::of(const Workspace &workspace, Operation *op) {
                   : isa<ShapedType>(type) ? " tensor of "
                                           : " ")
               << meaningOf(type);
+    // An unranked memref is passed in another way.
+    if (isa<UnrankedMemRefType>(type) && parameter.isByReference)
+      signature << " unranked";
   }
   llvm::append_range(callee.results, declared
                                          ? TypeRange(declared.getResultTypes())
@@ -139,6 +142,11 @@ static llvm::SetVector<Operation *> calledFrom(ArrayRef<Operation *> roots,
   return found;
 }
 
+bool Callee::isRecursive(func::FuncOp function) {
+  return calledFrom(function.getOperation(), /*withRoots=*/false)
+      .contains(function);
+}
+
 static bool isParallelLoop(Operation *op) {
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   return isa<affine::AffineParallelOp, scf::ForallOp, scf::ParallelOp>(op) ||
@@ -161,9 +169,7 @@ SmallVector<Operation *> findCallSites(Operation *root, bool isParallel) {
   auto leadsOutside = [&](func::FuncOp function) {
     auto [known, isNew] = isOutside.try_emplace(function);
     if (isNew)
-      known->second = function.isExternal() ||
-                      calledFrom(function.getOperation(), /*withRoots=*/false)
-                          .contains(function);
+      known->second = function.isExternal() || Callee::isRecursive(function);
     return known->second;
   };
   for (Operation *scope : scopes)

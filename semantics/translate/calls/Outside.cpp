@@ -165,6 +165,24 @@ SmallVector<unsigned> Outside::exposeBuffers(const Callee &callee,
   return escaped;
 }
 
+/// The layouts of the memref operands, and which of them share an allocation.
+static Objects describeOverlaps(Translator &b, const Callee &callee,
+                                ArrayRef<Object> operands) {
+  Objects memrefs, seen;
+  for (auto [parameter, operand] :
+       llvm::zip_equal(callee.parameters, operands)) {
+    if (!parameter.isByReference)
+      continue;
+    seen.append({Shape{operand.layout.offset}, operand.layout.strides});
+    for (const Target &target : operand.targets())
+      seen.push_back(b.memory[target.buffer].shift + target.base);
+    for (const Object &earlier : memrefs)
+      seen.push_back(b.memory.isSameAllocation(earlier, operand));
+    memrefs.push_back(operand);
+  }
+  return seen;
+}
+
 /// `seen` starts as the operands, with the contents of each memref.
 Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
                             Objects seen) {
@@ -174,6 +192,8 @@ Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
     description = b.freshName();
     seen = {b.iteration};
   }
+  if (isConfined(callee))
+    llvm::append_range(seen, describeOverlaps(b, callee, operands));
   for (const Object &value : seen)
     description += " of rank " + std::to_string(value.rank());
   SmallVector<unsigned> reached;
@@ -236,6 +256,9 @@ Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
   }
   if (isConfined(callee))
     b.unsupported("a memref from a call in a parallel loop");
+  b.workspace.assumptions.insert(
+      "a memref from " + callee.name +
+      " may be written, and does not overlap itself");
   Object memref = b.memory.allocate(contents, Buffer::Foreign, type);
   Buffer &buffer = b.memory.bufferOf(memref);
   buffer.mayAlias = callee.signature + "#" + std::to_string(number);

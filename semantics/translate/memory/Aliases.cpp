@@ -62,7 +62,11 @@ public:
     auto mayAlias = [&](const Target &target) {
       return !buffers[target.buffer].mayAlias.empty();
     };
+    auto isPart = [&](const Target &target) {
+      return buffers[target.buffer].allocation != target.buffer;
+    };
     if (!Memory::mayOverlap(oldX, oldY) &&
+        llvm::none_of(oldX.targets(), isPart) &&
         llvm::none_of(oldX.targets(), mayAlias) &&
         llvm::none_of(oldY.targets(), mayAlias))
       return;
@@ -119,10 +123,16 @@ private:
           here = first.toBuffer(i->take_front(x.rank()));
           there = second.toBuffer(i->drop_front(x.rank()));
         }
+        if (first.buffer == second.buffer && one.kind == Buffer::Constant)
+          return b.boolean(false);
+        // Elements that are made of bytes may share only some of those.
+        if (first.buffer == second.buffer && i &&
+            (first.element != one.element() || second.element != one.element()))
+          return between(
+              one.layout.addressOf(here) - one.layout.addressOf(there),
+              1 - bytesOf(first.element), bytesOf(second.element) - 1);
         if (first.buffer == second.buffer)
-          return one.kind == Buffer::Constant
-                     ? b.boolean(false)
-                     : allEqual(b.context, here, there);
+          return allEqual(b.context, here, there);
         if (one.allocation == other.allocation)
           return b.boolean(!i);
         here.append(there);
@@ -158,6 +168,17 @@ private:
 };
 
 } // namespace
+
+/// If so, the caller cannot free it.
+static Term startsInside(Translator &b, const Object &memref) {
+  Term isInside = b.boolean(false);
+  for (const Target &target : memref.targets())
+    isInside = orElse(
+        isInside, andAlso(target.when,
+                          ne(target.base + b.memory[target.buffer].shift, 0)));
+  return b.side == Side::After ? isInside
+                               : poisonIf(isInside, b.boolean(false));
+}
 
 std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
   Questions questions(b);
@@ -203,6 +224,8 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
       if (isMemRef(other))
         questions.compare(result, results[other], name,
                           "result " + Twine(other));
+    questions.add(name + " starts inside a buffer of bytes",
+                  {startsInside(b, result), {}});
     std::string question = name + " is the buffer of a tensor argument";
     Term isLent = questions.anyTarget(result, question, [](const Buffer &at) {
       return at.kind == Buffer::Lent || at.mayBeArgument;

@@ -49,6 +49,9 @@ struct Buffer {
   /// One whose sizes are not known beforehand has none.
   SmallVector<std::pair<mlir::Operation *, std::optional<unsigned>>, 0> views;
 
+  /// How many bytes into that allocation it lies.
+  Term shift;
+
   Tensor contents;
   Term alive, isFreeable;
   /// The ops that free it.
@@ -71,6 +74,8 @@ struct Buffer {
   std::string mayAlias;
   /// Whether it may really lie in the buffer of a tensor argument.
   bool mayBeArgument = false;
+  /// Whether it is that of a tensor which the caller may go on using.
+  bool isReadOnly = false;
   /// Of the tensor that it was made from.
   SmallVector<Home, 0> homes;
 

@@ -23,24 +23,35 @@ namespace tosatv {
 constexpr int64_t none = -1;
 
 /// Whether a slot, which has only contents and a life, can stand for it.
-bool CarriedMemRefs::isPlain(const Buffer &buffer, bool isKnownToCalls) {
+bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
+  const Buffer &buffer = b.memory[number];
+  // A slot for a buffer of the loop's own is on the heap.
+  bool isOnOwnStack = buffer.kind == Buffer::Stack && number >= firstFresh &&
+                      !buffer.alive.isFalse();
   return llvm::is_contained(
              {Buffer::Heap, Buffer::Stack, Buffer::Caller, Buffer::Lent},
              buffer.kind) &&
+         !isOnOwnStack && buffer.isStrided &&
          buffer.layout == Layout::rowMajor(b.context, buffer.shape()) &&
-         buffer.ownOffset.isValue(0) && buffer.views.empty() &&
-         buffer.tenants.empty() && buffer.homes.empty() &&
-         buffer.mayAlias.empty() && !buffer.accesses &&
+         buffer.ownOffset.isValue(0) && buffer.allocation == number &&
+         buffer.views.empty() && buffer.tenants.empty() &&
+         buffer.homes.empty() && buffer.mayAlias.empty() &&
+         !buffer.isReadOnly && !buffer.accesses &&
          !(isKnownToCalls && buffer.escaped);
 }
 
 CarriedMemRefs::CarriedMemRefs(Translator &b, Form form, ArrayRef<Object> inits,
                                ArrayRef<unsigned> reached,
                                const Memory::Footprint &named)
-    : b(b), form(form) {
+    : b(b), form(form), firstFresh(b.memory.size() + inits.size()) {
+  // A memref from a call shows what becomes of the buffers that calls know.
+  bool isWatched = named.hasCalls ||
+                   llvm::any_of(b.memory.allBuffers(), [&](unsigned number) {
+                     return b.memory[number].kind == Buffer::Foreign;
+                   });
   for (unsigned number : reached)
     (form != Addressed && !named.buffers.contains(number) &&
-             isPlain(b.memory[number], named.hasCalls)
+             isPlain(number, isWatched)
          ? moved
          : fixed)
         .push_back(number);
@@ -51,7 +62,6 @@ CarriedMemRefs::CarriedMemRefs(Translator &b, Form form, ArrayRef<Object> inits,
         b.memory.allocate({splat(lost, shape.size()), shape}, Buffer::Heap);
     slots.push_back({slot.view->front().buffer, numbered(none)});
   }
-  firstFresh = b.memory.size();
 }
 
 SmallVector<unsigned> CarriedMemRefs::buffers() const {
@@ -105,6 +115,8 @@ void CarriedMemRefs::giveBack(const Slot &slot, Term when) {
 
 Terms CarriedMemRefs::pack(ArrayRef<Object> memrefs) {
   for (const Slot &slot : slots) {
+    // A call would go on seeing the buffer that the slot has stood for.
+    fits &= !b.memory[slot.buffer].escaped;
     Term isKept = b.boolean(false);
     for (const Object &memref : memrefs)
       isKept = orElse(isKept, refersTo(memref, slot.buffer));
@@ -127,7 +139,7 @@ Terms CarriedMemRefs::pack(ArrayRef<Object> memrefs) {
               (!moves(target.buffer) ? llvm::is_contained(fixed, target.buffer)
                : target.buffer < firstFresh && !slotOf(target.buffer)
                    ? !slot.first
-                   : isPlain(buffer, /*isKnownToCalls=*/true));
+                   : isPlain(target.buffer, /*isKnownToCalls=*/true));
       if (!fits)
         return {};
 

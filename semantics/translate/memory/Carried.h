@@ -48,17 +48,18 @@ private:
   Slot *slotOf(unsigned buffer);
   bool moves(unsigned buffer);
   bool canHold(const Object &memref, unsigned buffer);
-  bool isPlain(const Buffer &buffer, bool isKnownToCalls);
+  bool isPlain(unsigned number, bool isKnownToCalls);
   Term refersTo(const Object &memref, unsigned buffer);
   void giveBack(const Slot &slot, Term when);
   void followPermutation(Term trips);
 
   Translator &b;
   Form form;
+  /// The number of the first buffer that the body allocates.
+  size_t firstFresh;
   SmallVector<Slot> slots;
   /// The earlier buffers that move to slots, and those that stay in place.
   SmallVector<unsigned> moved, fixed;
-  size_t firstFresh = 0;
 };
 
 } // namespace tosatv

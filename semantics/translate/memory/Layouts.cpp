@@ -149,7 +149,10 @@ void Memory::layOut(Buffer &buffer, Type type) {
                                Sort::index());
   });
   buffer.ownOffset = buffer.layout.offset;
-  if (isChosen)
+  // Whether static strides keep the elements apart may depend on the sizes.
+  if (isChosen ||
+      (isArgument && ranked && ranked.isStrided() && !overlaps(ranked) &&
+       llvm::all_of(buffer.shape(), isGiven) && b.workspace.isCompared))
     b.workspace.givenLayouts.push_back({buffer.shape(), buffer.layout});
   if (buffer.kind == Buffer::Caller)
     b.workspace.layouts.try_emplace(buffer.name, buffer.layout);
@@ -166,12 +169,13 @@ void Memory::requireAligned(const Object &memref, Indices index,
   for (const Target &target : memref.targets()) {
     Buffer &buffer = buffers[target.buffer];
     uint64_t size = bytesOf(buffer.element());
-    if (bytes <= size)
+    if (bytes <= std::min(size, buffer.alignment))
       continue;
     Layout fromStart{b.index(0), buffer.layout.strides};
-    Term isMultiple = eq(fromStart.addressOf(target.toBuffer(index)) %
-                             static_cast<int64_t>(bytes / size),
-                         0);
+    Term isMultiple =
+        eq(fromStart.addressOf(target.toBuffer(index)) %
+               static_cast<int64_t>(std::max<uint64_t>(bytes / size, 1)),
+           0);
     // What each run of `before` claims of an argument narrows the inputs.
     if (b.side == Side::Before && buffer.kind == Buffer::Caller &&
         buffer.alignment < bytes && b.isUnconditional() &&

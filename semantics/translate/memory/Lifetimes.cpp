@@ -74,9 +74,11 @@ void Memory::leaveFrame(size_t first) {
 }
 
 Term Memory::isSameAllocation(const Object &x, const Object &y) {
-  // The buffer of a tensor is modelled as a copy, which it need not be.
+  // A constant, or the buffer of a tensor, is modelled as a copy. It need not
+  // be.
   auto mayBeOther = [](const Buffer &one, const Buffer &other) {
     return one.kind == Buffer::Borrowed ||
+           (one.kind == Buffer::Constant && other.kind == Buffer::Constant) ||
            (one.kind == Buffer::Foreign && other.escaped) ||
            (one.kind == Buffer::Lent && one.name == other.name);
   };

@@ -29,6 +29,7 @@ Object Memory::allocate(const Tensor &contents, Buffer::Kind kind, Type type,
   buffer.kind = kind;
   buffer.name = name;
   buffer.allocation = number;
+  buffer.shift = b.index(0);
   buffer.contents = contents;
   buffer.alive = b.boolean(true);
   buffer.isFreeable = b.boolean(kind == Buffer::Heap || kind == Buffer::Caller);
@@ -252,6 +253,10 @@ void Memory::access(const Object &memref, Place place, Term happens,
     }
     if (buffer.kind == Buffer::Constant)
       b.require(~reaches, "a constant must not be written");
+    if (buffer.isReadOnly)
+      b.requireSufficient(
+          ~reaches,
+          "the buffer of an argument that is not writable must not be written");
     noteChange(buffer, target.when, History::writes);
     buffer.contents = b.tensor(buffer.shape(), [&](Indices e) {
       auto [covered, index] = covers(target, place, e);
@@ -297,9 +302,13 @@ Term Memory::update(const Object &memref, Indices index,
             "an atomic update must be in bounds");
   Term old = element(memref, index), value = change(old);
   access(memref, index, {}, &Accesses::updates, [&](Indices) { return value; });
+  // Wider elements of a buffer of bytes may overlap in part.
   for (const Target &target : memref.targets())
     if (std::optional<Accesses> &accesses = buffers[target.buffer].accesses)
-      accesses->updateKinds |= kind ? uint64_t(1) << *kind : ~uint64_t(0);
+      accesses->updateKinds |=
+          kind && target.element == buffers[target.buffer].element()
+              ? uint64_t(1) << *kind
+              : ~uint64_t(0);
   // Other iterations may come first.
   return isComparingIterations() ? b.unknown(b.freshName(), old, b.iteration)
                                  : old;
@@ -314,7 +323,19 @@ void Memory::copy(const Object &source, const Object &target) {
       if (from.buffer != to.buffer)
         continue;
       b.forAll(source.shape, [&](Indices i) {
-        auto [covered, j] = covers(to, {}, from.toBuffer(i));
+        Terms first = from.toBuffer(i);
+        auto [covered, j] = covers(to, {}, first);
+        // Elements that are made of bytes may overlap in part.
+        if (const Buffer &buffer = buffers[from.buffer];
+            from.element != buffer.element()) {
+          Terms last = unflatten(flatten(b.context, first, buffer.shape()) +
+                                     (bytesOf(from.element) - 1),
+                                 buffer.shape());
+          auto [coversLast, k] = covers(to, {}, last);
+          b.require(implies(from.when & to.when & (covered | coversLast),
+                            covered & coversLast & allEqual(b.context, j, k)),
+                    "a copy's source and target must not overlap");
+        }
         Term isApart =
             implies(from.when & to.when & covered, allEqual(b.context, i, j));
         StringRef rule = "a copy's source and target must not overlap";

@@ -86,6 +86,15 @@ func.func @case(%m: memref<i8>, %v: i8) {
   return
 }
 
+//! rule memref.store: the buffer of an argument that is not writable must not be written
+//! inside W: true
+//! unspecified W: false
+func.func @case(%t: tensor<i8> {bufferization.writable = $W}, %v: i8) {
+  %m = bufferization.to_buffer %t : tensor<i8> to memref<i8>
+  memref.store %v, %m[] : memref<i8>
+  return
+}
+
 //! rule bufferization.dealloc: a condition must not be poison
 //! inside c: 0 | 1
 //! outside c: poison
