@@ -90,12 +90,10 @@ static Object allocateStrided(Translator &b, MemRefType type,
     layout = b.memory.layoutOf(type, shape, [&](std::optional<size_t> d) {
       return d ? addressOf(d) - addressOf({}) : addressOf({});
     });
-  Term extent = layout.offset + 1, isForward = layout.offset >= 0;
-  for (auto [size, stride] : llvm::zip_equal(shape, layout.strides)) {
-    extent = extent + max(size - 1, 0) * stride;
-    isForward = isForward & (stride >= 0);
-  }
-  b.requireSufficient(isForward, "an address must not be negative");
+  Term extent = layout.offset + 1;
+  for (auto [size, stride] : llvm::zip_equal(shape, layout.strides))
+    extent = extent + max(size - 1, 0) * max(stride, 0);
+  extent = max(extent, 0);
   Object whole =
       allocateBlank(b, *sortOf(type.getElementType()), {extent}, kind);
   b.memory.bufferOf(whole).ownOffset = layout.offset;

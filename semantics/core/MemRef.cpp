@@ -33,7 +33,7 @@ static Objects assumeDistinct(Translator &b, memref::DistinctObjectsOp op) {
   bool areApart = true;
   for (auto [number, memref] : llvm::enumerate(memrefs)) {
     for (const Object &other : ArrayRef(memrefs).take_front(number))
-      areApart &= !Memory::mayOverlap(memref, other);
+      areApart &= !b.memory.mayOverlap(memref, other);
     for (const Target &target : memref.targets())
       areApart &= b.memory[target.buffer].mayAlias.empty() &&
                   !b.memory[target.buffer].mayBeArgument;

@@ -46,7 +46,7 @@ bool StructuredOp::mayRace(ArrayRef<Object> memrefs) {
   return isUnclear || llvm::any_of(inits(), [&](size_t n) {
            return outputsRepeat ||
                   llvm::count_if(touched, [&](const Object &other) {
-                    return Memory::mayOverlap(memrefs[n], other);
+                    return b.memory.mayOverlap(memrefs[n], other);
                   }) > 1;
          });
 }

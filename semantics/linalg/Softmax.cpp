@@ -16,7 +16,7 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
   b.requireSameShape(input.shape, output.shape,
                      "the operands must have one shape");
   if (input.view != output.view)
-    b.requireSufficient(b.boolean(!Memory::mayOverlap(input, output)),
+    b.requireSufficient(b.boolean(!b.memory.mayOverlap(input, output)),
                         "the operands must not overlap in part");
   if (!b.memory.mayOverlapItself(output).isFalse())
     b.unsupported("an output whose stride may be 0");

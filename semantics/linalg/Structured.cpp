@@ -109,7 +109,7 @@ bool StructuredOp::isFunctional() {
                      operands[n].view == operands[other].view &&
                      maps[n] == maps[other] && maps[n].isPermutation();
       pure &= other == n || inPlace ||
-              !Memory::mayOverlap(operands[n], operands[other]);
+              !b.memory.mayOverlap(operands[n], operands[other]);
     }
   return pure;
 }

@@ -159,9 +159,6 @@ public:
   /// Whether some term looks at the bits of a float, and so of a NaN.
   bool readsFloatBits() const { return hasFloatBitcast; }
 
-  /// The sizes of each accumulator and result of a loop that is a tensor. A
-  /// result's use no variable that it does not use itself.
-  llvm::DenseMap<Term, Terms> loopSizes;
   /// Building a term throws `OutOfWork` once this is spent.
   Budget budget = Budget::unlimited();
 

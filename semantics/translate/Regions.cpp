@@ -33,37 +33,19 @@ Objects Translator::branch(Term condition, function_ref<Objects()> then,
   return results;
 }
 
-/// Whether `tensor` is, in each case, a map or a loop's tensor of these very
-/// sizes. `isSizeless` says which other terms will do.
-static bool showsSizes(Term tensor, Indices shape,
-                       function_ref<bool(Term)> isSizeless) {
+/// Whether each map that `tensor` may be has these very sizes. `old` has them.
+static bool showsSizes(Term tensor, Indices shape, Term old) {
   if (tensor.is(Op::Select))
-    return showsSizes(tensor[1], shape, isSizeless) &&
-           showsSizes(tensor[2], shape, isSizeless);
-  if (tensor.is(Op::Var) || tensor.is(Op::Result))
-    return Indices(tensor.context().loopSizes.lookup(tensor)) == shape;
+    return showsSizes(tensor[1], shape, old) &&
+           showsSizes(tensor[2], shape, old);
+  if (tensor.is(Op::Result)) {
+    Binder loop(tensor[0]);
+    size_t number = tensor.payload();
+    return showsSizes(loop.inits[number], shape, old) &&
+           showsSizes(loop.steps[number], shape, loop.accumulators[number]);
+  }
   return tensor.is(Op::Map) ? Indices(Binder(tensor).bounds) == shape
-                            : isSizeless(tensor);
-}
-
-/// The normal form of a loop takes a tensor's sizes from its start and its
-/// step. A cast or a branch may hide them, with others that only a check makes
-/// equal.
-static Term withSizes(const Tensor &tensor, bool isStep) {
-  auto isSizeless = [&](Term term) {
-    return isStep ? term.is(Op::Splat)
-                  : llvm::all_of(tensor.shape,
-                                 [](Term size) { return size.isClosed(); });
-  };
-  if (tensor.rank() == 0 || showsSizes(tensor.data, tensor.shape, isSizeless))
-    return tensor.data;
-  Context &context = tensor.data.context();
-  Binder map(Op::Map);
-  map.bounds = tensor.shape;
-  for (Term size : tensor.shape)
-    map.indices.push_back(context.variable(size.sort()));
-  map.body = tensor(map.indices);
-  return context.bind(map);
+                            : tensor == old || tensor.is(Op::Splat);
 }
 
 namespace {
@@ -111,7 +93,7 @@ public:
     allBuffers = b.memory.allBuffers();
   }
 
-  Terms pack(ArrayRef<Object> objects, bool isStep = false) {
+  Terms pack(ArrayRef<Object> objects) {
     Terms terms;
     for (auto [place, object, init] : llvm::enumerate(objects, inits)) {
       if (object.rank() != init.rank())
@@ -126,16 +108,13 @@ public:
       if (plan.carriesSizes)
         terms.append(object.shape);
       if (object.data)
-        terms.push_back(withSizes(object, isStep));
+        terms.push_back(object.data);
     }
     terms.append(carried->pack(movingOf(objects)));
     if (!carried->fits && needed == plan)
       ++needed.form;
     if (needed != plan)
       throw Replan(needed);
-    for (unsigned number : footprint.buffers)
-      b.memory[number].contents.data =
-          withSizes(b.memory[number].contents, isStep);
     Terms state = save();
     state.append(terms);
     return state;
@@ -155,13 +134,6 @@ public:
     }
     changeMoving(objects,
                  [&](Objects &moving) { carried->unpack(moving, terms); });
-    auto noteSizes = [&](const Tensor &tensor) {
-      if (tensor.data && tensor.rank() > 0)
-        b.context.loopSizes.try_emplace(tensor.data, tensor.shape);
-    };
-    llvm::for_each(objects, noteSizes);
-    for (unsigned number : footprint.buffers)
-      noteSizes(b.memory[number].contents);
     return objects;
   }
 
@@ -173,9 +145,11 @@ public:
     for (unsigned number : allBuffers)
       entry.push_back(b.memory.save(number, /*withLifetimes=*/true));
     objects = body(objects);
+    // The normal form of a loop takes a tensor's sizes from its step. A cast or
+    // a branch may hide them, with others that only a check makes equal.
     for (auto [object, old] : llvm::zip_equal(objects, olds))
-      if (object.rank() > 0 && object.data && object.data.is(Op::Var) &&
-          object.data != old.data)
+      if (!plan.carriesSizes && object.data && object.rank() > 0 &&
+          !showsSizes(object.data, object.shape, old.data))
         object = b.tensor(object.shape, [&](Indices i) { return object(i); });
     b.outside.abandon(allBuffers.size());
 
@@ -185,7 +159,7 @@ public:
       if (b.memory.save(number, true) != entry[number])
         needed.unnamed.insert(number);
     restore(next);
-    return pack(objects, /*isStep=*/true);
+    return pack(objects);
   }
 
   Objects leave(ArrayRef<Term> terms, Term trips) {

@@ -123,10 +123,11 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
     func::FuncOp first = find(before), second = find(after);
     if (first == before || !first || !second)
       continue;
-    FunctionResult own = findMismatch(first, second)
-                             ? FunctionResult()
-                             : decideOne(first, second, options, purse,
-                                         Audience::Triage, stages, recursive);
+    FunctionResult own =
+        first.isExternal() || second.isExternal() || findMismatch(first, second)
+            ? FunctionResult()
+            : decideOne(first, second, options, purse, Audience::Triage, stages,
+                        recursive);
     for (const std::string &assumption : own.assumes)
       if (!llvm::is_contained(result.assumes, assumption))
         result.assumes.push_back(assumption);

@@ -1,5 +1,7 @@
 #include "validator/normal/Normalizer.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace tosatv {
 
 static Term filled(Term element, Sort like) {
@@ -13,6 +15,8 @@ Normal Normalizer::defined(Term value) {
 Normal Normalizer::operator()(Term plain) {
   if (Normal known = memo.tableFor(plain).lookup(plain); known.value)
     return known;
+  // A function's own reads past the end do not matter, whatever they become.
+  llvm::SaveAndRestore exposures(context.numExposures);
   Normal normal = translate(plain);
   // A guard that is poison has a check of its own.
   if (plain.sort() == Sort::status())
@@ -61,8 +65,6 @@ Normal Normalizer::translate(Term plain) {
   case Op::Map:
   case Op::All:
     return translateMap(plain);
-  case Op::Read:
-    return translateRead(plain);
   case Op::Result:
     return translateResult(plain);
   case Op::Table:
@@ -81,9 +83,12 @@ Normal Normalizer::translate(Term plain) {
   for (Term operand : plain.operands()) {
     Normal normal = (*this)(operand);
     operands.push_back(normal.value);
-    if (!normal.poison.isFalse())
+    if (!operand.sort().isTensor() && !normal.poison.isFalse())
       poison = poison | normal.poison;
   }
+  if (plain.is(Op::Read))
+    poison = poison |
+             read((*this)(plain[0]).poison, ArrayRef(operands).drop_front());
   if (plain.is(Op::Loose) && !options.keepsLoose)
     return {operands[0], poison};
   if (plain.is(Op::Quiet) && !options.tracksNaNs)
@@ -92,45 +97,6 @@ Normal Normalizer::translate(Term plain) {
   if (options.tracksNaNs && sort.isFloat() && scramblesNaN(plain.op()))
     value = apply(Op::Quiet, value);
   return {value, poison};
-}
-
-/// False where `tensor` stays a loop's tensor, and `index` is past its sizes.
-Term Normalizer::isInsideLoops(Term tensor, ArrayRef<Term> index) {
-  if (tensor.is(Op::Select))
-    return select((*this)(tensor[0]).value, isInsideLoops(tensor[1], index),
-                  isInsideLoops(tensor[2], index));
-  auto staysLoop = [](Term term) {
-    return !term.is(Op::Map) && !term.is(Op::Splat);
-  };
-  Term inside = context.boolean(true);
-  if (Normal normal = (*this)(tensor);
-      staysLoop(normal.value) || staysLoop(normal.poison))
-    for (auto [i, size] :
-         llvm::zip(index, tensor.context().loopSizes.lookup(tensor)))
-      inside = inside & inBounds(i, (*this)(size).value);
-  return inside;
-}
-
-Normal Normalizer::translateRead(Term plain) {
-  Normal tensor = (*this)(plain[0]);
-  Terms index;
-  Term poison = context.boolean(false);
-  for (Term operand : plain.operands().drop_front()) {
-    auto [i, isPoison] = (*this)(operand);
-    index.push_back(i);
-    if (!isPoison.isFalse())
-      poison = poison | isPoison;
-  }
-  Term inside = options.guardsLoopReads ? isInsideLoops(plain[0], index)
-                                        : context.boolean(true);
-  auto element = [&](Term whole) {
-    Term value = read(whole, index);
-    return inside.isTrue()
-               ? value
-               : select(inside, value, context.bits(value.sort(), 0));
-  };
-  poison = poison | element(tensor.poison);
-  return {element(tensor.value), poison};
 }
 
 Normal Normalizer::translateMap(Term plain) {

@@ -22,9 +22,6 @@ public:
     bool keepsLoose = false;
     /// If set, a while loop that runs more often than this fails its check.
     std::optional<unsigned> unroll;
-    /// Makes a loop's tensor 0 past its sizes. Otherwise a term says nothing
-    /// sure there, and so means nothing where its function would not run it.
-    bool guardsLoopReads = false;
   };
 
   Normalizer(Simplifier &context, Options options)
@@ -34,8 +31,6 @@ public:
 
 private:
   Normal translate(Term plain);
-  Normal translateRead(Term plain);
-  Term isInsideLoops(Term tensor, ArrayRef<Term> index);
   Normal translateMap(Term plain);
   Normal translateResult(Term plain);
   Binder translateLoop(Term plain);

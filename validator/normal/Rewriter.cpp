@@ -65,6 +65,8 @@ Term Rewriter::rebuild(Term term) {
   }
   if (ArrayRef(operands) == term.operands())
     return term;
+  if (term.is(Op::Read) && Simplifier::isLoopTensor(term[0]))
+    return context.readExposed(operands[0], ArrayRef(operands).drop_front());
   return context.build(term.op(), term.sort(), operands, term.payload());
 }
 

@@ -65,6 +65,19 @@ Term Simplifier::substitute(Term term, ArrayRef<Term> variables,
   return Rewriter(*this, variables, values)(term);
 }
 
+Term Simplifier::readExposed(Term tensor, ArrayRef<Term> index) {
+  std::vector<Term> arms = postOrder(tensor, [](Term term) {
+    return term.is(Op::Select) && term.sort().isTensor();
+  });
+  numExposures += llvm::any_of(arms, [&](Term arm) {
+    if (!arm.sort().isTensor() || arm.is(Op::Select) || isLoopTensor(arm))
+      return false;
+    return !index.empty() &&
+           (!arm.is(Op::Map) || ranges.mayLeaveMap(arm, index));
+  });
+  return read(tensor, index);
+}
+
 Term Simplifier::addendOf(Term step, Term accumulator) {
   return findAddend(step, accumulator, regroupsSums);
 }

@@ -22,6 +22,12 @@ public:
 
   Journal journal;
   const bool regroupsSums;
+  /// How often a read of a loop's tensor has become a read of some formula, at
+  /// an index that may be past its sizes. No value is right there, and an equal
+  /// loop may give another.
+  uint64_t numExposures = 0;
+  /// Reads `tensor`, which a loop's tensor has turned out to be.
+  Term readExposed(Term tensor, ArrayRef<Term> index);
 
   using Context::build;
   Term build(Op op, Sort sort, ArrayRef<Term> operands,
@@ -106,6 +112,10 @@ public:
     return flattenChain(Op::And, condition);
   }
   static bool isNot(Term term);
+  /// Whether a tensor is an accumulator or a result of a loop.
+  static bool isLoopTensor(Term tensor) {
+    return tensor.is(Op::Var) || tensor.is(Op::Result);
+  }
   /// Whether a term reads a map that was named for its fold, not for its size.
   static bool isNamedFold(Term term) {
     return term.is(Op::Read) && term[0].is(Op::Named) &&

@@ -14,9 +14,8 @@ namespace {
 class Obligations {
 public:
   Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
-              function_ref<void(const Goal &)> onGoal, bool guardsLoopReads)
+              function_ref<void(const Goal &)> onGoal)
       : pair(pair), attempt(attempt), onGoal(onGoal),
-        guardsLoopReads(guardsLoopReads),
         context(pair.workspace.reading.has(Knob::AnyOrder)),
         prover(context, solver,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
@@ -27,7 +26,6 @@ public:
 
   ProofOutcome run();
   const Simplifier &terms() const { return context; }
-  bool needsGuards() const { return prover.proof.hasReplacedLoopTensor; }
 
 private:
   Normalizer makeNormalizer();
@@ -46,7 +44,6 @@ private:
   const Pair &pair;
   const Attempt &attempt;
   function_ref<void(const Goal &)> onGoal;
-  bool guardsLoopReads;
   Simplifier context;
   Prover prover;
   ProofOutcome outcome;
@@ -68,8 +65,7 @@ Normalizer Obligations::makeNormalizer() {
   Normalizer::Options options{{},
                               pair.workspace.context.readsFloatBits(),
                               !pair.after.looseOps.empty(),
-                              attempt.bound,
-                              guardsLoopReads};
+                              attempt.bound};
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
     options.symbols.push_back(
@@ -384,6 +380,13 @@ ProofOutcome Obligations::show() {
     return outcome;
   }
 
+  if (prover.proof.hasReplacedLoopTensor && context.numExposures > 0) {
+    outcome.reason = "could not show that the matched loops read their tensors "
+                     "only in bounds";
+    outcome.notes = {{pair.after.function->getLoc(), "`after` is here"}};
+    return outcome;
+  }
+
   // A claim follows from any facts that contradict each other.
   // Matching a loop relies on its checks without naming its status.
   const Proof &proof = prover.proof;
@@ -435,23 +438,13 @@ void dropPassingChecks(Pair &pair, Solver &solver) {
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
                         Solver &solver,
                         function_ref<void(const Goal &)> onGoal) {
-  // Most loops over tensors vanish in normal form, and guards would only be in
-  // the way.
-  std::optional<Obligations> obligations;
-  ProofOutcome outcome =
-      obligations
-          .emplace(pair, attempt, solver, onGoal, /*guardsLoopReads=*/false)
-          .run();
-  if (outcome.proved && obligations->needsGuards())
-    outcome =
-        obligations
-            .emplace(pair, attempt, solver, onGoal, /*guardsLoopReads=*/true)
-            .run();
-  outcome.ruleUses = obligations->terms().journal.uses;
+  Obligations obligations(pair, attempt, solver, onGoal);
+  ProofOutcome outcome = obligations.run();
+  outcome.ruleUses = obligations.terms().journal.uses;
   if (!outcome.proved)
     return outcome;
   onGoal({"found a proof, but could not finish its audit", {}});
-  outcome.audit = auditSteps(obligations->terms(), attempt.audit, solver,
+  outcome.audit = auditSteps(obligations.terms(), attempt.audit, solver,
                              Budget(attempt.auditWork));
   return outcome;
 }

@@ -52,8 +52,10 @@ std::vector<Term> Proof::relyOn(const Facts &source, ArrayRef<Term> instances) {
 Term Proof::unroll(Term result) {
   if (!result.is(Op::Result) || !result[0].is(Op::Fold))
     return {};
-  // Unrolled, a tensor may lose its sizes, and so stand in for a larger one.
-  if (isReplacing && result.sort().isTensor())
+  // That would expose its tensors, and so spoil the replacement.
+  if (isReplacing && llvm::any_of(Binder(result[0]).inits, [](Term init) {
+        return init.sort().isTensor();
+      }))
     return {};
   Binder loop(result[0]);
   std::optional<int64_t> trips =

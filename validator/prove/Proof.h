@@ -52,8 +52,8 @@ public:
   /// another.
   bool isReplacing = false;
   /// Whether one has involved a loop over tensors. The new term may then stand
-  /// where its own function never gets, so the proof holds only with
-  /// `Normalizer::Options::guardsLoopReads`.
+  /// where its own function never gets, and read such a tensor past its sizes.
+  /// So the proof holds only if `Simplifier::numExposures` stays 0.
   bool hasReplacedLoopTensor = false;
 };
 

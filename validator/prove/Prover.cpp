@@ -258,7 +258,7 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
       return element.is(Op::Result) ? proof.unroll(element) : element;
     }
     Term tensor = proof.unroll(term[0]);
-    return tensor ? read(tensor, index) : Term();
+    return tensor ? context.readExposed(tensor, index) : Term();
   };
 
   for (bool triedCases = false;;) {

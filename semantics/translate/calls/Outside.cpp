@@ -2,11 +2,16 @@
 
 #include "semantics/translate/Translator.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
 namespace tosatv {
+
+static bool printsText(Operation *op) {
+  return Callee::isPrint(op) && op->hasAttr("stringLiteral");
+}
 
 void Outside::declare() {
   SmallVector<Operation *> sites = findCallSites(b.program.function);
@@ -14,13 +19,19 @@ void Outside::declare() {
     return;
   world = b.memory.hide(fromIndex(b.index(0)));
   const Workspace &workspace = b.workspace;
-  for (Operation *site : findCallSites(workspace.before))
-    known.insert(Callee::of(workspace, site).signature);
+  SmallVector<Operation *> originals = findCallSites(workspace.before);
+  for (Operation *site : originals) {
+    Callee callee = Callee::of(workspace, site);
+    known.insert(callee.label + callee.signature);
+  }
+  keepsTexts = llvm::count_if(sites, printsText) ==
+               llvm::count_if(originals, printsText);
   for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
     confined.insert(Callee::of(workspace, site).signature);
   if (!workspace.isCompared)
     return;
-  marksParallel = !findCallSites(workspace.after, /*isParallel=*/true).empty();
+  marksParallel = workspace.after &&
+                  !findCallSites(workspace.after, /*isParallel=*/true).empty();
   script.emplace(b, sites);
 }
 
@@ -63,6 +74,9 @@ void Outside::abandon(size_t first) {
   for (unsigned number :
        world ? b.memory.escapedFrom(first) : SmallVector<unsigned>()) {
     const Buffer &buffer = b.memory[number];
+    // A later call may still write it.
+    if (first > 0)
+      b.memory.requireNoTenant(buffer, b.boolean(true), /*isWrite=*/true);
     // The contents of the other kinds are fixed, or are results already.
     if (!buffer.alive.isFalse() &&
         !llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},
@@ -102,9 +116,11 @@ void Outside::spreadChange(unsigned buffer) {
 
 /// A callee that only `after` has may do what `before` does in some other way.
 bool Outside::isScripted(const Callee &callee) const {
-  return script && callee.kind != Callee::Recursive && !isConfined(callee) &&
-         (callee.isDeclaredBefore ||
-          (!Callee::functionOf(b.op()) && known.contains(callee.signature)));
+  if (!script || callee.kind == Callee::Recursive || isConfined(callee))
+    return false;
+  return known.contains(callee.label + callee.signature) ||
+         (callee.kind == Callee::Print ? keepsTexts && printsText(b.op())
+                                       : callee.isDeclaredBefore);
 }
 
 /// A bufferized callee takes its operands to be apart. So does the proof of a
@@ -120,7 +136,7 @@ void Outside::requireApart(const Callee &callee, ArrayRef<Object> operands) {
       return kind == Buffer::Global || kind == Buffer::Foreign;
     });
     for (auto [place, other] : llvm::enumerate(operands))
-      isApart &= place == number || !Memory::mayOverlap(operand, other);
+      isApart &= place == number || !b.memory.mayOverlap(operand, other);
     b.requireSufficient(
         andAlso(b.boolean(isApart), ~b.memory.mayOverlapItself(operand)),
         "the buffers that a call is given must be apart");
@@ -284,12 +300,14 @@ static std::string assumptionAbout(const Callee &callee, bool isConfined,
          (seesFloats ? ", and takes all NaNs alike" : "");
 }
 
-/// Whether a function, or one that it calls, may free a buffer.
+/// Whether a function, or any beside it, may free a buffer.
 static bool mayFree(Operation *function) {
   return function->getParentOp()
       ->walk([](Operation *op) {
-        return hasEffect<MemoryEffects::Free>(op) ? WalkResult::interrupt()
-                                                  : WalkResult::advance();
+        return hasEffect<MemoryEffects::Free>(op) ||
+                       isa<bufferization::DeallocOp>(op)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
       })
       .wasInterrupted();
 }

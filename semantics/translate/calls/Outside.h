@@ -57,8 +57,12 @@ private:
   /// The number of the hidden buffer that holds the state.
   std::optional<unsigned> world;
   std::optional<Script> script;
-  /// The signatures of what `before` calls, and of what it calls in parallel.
-  llvm::StringSet<> known, confined;
+  /// The label and signature of each thing that `before` calls.
+  llvm::StringSet<> known;
+  /// The signatures of those that it calls in parallel.
+  llvm::StringSet<> confined;
+  /// False if a text may have been split, or joined with another.
+  bool keepsTexts = false;
   bool marksParallel = false;
 };
 

@@ -223,9 +223,8 @@ std::optional<Guess> Guess::of(Translator &b, const Lattice &buffer,
     if (!guess.distribute())
       return std::nullopt;
     Axis &outer = axes[a - 1], &inner = axes[a];
-    Term span = product(b.context, inner.shape) * inner.stride;
-    if (!guess.seemsToOverflow(inner, b.loopBounds) ||
-        Polynomial::of(span).asMonomial() != outer.unit)
+    // Whether the two are contiguous is part of whether the guess fits.
+    if (!guess.seemsToOverflow(inner, b.loopBounds))
       continue;
     outer.dimensions.append(inner.dimensions);
     outer.shape.append(inner.shape);

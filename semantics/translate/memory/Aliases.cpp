@@ -65,7 +65,7 @@ public:
     auto isPart = [&](const Target &target) {
       return buffers[target.buffer].allocation != target.buffer;
     };
-    if (!Memory::mayOverlap(oldX, oldY) &&
+    if (!b.memory.mayOverlap(oldX, oldY) &&
         llvm::none_of(oldX.targets(), isPart) &&
         llvm::none_of(oldX.targets(), mayAlias) &&
         llvm::none_of(oldY.targets(), mayAlias))

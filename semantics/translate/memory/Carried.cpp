@@ -28,10 +28,18 @@ bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
   // A slot for a buffer of the loop's own is on the heap.
   bool isOnOwnStack = buffer.kind == Buffer::Stack && number >= firstFresh &&
                       !buffer.alive.isFalse();
+  // A slot forgets what a reallocation was made from, which a caller can tell
+  // only of its own buffers.
+  bool mayBeArgument =
+      buffer.origin && llvm::any_of(b.memory.allBuffers(), [&](unsigned other) {
+        return b.memory[other].kind == Buffer::Caller &&
+               (b.memory[other].isReallocated ||
+                llvm::is_contained(moved, other));
+      });
   return llvm::is_contained(
              {Buffer::Heap, Buffer::Stack, Buffer::Caller, Buffer::Lent},
              buffer.kind) &&
-         !isOnOwnStack && buffer.isStrided &&
+         !isOnOwnStack && !mayBeArgument && buffer.isStrided &&
          buffer.layout == Layout::rowMajor(b.context, buffer.shape()) &&
          buffer.ownOffset.isValue(0) && buffer.allocation == number &&
          buffer.views.empty() && buffer.tenants.empty() &&

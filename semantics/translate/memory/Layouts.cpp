@@ -119,7 +119,12 @@ void Memory::layOut(Buffer &buffer, Type type) {
   auto ranked = dyn_cast_or_null<MemRefType>(type);
   // The strides of an argument or a tensor are not the function's to choose.
   bool isOwn = buffer.kind == Buffer::Heap || buffer.kind == Buffer::Stack;
-  if (ranked && overlaps(ranked).value_or(isOwn))
+  // But `after` may not narrow the sizes that a tensor can have.
+  bool fixesRows = buffer.kind == Buffer::Lent && ranked &&
+                   ranked.isStrided() && !ranked.hasStaticShape() &&
+                   llvm::count_if(ranked.getStridesAndOffset().first,
+                                  ShapedType::isStatic) > 1;
+  if (ranked && overlaps(ranked).value_or(isOwn || fixesRows))
     b.unsupported("a layout that may put two elements at one address");
   buffer.isStrided = !ranked || ranked.isStrided();
 

@@ -103,10 +103,18 @@ Object Memory::view(const Object &source, Shape shape, Layout layout,
   return memref;
 }
 
-bool Memory::mayOverlap(const Object &a, const Object &b) {
-  return llvm::any_of(a.targets(), [&](const Target &x) {
-    return llvm::any_of(b.targets(),
-                        [&](const Target &y) { return x.buffer == y.buffer; });
+bool Memory::mayBeOne(unsigned x, unsigned y) const {
+  return x != y && buffers[x].escaped && buffers[y].escaped &&
+         (buffers[x].kind == Buffer::Foreign ||
+          buffers[y].kind == Buffer::Foreign);
+}
+
+bool Memory::mayOverlap(const Object &x, const Object &y) const {
+  return llvm::any_of(x.targets(), [&](const Target &first) {
+    return llvm::any_of(y.targets(), [&](const Target &second) {
+      return first.buffer == second.buffer ||
+             mayBeOne(first.buffer, second.buffer);
+    });
   });
 }
 
@@ -320,6 +328,9 @@ void Memory::copy(const Object &source, const Object &target) {
   // Each element that is both read and written must be copied onto itself.
   for (const Target &from : source.targets())
     for (const Target &to : target.targets()) {
+      if (mayBeOne(from.buffer, to.buffer))
+        b.requireSufficient(~(from.when & to.when),
+                            "a copy's source and target must not overlap");
       if (from.buffer != to.buffer)
         continue;
       b.forAll(source.shape, [&](Indices i) {

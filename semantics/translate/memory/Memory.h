@@ -44,7 +44,7 @@ public:
   /// A memref of `shape` that looks at `source` through `window`.
   Object view(const Object &source, Shape shape, Layout layout,
               const IndexMap &window);
-  static bool mayOverlap(const Object &a, const Object &b);
+  bool mayOverlap(const Object &x, const Object &y) const;
   /// Where this is false, the memref has each element once.
   Term mayOverlapItself(const Object &memref);
 
@@ -165,6 +165,8 @@ private:
   void declareGlobal(llvm::StringRef symbol, mlir::ShapedType type,
                      mlir::Attribute initializer, mlir::Operation *op);
   bool keepsInitializer(llvm::StringRef symbol, mlir::Attribute initializer);
+  /// Whether two buffers of the model may really be one.
+  bool mayBeOne(unsigned x, unsigned y) const;
   void layOut(Buffer &buffer, mlir::Type type);
   void requireUsable(const Target &target, Term when);
   void requireInside(const Object &memref, const Target &target, Place place);

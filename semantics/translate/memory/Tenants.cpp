@@ -37,6 +37,9 @@ SmallVector<Operation *> Memory::addGate(const Object &memref) {
   for (const Target &target : memref.targets()) {
     llvm::erase(buffers[target.buffer].gates, b.op());
     llvm::append_range(others, buffers[target.buffer].gates);
+    for (auto [number, buffer] : llvm::enumerate(buffers))
+      if (mayBeOne(number, target.buffer))
+        llvm::append_range(others, buffer.gates);
     buffers[target.buffer].gates.push_back(b.op());
   }
   return others;

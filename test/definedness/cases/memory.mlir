@@ -216,11 +216,10 @@ func.func @case(%shift: index, %n: index) {
 }
 
 //! rule memref.alloc: an address must not be negative
-//! for L: 'strided<[1], offset: ?>' | 'affine_map<(i)[s] -> (i + s)>'
 //! inside s: 0 | 3
 //! unspecified s: -1
 func.func @case(%s: index) {
-  %m = memref.alloc()[%s] : memref<2xi8, $L>
+  %m = memref.alloc()[%s] : memref<2xi8, affine_map<(i)[s] -> (i floordiv 2 + s)>>
   return
 }
 

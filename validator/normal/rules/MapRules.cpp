@@ -16,8 +16,10 @@ Term MapRules::instantiate(Term map, ArrayRef<Term> at) {
   llvm::append_range(operands, at);
   Term key = context.intern(Op::Read, map.sort().element(), operands),
        body = map.operands().back();
-  if (Term known = inlinedReads.lookup(key))
+  if (Term known = inlinedReads.lookup(key)) {
+    context.numExposures += exposingReads.contains(key);
     return known;
+  }
   Terms variables, values;
   for (auto [variable, value] : llvm::zip_equal(boundVars(map), at))
     if (variable != value && body.uses(variable)) {
@@ -29,7 +31,10 @@ Term MapRules::instantiate(Term map, ArrayRef<Term> at) {
   if (variables.empty())
     return inlinedReads[key] = body;
   size_t start = log.begin();
+  uint64_t exposures = context.numExposures;
   Term element = by(ReadOfMap, context.substitute(body, variables, values));
+  if (context.numExposures != exposures)
+    exposingReads.insert(key);
   log.record(start, key, element);
   return inlinedReads[key] = element;
 }

@@ -32,6 +32,8 @@ private:
   Binders &binders;
   /// The value of each read of a map so far.
   TermMap inlinedReads;
+  /// Those of them that added to `Simplifier::numExposures`.
+  TermSet exposingReads;
 };
 
 } // namespace tosatv
