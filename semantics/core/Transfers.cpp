@@ -64,8 +64,8 @@ static void transfer(Translator &b, auto op, Indices from, Indices to) {
     read.strides = {gain > 0 ? stride : run, b.index(1)};
     written.strides = {gain > 0 ? run : stride, b.index(1)};
   }
-  b.memory.copy(viewAt(b, source, shape, read),
-                viewAt(b, target, shape, written));
+  b.memory.copy(guessViewAt(b, source, shape, read),
+                guessViewAt(b, target, shape, written));
 
   Sort tag = b.elementOf(op.getTagMemRef());
   std::string name;

@@ -47,7 +47,7 @@ static Object reinterpret(Translator &b, memref::ReinterpretCastOp op) {
     b.require(size >= 0, "a size must not be negative");
   Layout layout{b.indicesOf(op.getMixedOffsets())[0],
                 b.indicesOf(op.getMixedStrides())};
-  return withLayout(b, viewAt(b, b[op.getSource()], shape, layout),
+  return withLayout(b, guessViewAt(b, b[op.getSource()], shape, layout),
                     op.getType());
 }
 

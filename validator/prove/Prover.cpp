@@ -156,45 +156,39 @@ bool Prover::expand(Term &a, Term &b, function_ref<Term(Term)> expansion) {
   return changed;
 }
 
-/// Whether each map that `tensor` may be has these bounds.
-static Term hasBounds(Term tensor, ArrayRef<Term> bounds) {
-  Context &context = tensor.context();
-  if (tensor.is(Op::Select))
-    return select(tensor[0], hasBounds(tensor[1], bounds),
-                  hasBounds(tensor[2], bounds));
-  return tensor.is(Op::Map) ? allEqual(context, Binder(tensor).bounds, bounds)
-                            : context.boolean(true);
+/// What `test` says of the tensor that the selects in `tensor` choose.
+static Term ofChosen(Term tensor, function_ref<Term(Term)> test) {
+  return tensor.is(Op::Select) ? select(tensor[0], ofChosen(tensor[1], test),
+                                        ofChosen(tensor[2], test))
+                               : test(tensor);
 }
 
-static bool mayBeMap(Term tensor) {
-  return tensor.is(Op::Select) ? mayBeMap(tensor[1]) || mayBeMap(tensor[2])
-                               : tensor.is(Op::Map);
-}
-
-/// Whether `b` shows the bounds of each map that `a` may be.
+/// Whether, if `a` is a map, `b` is one with the same bounds.
 static Term haveOneShape(Term a, Term b) {
   Context &context = a.context();
-  if (a.is(Op::Select))
-    return select(a[0], haveOneShape(a[1], b), haveOneShape(a[2], b));
-  if (!a.is(Op::Map))
-    return context.boolean(true);
-  return mayBeMap(b) ? hasBounds(b, Binder(a).bounds) : context.boolean(false);
+  return ofChosen(a, [&](Term x) {
+    if (!x.is(Op::Map))
+      return context.boolean(true);
+    return ofChosen(b, [&](Term y) {
+      return y.is(Op::Map)
+                 ? allEqual(context, Binder(x).bounds, Binder(y).bounds)
+                 : context.boolean(false);
+    });
+  });
 }
 
 /// Whether `a` can stand in for `b` wherever that is read.
 bool Prover::equalTensors(Term a, Term b) {
+  if (!prove(haveOneShape(a, b)))
+    return false;
   // Where the sizes of `b` do not show, it may be read anywhere.
   if (!b.is(Op::Map)) {
-    if (!prove(haveOneShape(a, b)))
-      return false;
     Terms index;
     for (int d = 0; d < b.sort().rank; ++d)
       index.push_back(context.variable(Sort::index()));
     return equal(read(a, index), read(b, index));
   }
   Terms bounds = Binder(b).bounds, index = context.indicesBelow(bounds);
-  if (!prove(hasBounds(a, bounds)))
-    return false;
   Facts::Scope inside(proof.facts, inBounds(context, index, bounds));
   return equal(read(a, index), read(b, index));
 }

@@ -118,9 +118,37 @@ void Outside::spreadChange(unsigned buffer) {
 bool Outside::isScripted(const Callee &callee) const {
   if (!script || callee.kind == Callee::Recursive || isConfined(callee))
     return false;
-  return known.contains(callee.label + callee.signature) ||
-         (callee.kind == Callee::Print ? keepsTexts && printsText(b.op())
-                                       : callee.isDeclaredBefore);
+  bool isKnown = known.contains(callee.label + callee.signature);
+  if (Callee::functionOf(b.op()))
+    return callee.isDeclaredBefore && (isKnown || callee.kind != Callee::Print);
+  return isKnown || (keepsTexts && printsText(b.op()));
+}
+
+/// A recursive call relies on the proof of a function, which is about arguments
+/// and globals that are alive and writable, and that hold no poison.
+void Outside::requireLikeArguments(ArrayRef<Object> operands) {
+  Objects inputs(operands);
+  for (unsigned number : b.memory.allBuffers())
+    if (b.memory[number].kind == Buffer::Global)
+      inputs.push_back(b.memory.whole(number));
+  StringRef rule = "a recursive call must be given what any caller may give";
+  for (const Object &input : inputs) {
+    for (const Target &target : input.targets()) {
+      const Buffer &buffer = b.memory[target.buffer];
+      bool isWritable = buffer.kind != Buffer::Constant &&
+                        buffer.kind != Buffer::Borrowed && !buffer.origin;
+      b.requireSufficient(implies(target.when, buffer.alive & ~target.isPoison &
+                                                   b.boolean(isWritable)),
+                          rule);
+    }
+    Tensor value = input.view ? b.memory.contentsOf(input) : Tensor(input);
+    if (value.data && value.data.sort().isTensor())
+      b.forAll(value.shape, [&](Indices i) {
+        b.requireSufficient(~isPoison(value(i)), rule);
+      });
+    else if (value.data)
+      b.requireSufficient(~isPoison(value.data), rule);
+  }
 }
 
 /// A bufferized callee takes its operands to be apart. So does the proof of a
@@ -280,10 +308,14 @@ Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
   buffer.mayAlias = callee.signature + "#" + std::to_string(number);
   memref.layout = buffer.layout =
       b.memory.layoutOf(type, memref.shape, [&](std::optional<size_t> d) {
+        // The proof of a function does not compare the strides of its results.
+        if (callee.kind == Callee::Recursive)
+          return b.opaque(b.freshName(), Sort::index(), Object(state()));
         return b.opaque("part " + Twine(d ? *d + 1 : 0) + " of " +
                             buffer.mayAlias,
                         Sort::index(), Object(state()));
       });
+  buffer.call = state();
   buffer.ownOffset = buffer.layout.offset;
   return memref;
 }
@@ -295,7 +327,7 @@ static std::string assumptionAbout(const Callee &callee, bool isConfined,
   return callee.name +
          (isConfined
               ? ", which runs in parallel, touches only the memrefs that "
-                "it is given and frees none"
+                "it is given, and neither keeps nor frees them"
               : " frees no buffer") +
          (seesFloats ? ", and takes all NaNs alike" : "");
 }
@@ -332,6 +364,8 @@ Objects Outside::call(Operation *op) {
     if (isConfined(callee) || (takesAddress && mayFree(function)))
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
+    if (b.side == Side::After)
+      requireLikeArguments(operands);
     b.workspace.recursive.insert(function.getName().str());
   } else if (Callee::functionOf(op) || callee.kind != Callee::Print) {
     b.workspace.assumptions.insert(

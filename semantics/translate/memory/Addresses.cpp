@@ -8,7 +8,7 @@
 //
 // The invariant is that the guess is used only where it fits. A replay selects
 // on that. A proof may take the guess outright for `after`, which must then be
-// shown to fit at each access.
+// shown to fit.
 
 #include "semantics/translate/memory/Addresses.h"
 
@@ -328,7 +328,8 @@ static IndexMap exactWindow(const Lattice &buffer, const Lattice &memref,
 }
 
 static IndexMap windowAt(Translator &b, const Target &target,
-                         const Shape &shape, Layout layout) {
+                         const Shape &shape, Layout layout,
+                         Term takesShortcut) {
   const Buffer &own = b.memory[target.buffer];
   if (!own.isStrided)
     b.unsupported("an address in a buffer that has no strides");
@@ -348,7 +349,14 @@ static IndexMap windowAt(Translator &b, const Target &target,
   if (!found || fits.isFalse())
     return exact;
 
-  Term takesGuess = merge(b.takesShortcuts(), b.boolean(true), fits);
+  Term takesGuess = merge(takesShortcut, b.boolean(true), fits);
+  if (!takesShortcut.isFalse())
+    b.when(takesShortcut & target.when, [&] {
+      Term isEmpty = b.boolean(false);
+      for (Term size : shape)
+        isEmpty = isEmpty | eq(size, 0);
+      b.require(isEmpty | fits, "an access must stay in its buffer");
+    });
   IndexMap window;
   window.toSource = [=, guess = *found](Indices i) {
     Terms element = guess.toBuffer(i);
@@ -366,7 +374,7 @@ static IndexMap windowAt(Translator &b, const Target &target,
   if (takesGuess.isTrue())
     return window;
   window.isInside = [=](Indices i) {
-    return select(takesGuess, fits, exact.isInside(i));
+    return select(takesGuess, like(takesGuess, 1), exact.isInside(i));
   };
   if (exact.mayRepeat)
     window.mayRepeat = select(takesGuess, b.boolean(false), exact.mayRepeat);
@@ -374,9 +382,9 @@ static IndexMap windowAt(Translator &b, const Target &target,
 }
 
 static Object withWindows(Translator &b, View targets, Shape shape,
-                          Layout layout) {
+                          Layout layout, Term takesShortcut) {
   for (Target &target : targets)
-    target.window = windowAt(b, target, shape, layout);
+    target.window = windowAt(b, target, shape, layout, takesShortcut);
   Object memref(std::move(shape));
   memref.layout = std::move(layout);
   memref.setTargets(std::move(targets));
@@ -384,7 +392,14 @@ static Object withWindows(Translator &b, View targets, Shape shape,
 }
 
 Object viewAt(Translator &b, const Object &source, Shape shape, Layout layout) {
-  return withWindows(b, *source.view, std::move(shape), std::move(layout));
+  return withWindows(b, *source.view, std::move(shape), std::move(layout),
+                     b.boolean(false));
+}
+
+Object guessViewAt(Translator &b, const Object &source, Shape shape,
+                   Layout layout) {
+  return withWindows(b, *source.view, std::move(shape), std::move(layout),
+                     b.takesShortcuts());
 }
 
 Object viewOfBytes(Translator &b, const Object &bytes, Term shift, Shape shape,
@@ -397,8 +412,8 @@ Object viewOfBytes(Translator &b, const Object &bytes, Term shift, Shape shape,
     target.base = target.base + shift;
   }
   Layout layout = Layout::rowMajor(b.context, shape);
-  return withWindows(b, std::move(targets), std::move(shape),
-                     std::move(layout));
+  return withWindows(b, std::move(targets), std::move(shape), std::move(layout),
+                     b.boolean(false));
 }
 
 } // namespace tosatv

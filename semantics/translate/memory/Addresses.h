@@ -9,6 +9,10 @@ namespace tosatv {
 /// reach outside, which is undefined only where it is accessed.
 Object viewAt(Translator &b, const Object &source, Shape shape, Layout layout);
 
+/// The same, which a proof may take to be the slice that it looks like.
+Object guessViewAt(Translator &b, const Object &source, Shape shape,
+                   Layout layout);
+
 /// A memref of `element` in row-major order, `shift` bytes into `bytes`.
 Object viewOfBytes(Translator &b, const Object &bytes, Term shift, Shape shape,
                    Sort element);

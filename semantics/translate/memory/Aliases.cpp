@@ -21,6 +21,11 @@ Tensor Memory::handOver(const Object &result) {
   return contentsOf(result);
 }
 
+/// What decides which other buffer it really is.
+static Term markOf(const Buffer &buffer) {
+  return buffer.call ? buffer.call : buffer.contents.data;
+}
+
 namespace {
 
 /// Questions about the buffers of results, and their answers.
@@ -44,7 +49,7 @@ public:
         return buffer.mayAlias.empty()
                    ? holds
                    : holds | b.unknown(question + " as " + buffer.mayAlias,
-                                       b.boolean(false), buffer.contents.data);
+                                       b.boolean(false), markOf(buffer));
       });
     };
     return either(ask(memref), ask(inOrigins(memref)));
@@ -158,7 +163,7 @@ private:
     for (const Buffer *buffer : {&one, &other}) {
       question += " as " + buffer->name + "/" + buffer->mayAlias;
       if (!buffer->mayAlias.empty())
-        operands.push_back(buffer->contents.data);
+        operands.push_back(markOf(*buffer));
     }
     return b.unknown(question, b.boolean(false), operands);
   }

@@ -72,6 +72,8 @@ struct Buffer {
   /// Not empty if it is modelled as a copy of a tensor, but may really be some
   /// other buffer. The two sides use one name only if they mean the same ones.
   std::string mayAlias;
+  /// For a memref from a call: what tells that call from the others.
+  Term call;
   /// Whether it may really lie in the buffer of a tensor argument.
   bool mayBeArgument = false;
   /// Whether it is that of a tensor which the caller may go on using.

@@ -66,10 +66,12 @@ void Memory::free(const Object &memref) {
 }
 
 void Memory::leaveFrame(size_t first) {
-  for (Buffer &buffer : llvm::drop_begin(buffers, first))
-    if (buffer.kind == Buffer::Stack && !buffer.alive.isFalse()) {
+  for (size_t number = first; number < buffers.size(); ++number)
+    if (Buffer &buffer = buffers[number];
+        buffer.kind == Buffer::Stack && !buffer.alive.isFalse()) {
       noteChange(buffer, b.boolean(true), History::frees);
       buffer.alive = b.boolean(false);
+      b.outside.spreadChange(number);
     }
 }
 

@@ -190,13 +190,36 @@ Tensor Memory::gather(const Object &memref) {
   return b.tensor(memref.shape, [&](Indices i) { return element(memref, i); });
 }
 
+/// Whether its allocation has more in it: other views, or gaps between strides.
+bool Memory::hasNeighbours(unsigned number) const {
+  const Buffer &buffer = buffers[number];
+  return buffer.allocation != number ||
+         ((buffer.kind == Buffer::Heap || buffer.kind == Buffer::Stack) &&
+          buffer.layout != Layout::rowMajor(b.context, buffer.shape()));
+}
+
+/// For a view that may reach outside the elements of a buffer.
+void Memory::noteReachOutside(unsigned number) {
+  const Buffer &buffer = buffers[number];
+  if (b.side == Side::After)
+    return;
+  if (hasNeighbours(number))
+    b.unsupported("a view that may reach the rest of an allocation");
+  if (buffer.kind != Buffer::Heap && buffer.kind != Buffer::Stack)
+    b.workspace.assumptions.insert(
+        "`before` reaches no memory around the elements of " +
+        (buffer.name.empty() ? "a buffer that it gets" : buffer.name));
+}
+
 Tensor Memory::contentsOf(const Object &memref) {
   Tensor contents = gather(memref);
   for (const Target &target : memref.targets())
-    if (target.window && target.window->isInside)
+    if (target.window && target.window->isInside) {
+      noteReachOutside(target.buffer);
       contents = b.tensor(memref.shape, [&](Indices i) {
         return poisonIf(target.when & ~target.window->isInside(i), contents(i));
       });
+    }
   return contents;
 }
 
@@ -208,13 +231,11 @@ void Memory::requireInside(const Object &memref, const Target &target,
                            Place place) {
   if (!target.window || !target.window->isInside)
     return;
-  const Buffer &buffer = buffers[target.buffer];
-  if (b.side == Side::Before && !buffer.name.empty())
-    b.workspace.assumptions.insert(
-        "`before` reaches no memory around the elements of " + buffer.name);
+  noteReachOutside(target.buffer);
   // These may be parts of a larger allocation.
-  bool isPart = buffer.allocation != target.buffer ||
-                !buffer.mayAlias.empty() || buffer.kind == Buffer::Foreign;
+  bool isPart =
+      b.side == Side::After && (hasNeighbours(target.buffer) ||
+                                !buffers[target.buffer].mayAlias.empty());
   auto check = [&](Indices i) {
     Term isInside = target.window->isInside(i);
     b.require(isPart ? b.sufficient(isInside) : isInside,

@@ -169,6 +169,8 @@ private:
   bool mayBeOne(unsigned x, unsigned y) const;
   void layOut(Buffer &buffer, mlir::Type type);
   void requireUsable(const Target &target, Term when);
+  bool hasNeighbours(unsigned buffer) const;
+  void noteReachOutside(unsigned buffer);
   void requireInside(const Object &memref, const Target &target, Place place);
   void noteChange(Buffer &buffer, Term when, llvm::StringRef verb);
   std::pair<Term, Terms> covers(const Target &target, Place place,

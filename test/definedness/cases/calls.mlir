@@ -12,6 +12,17 @@ func.func @case(%goes: i1) {
 }
 
 //! side: after
+//! rule func.call: a recursive call must be given what any caller may give
+//! inside goes x: 0 poison
+//! unspecified goes x: 1 poison
+func.func @case(%goes: i1, %x: i8) {
+  scf.if %goes {
+    func.call @case(%goes, %x) : (i1, i8) -> ()
+  }
+  return
+}
+
+//! side: after
 //! rule func.call: the buffers that a call is given must be apart
 //! inside P: ne
 //! unspecified P: eq

@@ -9,7 +9,7 @@ fail() {
 out=$2.out
 for example in "$1"/examples/findings/*.mlir; do
   mlir-opt "$example" --pass-pipeline="$(sed -n '1s|// pipeline: ||p' "$example")" -o "$2.mlir" || status=1
-  tosa-tv "$example" "$2.mlir" >"$out"
+  tosa-tv "$example" "$2.mlir" --timeout 60 >"$out"
   [ $? = 1 ] || fail "is not refuted"
   grep -q "findings/$(basename "$example")" "$1/findings.md" || fail "is not listed"
   sed -n 's|^// shows: ||p' "$example" >"$2.patterns"
