@@ -126,8 +126,14 @@ bool Outside::isScripted(const Callee &callee) const {
 
 /// A recursive call relies on the proof of a function, which is about arguments
 /// and globals that are alive and writable, and that hold no poison.
-void Outside::requireLikeArguments(ArrayRef<Object> operands) {
-  Objects inputs(operands);
+void Outside::requireLikeArguments(const Callee &callee,
+                                   ArrayRef<Object> operands) {
+  Objects inputs;
+  for (auto [parameter, argument, operand] :
+       llvm::zip_equal(callee.parameters,
+                       Callee::functionOf(b.op()).getArguments(), operands))
+    if (parameter.isByReference || !argument.use_empty())
+      inputs.push_back(operand);
   for (unsigned number : b.memory.allBuffers())
     if (b.memory[number].kind == Buffer::Global)
       inputs.push_back(b.memory.whole(number));
@@ -365,7 +371,7 @@ Objects Outside::call(Operation *op) {
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
     if (b.side == Side::After)
-      requireLikeArguments(operands);
+      requireLikeArguments(callee, operands);
     b.workspace.recursive.insert(function.getName().str());
   } else if (Callee::functionOf(op) || callee.kind != Callee::Print) {
     b.workspace.assumptions.insert(

@@ -46,7 +46,7 @@ private:
   }
   bool isScripted(const Callee &callee) const;
   void requireApart(const Callee &callee, ArrayRef<Object> operands);
-  void requireLikeArguments(ArrayRef<Object> operands);
+  void requireLikeArguments(const Callee &callee, ArrayRef<Object> operands);
   SmallVector<unsigned> exposeBuffers(const Callee &callee,
                                       ArrayRef<Object> operands, Objects &seen);
   Objects callOpaque(const Callee &callee, ArrayRef<Object> operands,

@@ -215,7 +215,11 @@ Tensor Memory::contentsOf(const Object &memref) {
   Tensor contents = gather(memref);
   for (const Target &target : memref.targets())
     if (target.window && target.window->isInside) {
-      noteReachOutside(target.buffer);
+      // Gaps that nothing can have written are poison indeed.
+      if (const Buffer &buffer = buffers[target.buffer];
+          buffer.escaped || buffer.allocation != target.buffer ||
+          !hasNeighbours(target.buffer))
+        noteReachOutside(target.buffer);
       contents = b.tensor(memref.shape, [&](Indices i) {
         return poisonIf(target.when & ~target.window->isInside(i), contents(i));
       });
