@@ -173,6 +173,15 @@ static Objects materialize(Translator &b, MaterializeInDestinationOp op) {
   if (!dest.view)
     return {source};
   requireRestricted(b, dest);
+  // A source that lives in the same buffer is copied from there.
+  llvm::SetVector<Value> sources = ancestorsOf(op.getSource());
+  for (const Target &target : dest.targets())
+    for (auto [tensor, link] : b.memory[target.buffer].tenants)
+      if (auto origin = dyn_cast_or_null<ToTensorOp>(link);
+          origin && sources.contains(tensor))
+        b.requireSufficient(b.boolean(origin.getBuffer() == op.getDest() ||
+                                      b[origin.getBuffer()].view == dest.view),
+                            "a copy's source and target must not overlap");
   b.memory.store(dest, source);
   return {};
 }

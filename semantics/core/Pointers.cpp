@@ -76,7 +76,7 @@ static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
   for (Object memref = b[op.getSource()];
        const Target &target : memref.targets()) {
     const Buffer &buffer = b.memory[target.buffer];
-    Term start = fromIndex(b.index((target.buffer + 1) * spacing));
+    Term start = fromIndex(b.index((buffer.allocation + 1) * spacing));
     // A buffer that stands for a tensor may really be some other.
     bool isOwn = !llvm::is_contained(
                      {Buffer::Borrowed, Buffer::Constant, Buffer::Foreign},
@@ -88,7 +88,8 @@ static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
     else
       start = merge(isCompared && isOwn ? buffer.alive : b.boolean(false),
                     start, b.unknown(b.freshName(), start, b.iteration));
-    Term here = poisonIf(target.isPoison, start + fromIndex(target.base));
+    Term here = poisonIf(target.isPoison,
+                         start + fromIndex(buffer.shift + target.base));
     address = address ? select(target.when, here, address) : here;
   }
   return address;

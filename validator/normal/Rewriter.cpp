@@ -41,6 +41,11 @@ Binder Rewriter::rebuildBinder(Term term) {
     memo.tableFor(variable)[variable] = value;
   (*this)(binder);
   memo.pop();
+  Binder given(term);
+  for (auto [part, rebuilt] : llvm::zip_equal(given.inits, binder.inits))
+    context.noteRebuilt(part, rebuilt);
+  for (auto [part, rebuilt] : llvm::zip_equal(given.steps, binder.steps))
+    context.noteRebuilt(part, rebuilt);
   return binder;
 }
 

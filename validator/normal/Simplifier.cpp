@@ -65,17 +65,30 @@ Term Simplifier::substitute(Term term, ArrayRef<Term> variables,
   return Rewriter(*this, variables, values)(term);
 }
 
-Term Simplifier::readExposed(Term tensor, ArrayRef<Term> index) {
+/// What `tensor` may be, other than a loop's tensor.
+static std::vector<Term> formulasOf(Term tensor) {
   std::vector<Term> arms = postOrder(tensor, [](Term term) {
     return term.is(Op::Select) && term.sort().isTensor();
   });
-  numExposures += llvm::any_of(arms, [&](Term arm) {
-    if (!arm.sort().isTensor() || arm.is(Op::Select) || isLoopTensor(arm))
-      return false;
-    return !index.empty() &&
-           (!arm.is(Op::Map) || ranges.mayLeaveMap(arm, index));
+  llvm::erase_if(arms, [](Term arm) {
+    return !arm.sort().isTensor() || arm.sort().rank == 0 ||
+           arm.is(Op::Select) || Simplifier::isLoopTensor(arm);
+  });
+  return arms;
+}
+
+Term Simplifier::readExposed(Term tensor, ArrayRef<Term> index) {
+  numExposures += llvm::any_of(formulasOf(tensor), [&](Term arm) {
+    return !arm.is(Op::Map) || ranges.mayLeaveMap(arm, index);
   });
   return read(tensor, index);
+}
+
+void Simplifier::noteRebuilt(Term old, Term rebuilt) {
+  if (old != rebuilt && rebuilt.sort().isTensor())
+    numExposures += llvm::any_of(formulasOf(rebuilt), [&](Term arm) {
+      return !arm.is(Op::Map) && !llvm::is_contained(formulasOf(old), arm);
+    });
 }
 
 Term Simplifier::addendOf(Term step, Term accumulator) {

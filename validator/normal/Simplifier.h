@@ -28,6 +28,8 @@ public:
   uint64_t numExposures = 0;
   /// Reads `tensor`, which a loop's tensor has turned out to be.
   Term readExposed(Term tensor, ArrayRef<Term> index);
+  /// A loop whose start or step loses its sizes exposes all of its tensor.
+  void noteRebuilt(Term old, Term rebuilt);
 
   using Context::build;
   Term build(Op op, Sort sort, ArrayRef<Term> operands,

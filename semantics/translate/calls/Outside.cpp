@@ -20,10 +20,16 @@ void Outside::declare() {
   world = b.memory.hide(fromIndex(b.index(0)));
   const Workspace &workspace = b.workspace;
   SmallVector<Operation *> originals = findCallSites(workspace.before);
+  llvm::StringSet<> forms;
   for (Operation *site : originals) {
     Callee callee = Callee::of(workspace, site);
     known.insert(callee.label + callee.signature);
+    if (callee.kind == Callee::Print && !printsText(site))
+      forms.insert(callee.label);
   }
+  keepsForms =
+      forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
+                               llvm::count_if(originals, Callee::isPrint);
   keepsTexts = llvm::count_if(sites, printsText) ==
                llvm::count_if(originals, printsText);
   for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
@@ -118,6 +124,16 @@ void Outside::spreadChange(unsigned buffer) {
 bool Outside::isScripted(const Callee &callee) const {
   if (!script || callee.kind == Callee::Recursive || isConfined(callee))
     return false;
+  // No table can write a buffer that others may share.
+  for (auto [parameter, operand] :
+       llvm::zip_equal(callee.parameters, b[b.op()->getOperands()]))
+    for (const Target &target : operand.targets())
+      if (const Buffer &buffer = b.memory[target.buffer];
+          parameter.isByReference && buffer.kind == Buffer::Borrowed &&
+          !buffer.mayAlias.empty())
+        return false;
+  if (callee.kind == Callee::Print && !printsText(b.op()) && !keepsForms)
+    return false;
   bool isKnown = known.contains(callee.label + callee.signature);
   if (Callee::functionOf(b.op()))
     return callee.isDeclaredBefore && (isKnown || callee.kind != Callee::Print);
@@ -198,7 +214,8 @@ SmallVector<unsigned> Outside::exposeBuffers(const Callee &callee,
     Shape layout = buffer.layout.strides;
     layout.push_back(buffer.layout.offset);
     seen.append({buffer.contents, layout, buffer.alive,
-                 b.boolean(buffer.kind == Buffer::Constant)});
+                 b.boolean(buffer.kind == Buffer::Constant),
+                 b.boolean(buffer.isReadOnly)});
   }
   for (const Object &memref : memrefs) {
     Term which = b.index(-1), base = which;

@@ -64,6 +64,8 @@ private:
   llvm::StringSet<> confined;
   /// False if a text may have been split, or joined with another.
   bool keepsTexts = false;
+  /// False if one print may have become several of other forms.
+  bool keepsForms = false;
   bool marksParallel = false;
 };
 

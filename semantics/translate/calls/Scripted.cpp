@@ -52,12 +52,6 @@ Tensor Script::chosen(const Callee &callee, const Twine &name, Type type,
 
 void Script::write(const Callee &callee, size_t number, Object memref) {
   View targets(memref.targets());
-  llvm::erase_if(targets, [&](const Target &target) {
-    const Buffer &buffer = b.memory[target.buffer];
-    return buffer.kind == Buffer::Constant || buffer.kind == Buffer::Borrowed;
-  });
-  if (targets.empty())
-    return;
   std::string what =
       callee.name + " writes to operand " + std::to_string(number);
   Term writes = entry(callee, "whether " + what,

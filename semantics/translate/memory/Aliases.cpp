@@ -39,6 +39,13 @@ public:
                          IntegerType::get(b.op()->getContext(), 1)});
   }
 
+  /// For a drawback, which `after` may lose but not gain.
+  void addFlaw(const Twine &question, Term holds) {
+    add(question,
+        {b.side == Side::After ? holds : poisonIf(holds, b.boolean(false)),
+         {}});
+  }
+
   /// Whether `memref` looks at a buffer for which `test` holds.
   Term anyTarget(const Object &memref, const Twine &question,
                  function_ref<bool(const Buffer &)> test) {
@@ -181,8 +188,17 @@ static Term startsInside(Translator &b, const Object &memref) {
     isInside = orElse(
         isInside, andAlso(target.when,
                           ne(target.base + b.memory[target.buffer].shift, 0)));
-  return b.side == Side::After ? isInside
-                               : poisonIf(isInside, b.boolean(false));
+  return isInside;
+}
+
+static Term reachesOutside(Translator &b, const Object &memref) {
+  Term isOutside = b.boolean(false);
+  for (const Target &target : memref.targets())
+    if (target.window && target.window->isInside)
+      isOutside = b.fold(memref.shape, isOutside, [&](Term sofar, Indices i) {
+        return sofar | (target.when & ~target.window->isInside(i));
+      });
+  return isOutside;
 }
 
 std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
@@ -229,8 +245,15 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
       if (isMemRef(other))
         questions.compare(result, results[other], name,
                           "result " + Twine(other));
-    questions.add(name + " starts inside a buffer of bytes",
-                  {startsInside(b, result), {}});
+    questions.addFlaw(name + " starts inside a buffer of bytes",
+                      startsInside(b, result));
+    questions.addFlaw(name + " reaches outside its buffer",
+                      reachesOutside(b, result));
+    // That it may do so is no refutation.
+    Term repeats = mayOverlapItself(result);
+    questions.addFlaw(name + " overlaps itself",
+                      b.side == Side::After ? andAlso(repeats, b.doubt())
+                                            : repeats);
     std::string question = name + " is the buffer of a tensor argument";
     Term isLent = questions.anyTarget(result, question, [](const Buffer &at) {
       return at.kind == Buffer::Lent || at.mayBeArgument;
@@ -239,11 +262,7 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
       questions.add(question, {isLent & b.unknown(question, isLent), {}});
     // A constant may give way to a fresh buffer, but not the other way round.
     question = name + " is a constant";
-    Term isConstant = isKind(question, Buffer::Constant);
-    questions.add(question, {b.side == Side::After
-                                 ? isConstant
-                                 : poisonIf(isConstant, b.boolean(false)),
-                             {}});
+    questions.addFlaw(question, isKind(question, Buffer::Constant));
   }
   return std::move(questions.answers);
 }

@@ -119,12 +119,20 @@ void Memory::layOut(Buffer &buffer, Type type) {
   auto ranked = dyn_cast_or_null<MemRefType>(type);
   // The strides of an argument or a tensor are not the function's to choose.
   bool isOwn = buffer.kind == Buffer::Heap || buffer.kind == Buffer::Stack;
-  // But `after` may not narrow the sizes that a tensor can have.
-  bool fixesRows = buffer.kind == Buffer::Lent && ranked &&
-                   ranked.isStrided() && !ranked.hasStaticShape() &&
-                   llvm::count_if(ranked.getStridesAndOffset().first,
-                                  ShapedType::isStatic) > 1;
-  if (ranked && overlaps(ranked).value_or(isOwn || fixesRows))
+  // Only dynamic strides leave a choice, unless a memref's caller vouches for
+  // it.
+  auto leavesChoice = [&] {
+    if (!ranked.isStrided())
+      return false;
+    SmallVector<int64_t> strides = ranked.getStridesAndOffset().first;
+    return !ShapedType::isStaticShape(strides) &&
+           (ranked.hasStaticShape() ||
+            llvm::count_if(strides, ShapedType::isStatic) <= 1);
+  };
+  bool isVouchedFor =
+      buffer.kind == Buffer::Caller || buffer.kind == Buffer::Foreign;
+  if (ranked &&
+      overlaps(ranked).value_or(isOwn || !(isVouchedFor || leavesChoice())))
     b.unsupported("a layout that may put two elements at one address");
   buffer.isStrided = !ranked || ranked.isStrided();
 

@@ -13,11 +13,12 @@ func.func @case(%goes: i1) {
 
 //! side: after
 //! rule func.call: a recursive call must be given what any caller may give
-//! inside goes x: 0 poison
-//! unspecified goes x: 1 poison
+//! inside goes x: 0 127
+//! unspecified goes x: 1 127
 func.func @case(%goes: i1, %x: i8) {
   scf.if %goes {
-    func.call @case(%goes, %x) : (i1, i8) -> ()
+    %twice = arith.addi %x, %x overflow<nsw> : i8
+    func.call @case(%goes, %twice) : (i1, i8) -> ()
   }
   return
 }
