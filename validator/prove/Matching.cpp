@@ -183,8 +183,9 @@ bool Matcher::equalUnknowns(Term a, Term b) {
     return true;
   if (a.sort() != b.sort())
     return false;
+  // Of two statuses, a match shows only that the first implies the second.
   if (a.is(Op::Result) && b.is(Op::Result))
-    return matchLoops(prover, a, b);
+    return !Simplifier::isStatus(b) && matchLoops(prover, a, b);
   return a.is(Op::Opaque) && b.is(Op::Opaque) && a.payload() == b.payload() &&
          llvm::equal(a.operands(), b.operands(),
                      [&](Term x, Term y) { return prover.equal(x, y); }) &&

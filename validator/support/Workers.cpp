@@ -239,6 +239,9 @@ void runInWorkers(size_t count, const WorkerLimits &limits,
                            : -1;
       if (length > 0)
         worker.output.append(buffer.data(), length);
+      // One that left our group just as that was stopped has not been woken.
+      if (length < 0)
+        kill(worker.process, SIGCONT);
       if (length > 0 || (length < 0 && Clock::now() < worker.end))
         continue;
       size_t number = worker.number;
