@@ -77,8 +77,10 @@ void Outside::markParallel(Operation *loop, StringRef event) {
 }
 
 void Outside::abandon(size_t first) {
-  for (unsigned number :
-       world ? b.memory.escapedFrom(first) : SmallVector<unsigned>()) {
+  if (!world)
+    return;
+  SmallVector<unsigned> escaped = b.memory.escapedFrom(first);
+  for (auto [place, number] : llvm::enumerate(escaped)) {
     const Buffer &buffer = b.memory[number];
     // A later call may still write it.
     if (first > 0)
@@ -87,7 +89,7 @@ void Outside::abandon(size_t first) {
     if (!buffer.alive.isFalse() &&
         !llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},
                             buffer.kind))
-      state() = b.opaque("an abandoned buffer", state().sort(),
+      state() = b.opaque("abandoned buffer " + Twine(place), state().sort(),
                          {state(), buffer.alive, buffer.contents});
   }
 }
@@ -325,7 +327,7 @@ Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
     b.unsupported("a memref from a call in a parallel loop");
   b.workspace.assumptions.insert(
       "a memref from " + callee.name +
-      " may be written, and does not overlap itself");
+      " is alive, may be written, and does not overlap itself");
   Object memref = b.memory.allocate(contents, Buffer::Foreign, type);
   Buffer &buffer = b.memory.bufferOf(memref);
   buffer.mayAlias = callee.signature + "#" + std::to_string(number);
@@ -370,6 +372,11 @@ static bool mayFree(Operation *function) {
 Objects Outside::call(Operation *op) {
   Callee callee = Callee::of(b.workspace, op);
   Objects operands = b[op->getOperands()], values;
+  for (auto [parameter, operand] : llvm::zip_equal(callee.parameters, operands))
+    for (const Target &target : operand.targets())
+      if (parameter.isByReference && target.window &&
+          !b.memory[target.buffer].isStrided)
+        b.unsupported("an operand whose layout has symbols or overlaps itself");
   bool seesFloats = false, takesAddress = false;
   for (auto [parameter, operand] :
        llvm::zip_equal(callee.parameters, operands)) {

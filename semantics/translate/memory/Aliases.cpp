@@ -165,8 +165,15 @@ private:
   /// Whether two buffers of the model are really one, at these indices.
   Term mayMeet(std::string question, const Buffer &one, const Buffer &other,
                Terms operands) {
+    auto tensorOf = [](const Buffer &buffer) {
+      return buffer.kind == Buffer::Borrowed ? buffer.tenants.front().tensor
+                                             : Value();
+    };
     if (one.mayAlias.empty() && other.mayAlias.empty())
-      return b.boolean(false);
+      return tensorOf(one) && tensorOf(one) == tensorOf(other)
+                 ? b.unknown(question + " as one tensor", b.boolean(false),
+                             operands)
+                 : b.boolean(false);
     for (const Buffer *buffer : {&one, &other}) {
       question += " as " + buffer->name + "/" + buffer->mayAlias;
       if (!buffer->mayAlias.empty())
@@ -189,6 +196,15 @@ static Term startsInside(Translator &b, const Object &memref) {
         isInside, andAlso(target.when,
                           ne(target.base + b.memory[target.buffer].shift, 0)));
   return isInside;
+}
+
+static Term hasZeroStride(Translator &b, const Object &memref) {
+  Term repeats = b.boolean(false);
+  if (!b.memory.mayOverlapItself(memref).isFalse())
+    for (auto [size, stride] :
+         llvm::zip_equal(memref.shape, memref.layout.strides))
+      repeats = orElse(repeats, andAlso(eq(stride, 0), size > 1));
+  return repeats;
 }
 
 static Term reachesOutside(Translator &b, const Object &memref) {
@@ -249,11 +265,11 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
                       startsInside(b, result));
     questions.addFlaw(name + " reaches outside its buffer",
                       reachesOutside(b, result));
-    // That it may do so is no refutation.
-    Term repeats = mayOverlapItself(result);
+    // What `before` may do is no excuse, and what `after` may do no refutation.
     questions.addFlaw(name + " overlaps itself",
-                      b.side == Side::After ? andAlso(repeats, b.doubt())
-                                            : repeats);
+                      b.side == Side::Before
+                          ? hasZeroStride(b, result)
+                          : andAlso(mayOverlapItself(result), b.doubt()));
     std::string question = name + " is the buffer of a tensor argument";
     Term isLent = questions.anyTarget(result, question, [](const Buffer &at) {
       return at.kind == Buffer::Lent || at.mayBeArgument;
