@@ -15,11 +15,18 @@ namespace {
 
 /// The values that the induction variables of a loop nest take.
 struct Range {
-  Range(Translator &b, Indices lower, Indices upper, Indices steps)
+  Range(Translator &b, Indices lower, Indices upper, Indices steps,
+        bool isSigned64 = true)
       : lower(lower), steps(steps) {
     for (auto [first, end, step] : llvm::zip_equal(lower, upper, steps)) {
       b.require(step > 0, "a loop's step must be positive");
       trips.push_back(ceilDiv(end - first, step));
+      // A 64-bit counter is taken not to wrap, as a lowered one would.
+      if (isSigned64 && b.side == Side::Before && b.workspace.isCompared &&
+          !step.isValue(1))
+        b.require((trips.back() <= 0) |
+                      (first + trips.back() * step <= INT64_MAX),
+                  "a loop's counter must not wrap");
     }
   }
 
@@ -46,7 +53,7 @@ static Objects forLoop(Translator &b, scf::ForOp op) {
                   index);
   };
   Range range(b, bound(op.getLowerBound()), bound(op.getUpperBound()),
-              bound(op.getStep()));
+              bound(op.getStep()), counter.width == 64 && !op.getUnsignedCmp());
   // The counter takes one step past its last value.
   if (counter.width < 64)
     b.require((range.trips[0] <= 0) |
@@ -63,14 +70,16 @@ static Objects forLoop(Translator &b, scf::ForOp op) {
 }
 
 static Objects whileLoop(Translator &b, scf::WhileOp op) {
-  Objects last = b.loopWhile(b[op.getInits()], [&](ArrayRef<Object> state) {
-    Objects passed = b.run(op.getBefore(), state);
-    Term goesOn = b.definite(passed[0].data, "a loop's condition");
-    Objects next;
-    b.when(goesOn,
-           [&] { next = b.run(op.getAfter(), ArrayRef(passed).drop_front()); });
-    return std::pair(goesOn, next);
-  });
+  Objects last =
+      b.loopWhile(blocksOf(op), b[op.getInits()], [&](ArrayRef<Object> state) {
+        Objects passed = b.run(op.getBefore(), state);
+        Term goesOn = b.definite(passed[0].data, "a loop's condition");
+        Objects next;
+        b.when(goesOn, [&] {
+          next = b.run(op.getAfter(), ArrayRef(passed).drop_front());
+        });
+        return std::pair(goesOn, next);
+      });
   // The loop has already checked this last run of its condition.
   Objects results;
   b.collectChecks([&] { results = b.run(op.getBefore(), last); });

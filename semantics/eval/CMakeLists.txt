@@ -5,4 +5,5 @@ add_layer(eval ABOVE term SOURCES
   Lanes.cpp
   Rows.cpp
   Samples.cpp
-  Shapes.cpp)
+  Shapes.cpp
+  Stores.cpp)

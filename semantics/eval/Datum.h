@@ -28,6 +28,14 @@ struct Datum {
   uint64_t drift = 0;
 
   bool has(unsigned flag) const { return (flags & flag) != 0; }
+  /// What a read finds, if this lies at an index that has `indexFlags`.
+  Datum readAt(uint8_t indexFlags) const {
+    // Another run may read another element, and find a value or poison there.
+    Datum found =
+        indexFlags & Unspecified ? Datum{bits, anything().flags} : *this;
+    found.flags |= indexFlags;
+    return found;
+  }
   /// The value without errors.
   uint64_t nominal() const { return bits ^ drift; }
 };

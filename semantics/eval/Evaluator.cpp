@@ -17,6 +17,7 @@
 #include "semantics/eval/Evaluator.h"
 
 #include "semantics/eval/Kernel.h"
+#include "semantics/eval/Stores.h"
 #include "semantics/term/Arithmetic.h"
 #include "semantics/term/Table.h"
 
@@ -26,14 +27,14 @@ namespace tosatv {
 namespace {
 
 constexpr unsigned rowLengthLog2 = 9;
-/// What one operator, and one tensor, cost beyond their elements.
-constexpr uint64_t operatorCost = 24, tensorCost = 4000;
+/// What one operator, one store and one tensor cost beyond their elements.
+constexpr uint64_t operatorCost = 24, storeCost = 100, tensorCost = 4000;
 /// Keeps the recursion within the stack of a worker.
 constexpr unsigned maxDepth = 200'000;
 
 struct Value {
   Lanes lanes;
-  Rows *tensor = nullptr;
+  TensorValue tensor;
   std::vector<Value> tuple;
 
   /// If set, a row of a tensor that stands in for `lanes`.
@@ -112,6 +113,7 @@ private:
   bool runWhile(Frame &frame, Value &result);
   bool checkIteration(Frame &frame, Lanes &status);
   void takeStep(Frame &frame, Value &scratch);
+  TensorValue makeTensor(Frame &frame, const Instruction &instruction);
   Rows *makeMap(Frame &frame, const Instruction &instruction);
   Rows *makeStored(ArrayRef<int64_t> shape,
                    std::function<void(uint64_t, Lanes &)> fill);
@@ -143,6 +145,7 @@ private:
   llvm::DenseMap<const Kernel *, std::vector<std::unique_ptr<Frame>>>
       spareFrames;
   std::deque<Rows> tensors;
+  std::deque<Stores> stores;
 };
 
 bool Evaluator::Machine::isTranscendental(Term term) {
@@ -236,7 +239,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
   case Op::Read: {
     const Lanes &row =
         get(frame, operands[0])
-            .tensor->read(lanesOf(operands.drop_front()), result.lanes);
+            .tensor.read(lanesOf(operands.drop_front()), result.lanes);
     result.borrowed = &row == &result.lanes ? nullptr : &row;
     return;
   }
@@ -248,7 +251,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
   case Op::Named:
     result.tensor = exact && term.isClosed() && !isTranscendental(term)
                         ? exact->evaluate(term).tensor
-                        : makeMap(frame, instruction);
+                        : makeTensor(frame, instruction);
     return;
   case Op::All: {
     // In normal form a status is a condition, which is true when it passes.
@@ -365,6 +368,29 @@ Rows *Evaluator::Machine::makeMap(Frame &frame,
   };
   return &tensors.emplace_back(*shape, kernel.diverges ? 0 : rowLengthLog2,
                                std::move(produce));
+}
+
+TensorValue Evaluator::Machine::makeTensor(Frame &frame,
+                                           const Instruction &instruction) {
+  ArrayRef<unsigned> parts = instruction.store;
+  std::optional<SmallVector<int64_t>> shape;
+  if (!parts.empty())
+    shape = boundsOf(frame, instruction);
+  if (!shape || llvm::any_of(*shape, [](int64_t size) { return size <= 0; }))
+    return makeMap(frame, instruction);
+  SmallVector<const Lanes *, 6> index;
+  for (unsigned slot : parts.drop_front(2)) {
+    index.push_back(&get(frame, slot).view());
+    if (!index.back()->flags.empty())
+      return makeMap(frame, instruction);
+  }
+  TensorValue old = get(frame, parts[0]).tensor;
+  Datum value = get(frame, parts[1]).view()[0];
+  charge(storeCost);
+  if (old.stores && old.stores->continues(old.version, *shape))
+    return old.stores->store(index, value);
+  charge(tensorCost);
+  return stores.emplace_back(old, *shape).store(index, value);
 }
 
 /// A status passes as 0. In normal form it is a condition, and passes as true.
@@ -529,14 +555,14 @@ Datum Evaluator::element(Term tensor, ArrayRef<int64_t> index) {
   }
   Lanes result;
   machine->charge(2 * operatorCost);
-  return machine->evaluate(tensor).tensor->read(pointers, result)[0];
+  return machine->evaluate(tensor).tensor.read(pointers, result)[0];
 }
 
 void Evaluator::forEachElement(Term term, ArrayRef<int64_t> shape,
                                function_ref<void(Datum)> visit) {
   if (!term.sort().isTensor())
     return visit(scalar(term));
-  Rows *tensor = machine->evaluate(term).tensor;
+  TensorValue tensor = machine->evaluate(term).tensor;
   SmallVector<Lanes, 6> lanes(shape.size());
   SmallVector<const Lanes *, 6> pointers(llvm::make_pointer_range(lanes));
   Rows(
@@ -544,7 +570,7 @@ void Evaluator::forEachElement(Term term, ArrayRef<int64_t> shape,
       [&](ArrayRef<int64_t> first, size_t dimension, size_t count, Lanes &row) {
         for (size_t d = 0; d < first.size(); ++d)
           lanes[d].assignRun(first[d], d == dimension ? count : 1);
-        const Lanes &elements = tensor->read(pointers, row);
+        const Lanes &elements = tensor.read(pointers, row);
         for (size_t lane = 0; lane < count; ++lane)
           visit(elements[lane]);
       })

@@ -33,6 +33,29 @@ unsigned KernelCompiler::compile(Kernel &kernel, Term term) {
   return kernel.slots[term] = kernel.instructions.size() - 1;
 }
 
+/// t, x and then p, if `term` is tensor(i: i == p ? x : t[i]).
+static Terms partsOfStore(Term term) {
+  Binder map(term);
+  if (!term.is(Op::Map) || !map.body.is(Op::Select))
+    return {};
+  Term condition = map.body[0], old = map.body[2];
+  if (!old.is(Op::Read) || old.operands().drop_front() != ArrayRef(map.indices))
+    return {};
+  Terms parts(map.indices.size());
+  for (size_t d = parts.size(); d-- > 0;) {
+    if (d > 0 && !condition.is(Op::And))
+      return {};
+    Term test = d > 0 ? condition[1] : condition;
+    if (!test.is(Op::Eq) || test[0] != map.indices[d])
+      return {};
+    parts[d] = test[1];
+    condition = condition[0];
+  }
+  parts.insert(parts.begin(), {old[0], map.body[1]});
+  auto varies = [&](Term part) { return part.usesAny(map.indices); };
+  return map.indices.empty() || llvm::any_of(parts, varies) ? Terms() : parts;
+}
+
 void KernelCompiler::compileBinder(Kernel &kernel, Instruction &instruction) {
   Term term = instruction.term;
   instruction.kernel = &kernelOf(term);
@@ -41,6 +64,8 @@ void KernelCompiler::compileBinder(Kernel &kernel, Instruction &instruction) {
     instruction.operands.push_back(compile(kernel, operand));
   for (Term operand : instruction.kernel->captures)
     instruction.operands.push_back(compile(kernel, operand));
+  for (Term part : partsOfStore(term))
+    instruction.store.push_back(compile(kernel, part));
   Terms bounds = Binder(term).bounds;
   bounds.append(instruction.kernel->innerBounds);
   kernel.innerBounds.append(bounds);

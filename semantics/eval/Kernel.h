@@ -19,6 +19,9 @@ struct Instruction {
   std::optional<unsigned> capture;
   /// For a sigmoid in a run with errors: the argument of its exponential.
   std::optional<unsigned> exponent;
+  /// For a map that is a tensor with one element replaced: that tensor, the new
+  /// element, and then its index.
+  SmallVector<unsigned, 0> store;
   /// The last index of the binder whose change makes the value stale.
   int level = -1;
   /// For a loop: whether anything asks for its status.

@@ -132,11 +132,7 @@ const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
       advance(place, d, (*index[d])[lane]);
     Datum datum =
         place.inside ? row(place.row)[place.offset] : Datum{0, Datum::Poison};
-    // Another run may read another element, and find a value or poison there.
-    if (place.flags & Datum::Unspecified)
-      datum = {datum.bits, Datum::anything().flags};
-    datum.flags |= place.flags;
-    result.set(lane, datum);
+    result.set(lane, datum.readAt(place.flags));
   }
   if (column)
     *column = result;

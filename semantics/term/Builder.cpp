@@ -11,6 +11,13 @@ Term inBounds(Context &context, Indices index, Indices shape) {
   return all;
 }
 
+Term isPointOf(Context &context, Indices index, Indices shape) {
+  Term isInside = inBounds(context, index, shape);
+  for (Term size : shape)
+    isInside = isInside & (size > 0);
+  return isInside;
+}
+
 Term allEqual(Context &context, Indices a, Indices b) {
   Term all = context.boolean(a.size() == b.size());
   for (auto [x, y] : llvm::zip(a, b))

@@ -32,6 +32,9 @@ struct Tensor {
 
 /// Whether `index` lies within `shape`.
 Term inBounds(Context &context, Indices index, Indices shape);
+/// The same for variables. One may carry its bound, but a claim that does not
+/// use it may still need to know that it has a value at all.
+Term isPointOf(Context &context, Indices index, Indices shape);
 /// Whether two lists are equal at each place.
 Term allEqual(Context &context, Indices a, Indices b);
 Term product(Context &context, Indices factors);

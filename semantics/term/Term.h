@@ -112,6 +112,7 @@ struct Binder {
   explicit Binder(Op op) : op(op) {}
   explicit Binder(Term term);
 
+  bool operator==(const Binder &) const = default;
   Terms variables() const;
   /// Calls `visit` on each part in which the variables are bound.
   void forEachScoped(function_ref<void(Term &)> visit);

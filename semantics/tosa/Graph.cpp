@@ -9,13 +9,15 @@ using namespace mlir::tosa;
 namespace tosatv {
 
 static Objects whileLoop(Translator &b, WhileOp op) {
-  Objects last = b.loopWhile(b[op.getInputList()], [&](ArrayRef<Object> state) {
-    Term goesOn = b.definite(onlyElement(b, b.run(op.getCondGraph(), state)[0]),
-                             "a loop's condition");
-    Objects next;
-    b.when(goesOn, [&] { next = b.run(op.getBodyGraph(), state); });
-    return std::pair(goesOn, next);
-  });
+  Objects last = b.loopWhile(
+      blocksOf(op), b[op.getInputList()], [&](ArrayRef<Object> state) {
+        Term goesOn =
+            b.definite(onlyElement(b, b.run(op.getCondGraph(), state)[0]),
+                       "a loop's condition");
+        Objects next;
+        b.when(goesOn, [&] { next = b.run(op.getBodyGraph(), state); });
+        return std::pair(goesOn, next);
+      });
   // The condition runs once more than the body, and may write a variable.
   b.collectChecks([&] { b.run(op.getCondGraph(), last); });
   return last;

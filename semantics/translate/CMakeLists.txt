@@ -1,4 +1,5 @@
 add_layer(translate MLIR ABOVE term spec SOURCES
+  Blocks.cpp
   Constants.cpp
   Freedom.cpp
   NaNBits.cpp

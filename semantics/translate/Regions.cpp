@@ -9,6 +9,23 @@ using namespace mlir;
 
 namespace tosatv {
 
+SmallVector<Block *> blocksOf(Operation *op) {
+  SmallVector<Block *> blocks;
+  for (Region &region : op->getRegions())
+    llvm::append_range(blocks, llvm::make_pointer_range(region));
+  return blocks;
+}
+
+Objects Translator::join(Term condition, Objects then,
+                         ArrayRef<Object> otherwise) {
+  for (auto [result, other] : llvm::zip_equal(then, otherwise)) {
+    if (result.rank() != other.rank())
+      unsupported("a rank that depends on a branch");
+    result = merge(condition, result, other);
+  }
+  return then;
+}
+
 Objects Translator::branch(Term condition, function_ref<Objects()> then,
                            function_ref<Objects()> otherwise) {
   if (definite(condition, "a branch condition").isConst())
@@ -24,13 +41,7 @@ Objects Translator::branch(Term condition, function_ref<Objects()> then,
   for (auto [part, other] : llvm::zip_equal(state, memory.save(buffers, true)))
     part = merge(condition, part, other);
   memory.restore(buffers, true, state);
-
-  for (auto [result, other] : llvm::zip_equal(results, others)) {
-    if (result.rank() != other.rank())
-      unsupported("a rank that depends on a branch");
-    result = merge(condition, result, other);
-  }
-  return results;
+  return join(condition, results, others);
 }
 
 /// Whether each map that `tensor` may be has these very sizes. `old` has them.
@@ -77,14 +88,15 @@ struct Replan : std::exception {
 /// Lays out what a loop carries as a list of terms.
 class Translator::LoopState {
 public:
-  LoopState(Translator &b, ArrayRef<Object> inits, const LoopPlan &plan)
+  LoopState(Translator &b, ArrayRef<Block *> blocks, ArrayRef<Object> inits,
+            const LoopPlan &plan)
       : needed(plan), b(b), inits(inits), plan(plan),
         numEarlier(b.memory.size()) {
     Objects steady;
     for (auto [place, init] : llvm::enumerate(inits))
       if (!plan.moving.contains(place))
         steady.push_back(init);
-    footprint = b.memory.footprintOf(b.op(), steady);
+    footprint = b.memory.footprintOf(blocks, steady);
     footprint.buffers.insert_range(plan.unnamed);
     footprint.mayFree |= !plan.unnamed.empty() || !plan.moving.empty();
     carried.emplace(b, static_cast<CarriedMemRefs::Form>(plan.form),
@@ -202,13 +214,14 @@ private:
 
 /// Gives nothing if its memrefs need more than `lastForm`.
 std::optional<Objects>
-Translator::runLoop(ArrayRef<Object> inits, Term trips, unsigned lastForm,
+Translator::runLoop(ArrayRef<Block *> blocks, ArrayRef<Object> inits,
+                    Term trips, unsigned lastForm,
                     function_ref<Terms(LoopState &)> build) {
   SmallVector<unsigned> buffers = memory.allBuffers();
   Terms entry = memory.save(buffers, true);
   for (LoopPlan plan; plan.form <= lastForm;) {
     try {
-      LoopState state(*this, inits, plan);
+      LoopState state(*this, blocks, inits, plan);
       Terms results;
       for (Term status : collectChecks([&] { results = build(state); }))
         check(status);
@@ -237,7 +250,8 @@ Translator::loop(Indices bounds, ArrayRef<Object> inits,
     return body(i, objects);
   };
   std::optional<Objects> results = runLoop(
-      inits, trips, isShort ? CarriedMemRefs::Apart : CarriedMemRefs::Addressed,
+      blocksOf(current), inits, trips,
+      isShort ? CarriedMemRefs::Apart : CarriedMemRefs::Addressed,
       [&](LoopState &state) {
         return fold(bounds, state.pack(inits),
                     [&](ArrayRef<Term> terms, Indices i) {
@@ -272,7 +286,7 @@ Objects Translator::parallelLoop(
 }
 
 Objects Translator::loopWhile(
-    ArrayRef<Object> inits,
+    ArrayRef<Block *> blocks, ArrayRef<Object> inits,
     function_ref<std::pair<Term, Objects>(ArrayRef<Object>)> body) {
   auto build = [&](LoopState &state) {
     return iterate(state.pack(inits), [&](ArrayRef<Term> terms) {
@@ -288,7 +302,7 @@ Objects Translator::loopWhile(
     });
   };
   std::optional<Objects> results =
-      runLoop(inits, {}, CarriedMemRefs::Addressed, build);
+      runLoop(blocks, inits, {}, CarriedMemRefs::Addressed, build);
   if (!results)
     unsupported("a while loop that carries this kind of memref");
   return *results;

@@ -2,11 +2,8 @@
 
 #include "semantics/translate/OpTable.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -197,60 +194,6 @@ void Translator::bind(Value value, const Object &object) {
   objects[value] = object;
   if (isUnconditional() && object.data)
     program.trace.emplace_back(value, object);
-}
-
-Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
-  llvm::SaveAndRestore caller(current);
-  if (region.empty())
-    return {};
-  if (Operation *parent = region.getParentOp();
-      isa<func::FuncOp>(parent) && enteredFunctions.insert(parent).second)
-    workspace.ops.checkAttributes(parent);
-  size_t firstOwn = memory.allBuffers().size();
-  Objects results = runBlock(region.front(), arguments);
-  if (region.getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
-    memory.leaveFrame(firstOwn);
-  return results;
-}
-
-Objects Translator::runBlock(Block &block, ArrayRef<Object> arguments) {
-  if (!activeBlocks.insert(&block).second)
-    unsupported("a cycle of branches");
-  llvm::scope_exit leave([&] { activeBlocks.erase(&block); });
-  for (auto [argument, object] : llvm::zip(block.getArguments(), arguments))
-    bind(argument,
-         conform(object, argument.getType(), "a value must fit its type"));
-  for (Operation &op : block.without_terminator())
-    runOp(&op);
-
-  Operation *exit = current = &block.back();
-  auto jump = [&](unsigned number) {
-    at(exit);
-    ValueRange operands = cast<BranchOpInterface>(exit)
-                              .getSuccessorOperands(number)
-                              .getForwardedOperands();
-    return runBlock(*exit->getSuccessor(number), (*this)[operands]);
-  };
-  if (isa<cf::BranchOp>(exit))
-    return jump(0);
-  if (auto test = dyn_cast<cf::CondBranchOp>(exit))
-    return branch((*this)[test.getCondition()].data, [&] { return jump(0); },
-                  [&] { return jump(1); });
-  if (auto cases = dyn_cast<cf::SwitchOp>(exit)) {
-    Term flag = (*this)[cases.getFlag()].data;
-    std::function<Objects(unsigned)> from = [&](unsigned number) {
-      if (number == exit->getNumSuccessors())
-        return jump(0);
-      APInt value = cases.getCaseValuesAttr().getValues<APInt>()[number - 1];
-      return branch(
-          eq(flag, value.getSExtValue()), [&] { return jump(number); },
-          [&] { return from(number + 1); });
-    };
-    return from(1);
-  }
-  if (!workspace.ops.find(exit->getName().getStringRef()))
-    unsupported("this terminator");
-  return (*this)[exit->getOperands()];
 }
 
 void Translator::runOp(Operation *op) {

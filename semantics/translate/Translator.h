@@ -11,6 +11,9 @@ namespace tosatv {
 /// Throws `Unsupported` unless values of `type` have semantics.
 void checkSupported(mlir::Type type, mlir::Location location);
 
+/// The blocks of each region of `op`.
+SmallVector<mlir::Block *> blocksOf(mlir::Operation *op);
+
 class Translator : public Builder {
 public:
   /// Thrown when the function is undefined on every input from here on.
@@ -94,11 +97,11 @@ public:
                        function_ref<Objects(Indices, ArrayRef<Object>)> body);
   /// Whether `region` has begun to run, and has not ended.
   bool isRunning(mlir::Region &region) const {
-    return activeBlocks.contains(&region.front());
+    return activeRegions.contains(&region);
   }
-  /// The first state for which `body` says not to go on.
+  /// The first state for which `body`, which runs `blocks`, says not to go on.
   Objects
-  loopWhile(ArrayRef<Object> inits,
+  loopWhile(ArrayRef<mlir::Block *> blocks, ArrayRef<Object> inits,
             function_ref<std::pair<Term, Objects>(ArrayRef<Object>)> body);
 
   /// The results of the current op, as unknown functions of `operands`.
@@ -134,12 +137,18 @@ public:
   std::vector<mlir::Operation *> calls;
 
 private:
+  class Blocks;
   class LoopState;
 
-  Objects runBlock(mlir::Block &block, ArrayRef<Object> arguments);
+  /// Runs a block up to its terminator.
+  void runOps(mlir::Block &block, ArrayRef<Object> arguments);
+  Objects operandsOfExit(mlir::Operation *terminator);
+  /// `then` where `condition` holds, and else `otherwise`.
+  Objects join(Term condition, Objects then, ArrayRef<Object> otherwise);
   void runOp(mlir::Operation *op);
   Objects runOpaque(mlir::Operation *op);
-  std::optional<Objects> runLoop(ArrayRef<Object> inits, Term trips,
+  std::optional<Objects> runLoop(ArrayRef<mlir::Block *> blocks,
+                                 ArrayRef<Object> inits, Term trips,
                                  unsigned lastForm,
                                  function_ref<Terms(LoopState &)> build);
 
@@ -147,7 +156,7 @@ private:
   unsigned numFreshNames = 0;
   TermSet computed;
   llvm::DenseMap<mlir::Value, Object> objects;
-  llvm::SmallPtrSet<mlir::Block *, 8> activeBlocks;
+  llvm::SmallPtrSet<mlir::Region *, 8> activeRegions;
   llvm::SmallPtrSet<mlir::Operation *, 4> enteredFunctions;
   llvm::DenseMap<mlir::Attribute, mlir::Operation *> elidedUsers;
 };

@@ -175,7 +175,9 @@ void Cut::restate() {
 }
 
 bool Cut::isSealed(Term term) const {
-  return term.is(Op::Named) && !journal.unfolded.contains(term);
+  // A rule that brings in a name has made it.
+  return term.is(Op::Named) && !journal.unfolded.contains(term) &&
+         (kind == RewriteInfo::Proof || cutOff.lookup(term) != To);
 }
 
 bool Cut::isSealed() const {

@@ -149,7 +149,8 @@ Finding Trial::compare(uint64_t seed) {
   }
   if (sort.isFloat() ? isSame(sort, a.scalar, b.scalar) : a.scalar == b.scalar)
     return Finding::Holds;
-  return regroupsSums && lemma.hasBinders && interpreter.roundedASum
+  return regroupsSums && (lemma.hasBinders || lemma.isSymmetric) &&
+                 interpreter.roundedASum
              ? Finding::Undecided
              : Finding::Fails;
 }

@@ -1,4 +1,4 @@
-add_layer(normal ABOVE term SOURCES
+add_layer(normal ABOVE presburger term SOURCES
   Binders.cpp
   Journal.cpp
   Linear.cpp
@@ -10,10 +10,14 @@ add_layer(normal ABOVE term SOURCES
   StepLog.cpp
   TermFacts.cpp
   Widening.cpp
+  affine/Constraints.cpp
+  affine/Narrower.cpp
+  loops/Counting.cpp
   loops/Elements.cpp
   loops/Guards.cpp
   loops/LoopMerging.cpp
   loops/LoopRules.cpp
+  loops/Reduction.cpp
   loops/Shortening.cpp
   loops/Sums.cpp
   rules/ExtremeRules.cpp

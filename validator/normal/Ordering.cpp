@@ -56,4 +56,34 @@ Linear multiply(const Linear &a, const Linear &b) {
   return result;
 }
 
+std::pair<Linear, Linear> splitMultiples(Term dividend, Term divisor) {
+  Linear monomial(divisor), whole(dividend.sort()), rest(dividend);
+  if (monomial.overflowed || monomial.atoms.size() != 1 ||
+      monomial.constant != 0)
+    return {whole, rest};
+  auto [unit, scale] = monomial.atoms[0];
+  Terms needed = flattenChain(Op::Mul, unit);
+  for (auto [atom, coefficient] : Linear(dividend).atoms) {
+    Terms factors = flattenChain(Op::Mul, atom), left;
+    std::set_difference(factors.begin(), factors.end(), needed.begin(),
+                        needed.end(), std::back_inserter(left), byId);
+    if (left.size() + needed.size() != factors.size() ||
+        coefficient % scale != 0)
+      continue;
+    whole.add(left.empty() ? like(dividend, 1) : chain(Op::Mul, left),
+              coefficient / scale);
+    rest.add(atom, -coefficient);
+  }
+  return {whole, rest};
+}
+
+Term exactQuotient(Term dividend, Term divisor) {
+  Term quotient =
+      dividend == divisor ? like(dividend, 1)
+      : divisor.isConst()
+          ? dividend / divisor
+          : sumOf(dividend.context(), splitMultiples(dividend, divisor).first);
+  return quotient && quotient * divisor == dividend ? quotient : Term();
+}
+
 } // namespace tosatv

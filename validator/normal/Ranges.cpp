@@ -2,7 +2,7 @@
 
 #include "semantics/term/Table.h"
 #include "validator/normal/Ordering.h"
-#include "validator/normal/Simplifier.h"
+#include "validator/normal/loops/Reduction.h"
 
 namespace tosatv {
 
@@ -110,15 +110,15 @@ Wide Ranges::lowerBound(Linear sum) {
 
 Interval Ranges::rangeOfAccumulator(const Binder &loop, size_t number) {
   Term step = loop.steps[number], init = loop.inits[number];
-  Term addend = loop.op == Op::Fold
-                    ? context.addendOf(step, loop.accumulators[number])
-                    : Term();
-  if (!addend)
+  std::optional<Reduction> sum;
+  if (loop.op == Op::Fold)
+    sum = Reduction::of(context, step, loop.accumulators[number]);
+  if (!sum || sum->combiner.op != Op::Add)
     return by(RangeOfAccumulator, range(init).join(range(step)));
   Interval trips{0, 1};
   for (Term bound : loop.bounds)
     trips = trips * Interval{0, std::max<Wide>(range(bound).high, 0)};
-  return by(RangeOfRunningSum, range(init) + trips * range(addend));
+  return by(RangeOfRunningSum, range(init) + trips * range(sum->element));
 }
 
 static Interval shiftedRight(Interval value, Interval amount) {

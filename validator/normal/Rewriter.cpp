@@ -41,11 +41,7 @@ Binder Rewriter::rebuildBinder(Term term) {
     memo.tableFor(variable)[variable] = value;
   (*this)(binder);
   memo.pop();
-  Binder given(term);
-  for (auto [part, rebuilt] : llvm::zip_equal(given.inits, binder.inits))
-    context.noteRebuilt(part, rebuilt);
-  for (auto [part, rebuilt] : llvm::zip_equal(given.steps, binder.steps))
-    context.noteRebuilt(part, rebuilt);
+  context.noteRebuilt(Binder(term), binder);
   return binder;
 }
 
@@ -73,6 +69,20 @@ Term Rewriter::rebuild(Term term) {
   if (term.is(Op::Read) && Simplifier::isLoopTensor(term[0]))
     return context.readExposed(operands[0], ArrayRef(operands).drop_front());
   return context.build(term.op(), term.sort(), operands, term.payload());
+}
+
+Rewriter assuming(Simplifier &context, Term condition, Terms variables) {
+  TermMap known;
+  for (Term part : Simplifier::conjuncts(condition)) {
+    known[part] = context.boolean(true);
+    known[~part] = context.boolean(false);
+  }
+  return {context,
+          [=](Term term) {
+            return !known.contains(term) && !term.is(Op::Result) &&
+                   (term.sort().isBool() || term.usesAny(variables));
+          },
+          [=](Term term) { return known.lookup_or(term, term); }};
 }
 
 } // namespace tosatv

@@ -66,4 +66,8 @@ private:
   ScopedMemo<Term> memo;
 };
 
+/// Settles each part of `condition` where it occurs in a condition, or in a
+/// term that uses `variables`. It looks into no loop.
+Rewriter assuming(Simplifier &context, Term condition, Terms variables);
+
 } // namespace tosatv

@@ -1,8 +1,8 @@
 #include "validator/normal/Simplifier.h"
 
 #include "validator/normal/Ordering.h"
+#include "validator/normal/Rewriter.h"
 #include "validator/normal/Views.h"
-#include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
 
@@ -84,15 +84,17 @@ Term Simplifier::readExposed(Term tensor, ArrayRef<Term> index) {
   return read(tensor, index);
 }
 
-void Simplifier::noteRebuilt(Term old, Term rebuilt) {
-  if (old != rebuilt && rebuilt.sort().isTensor())
-    numExposures += llvm::any_of(formulasOf(rebuilt), [&](Term arm) {
-      return !arm.is(Op::Map) && !llvm::is_contained(formulasOf(old), arm);
+void Simplifier::noteRebuilt(const Binder &old, const Binder &rebuilt) {
+  for (auto [from, to] : llvm::zip_equal(
+           llvm::concat<const Term>(old.inits, old.steps),
+           llvm::concat<const Term>(rebuilt.inits, rebuilt.steps))) {
+    if (from == to || !to.sort().isTensor())
+      continue;
+    std::vector<Term> given = formulasOf(from);
+    numExposures += llvm::any_of(formulasOf(to), [&](Term arm) {
+      return !arm.is(Op::Map) && !llvm::is_contained(given, arm);
     });
-}
-
-Term Simplifier::addendOf(Term step, Term accumulator) {
-  return findAddend(step, accumulator, regroupsSums);
+  }
 }
 
 bool Simplifier::isNot(Term term) { return static_cast<bool>(negatedIn(term)); }

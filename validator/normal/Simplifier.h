@@ -4,6 +4,7 @@
 #include "validator/normal/loops/LoopRules.h"
 #include "validator/normal/rules/FloatRules.h"
 #include "validator/normal/rules/IntegerRules.h"
+#include "validator/normal/rules/LogicRules.h"
 #include "validator/normal/rules/MapRules.h"
 #include "validator/normal/rules/SelectRules.h"
 
@@ -29,7 +30,7 @@ public:
   /// Reads `tensor`, which a loop's tensor has turned out to be.
   Term readExposed(Term tensor, ArrayRef<Term> index);
   /// A loop whose start or step loses its sizes exposes all of its tensor.
-  void noteRebuilt(Term old, Term rebuilt);
+  void noteRebuilt(const Binder &old, const Binder &rebuilt);
 
   using Context::build;
   Term build(Op op, Sort sort, ArrayRef<Term> operands,
@@ -107,8 +108,6 @@ public:
   unsigned loopDepth(Term term) { return facts.of(term).loopDepth; }
   /// A hash of the set of tensor inputs under a term.
   uint64_t inputsOf(Term term) { return facts.of(term).inputs; }
-  /// What `step` adds to `accumulator`, if it is a sum in any order.
-  Term addendOf(Term step, Term accumulator);
 
   static Terms conjuncts(Term condition) {
     return flattenChain(Op::And, condition);
@@ -144,7 +143,7 @@ private:
   LogicRules logic{*this, log, indices};
   SelectRules selects{*this, log};
   MapRules maps{*this, log, facts, binders};
-  LoopRules loops{*this, log, ranges, binders, logic};
+  LoopRules loops{*this, log, ranges, binders};
 };
 
 } // namespace tosatv

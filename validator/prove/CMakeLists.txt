@@ -10,4 +10,8 @@ add_layer(prove ABOVE eval smt support normal SOURCES
   Scalars.cpp
   Simulation.cpp
   Sizes.cpp
-  Unknowns.cpp)
+  Unknowns.cpp
+  induction/Induction.cpp
+  induction/Progress.cpp
+  induction/Regrouping.cpp
+  induction/Stretches.cpp)

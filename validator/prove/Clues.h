@@ -19,6 +19,9 @@ struct Clues {
   Term firstUnmatched;
   /// The first one in the last result that was compared.
   OpenClaim openClaim;
+  /// The first guess for an induction that failed: where the first iteration of
+  /// a loop of `after` begins in one of `before`, and how far each one goes.
+  std::optional<std::pair<Term, Term>> triedProgress;
   bool solverGaveUp = false;
 };
 

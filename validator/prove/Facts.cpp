@@ -159,6 +159,28 @@ Term Facts::instanceAt(const Quantified &fact, ArrayRef<Term> values) {
                  context.substitute(fact.body, fact.variables, values));
 }
 
+std::array<Terms, 2> Facts::endsOf(const Quantified &fact) {
+  Terms last;
+  for (Term bound : fact.bounds)
+    last.push_back(context.substitute(
+        bound - 1, ArrayRef(fact.variables).take_front(last.size()), last));
+  return {Terms(last.size(), context.index(0)), last};
+}
+
+Terms Facts::aboutIndices() {
+  llvm::SetVector<Term> instances;
+  for (Term condition : all())
+    for (const Quantified &fact : partsOf(condition)) {
+      if (!fact.variables.empty() && !context.isIndexOnly(fact.body))
+        continue;
+      for (const Terms &point : endsOf(fact))
+        if (Term instance = instanceAt(fact, point);
+            !instance.isTrue() && instances.insert(instance))
+          origins[instance] = {condition, context.boolean(true)};
+    }
+  return Terms(instances.getArrayRef());
+}
+
 Terms Facts::about(ArrayRef<Term> goal) {
   constexpr size_t maxInstances = 512;
   llvm::SetVector<Term> inScope, result;
@@ -182,6 +204,9 @@ Terms Facts::about(ArrayRef<Term> goal) {
         add(fact.body);
         continue;
       }
+      if (context.isIndexOnly(fact.body))
+        for (const Terms &point : endsOf(fact))
+          add(instanceAt(fact, point));
       instantiate(fact, reads, inScope.getArrayRef(),
                   [&](ArrayRef<Term> values) {
                     if (result.size() <= maxInstances)
@@ -207,12 +232,8 @@ Terms Facts::atCorners() {
           add(unflatten(context.index(position), fact.bounds));
         continue;
       }
-      Terms last;
-      for (Term bound : fact.bounds)
-        last.push_back(context.substitute(
-            bound - 1, ArrayRef(fact.variables).take_front(last.size()), last));
-      add(Terms(last.size(), context.index(0)));
-      add(last);
+      for (const Terms &point : endsOf(fact))
+        add(point);
     }
   return instances;
 }

@@ -17,6 +17,9 @@ public:
   }
   /// The plain facts, and the instances of quantified ones that bear on `goal`.
   Terms about(ArrayRef<Term> goal);
+  /// The plain facts, and each one about indices alone at the ends of its
+  /// domain, which is where a check of bounds says most.
+  Terms aboutIndices();
   /// Instances of each fact at the ends of its domain, or throughout a small
   /// one.
   Terms atCorners();
@@ -58,6 +61,8 @@ private:
   void assume(Term condition, std::vector<Term> &list);
   const std::vector<Quantified> &partsOf(Term condition);
   void split(Term condition, Quantified outer, std::vector<Quantified> &parts);
+  /// The first and the last point of its domain.
+  std::array<Terms, 2> endsOf(const Quantified &fact);
   Term instanceAt(const Quantified &fact, ArrayRef<Term> values);
   void instantiate(const Quantified &fact, ArrayRef<Term> reads,
                    ArrayRef<Term> inScope,

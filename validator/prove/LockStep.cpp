@@ -1,6 +1,7 @@
 #include "validator/prove/LockStep.h"
 
 #include "semantics/term/Builder.h"
+#include "validator/normal/loops/Reduction.h"
 #include "validator/prove/Prover.h"
 #include "validator/support/Limits.h"
 
@@ -36,26 +37,6 @@ private:
 };
 
 } // namespace
-
-/// Whether a fold gives the same result in any order of its iterations.
-static bool isUnordered(Simplifier &context, const Binder &loop) {
-  if (loop.steps.size() != 1)
-    return false;
-  Term step = loop.steps[0], old = loop.accumulators[0];
-  if (context.addendOf(step, old))
-    return true;
-  if (step.is(Op::Select) && !step[0].uses(old) &&
-      (step[1] == old || step[2] == old))
-    step = step[step[1] == old ? 2 : 1];
-  bool associative =
-      step.is(Op::Min) || step.is(Op::Max) ||
-      (step.sort().isInt() && (step.is(Op::Mul) || step.is(Op::And) ||
-                               step.is(Op::Or) || step.is(Op::Xor)));
-  if (!associative)
-    return false;
-  return (step[0] == old && !step[1].uses(old)) ||
-         (step[1] == old && !step[0].uses(old));
-}
 
 /// `other` as a loop over the domain of `lead`, with `indices` for its own.
 Binder LockStep::following(const Binder &lead, Binder other,
@@ -113,7 +94,7 @@ bool LockStep::matchRegrouped(const Binder &a, const Binder &b) {
 
 std::optional<Rewrite> LockStep::align(const Binder &a, const Binder &b) {
   bool anyOrder =
-      !isStatus && isUnordered(context, a) && isUnordered(context, b);
+      !isStatus && Reduction::of(context, a) && Reduction::of(context, b);
   SmallVector<size_t> order = llvm::to_vector(llvm::seq(b.indices.size()));
   for (size_t tried = 0; tried < limits::maxOrders; ++tried) {
     Binder reordered = b;

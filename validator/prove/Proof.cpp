@@ -2,6 +2,7 @@
 
 #include "semantics/term/Builder.h"
 #include "validator/normal/Rewriter.h"
+#include "validator/normal/affine/Narrower.h"
 #include "validator/support/Limits.h"
 
 namespace tosatv {
@@ -47,6 +48,43 @@ std::vector<Term> Proof::relyOn(const Facts &source, ArrayRef<Term> instances) {
                {origin, where});
   }
   return instances.vec();
+}
+
+/// The scalar symbols and variables in `term`, and in the bounds of those.
+static TermSet leavesOf(Term term) {
+  TermSet leaves;
+  for (Term part : postOrder(term, [](Term inner) {
+         return !inner.sort().isTensor() || !inner.isClosed();
+       }))
+    if ((part.is(Op::Symbol) || part.is(Op::Var)) && !part.sort().isTensor())
+      leaves.insert(part);
+  return leaves;
+}
+
+Term Proof::narrow(Term term) {
+  if (term.isConst())
+    return term;
+  Narrower narrower(context);
+  TermSet leaves = leavesOf(term);
+  Terms premises, unused = facts.aboutIndices();
+  // A fact bears on the term, or on a fact that does.
+  for (int round = 0; round < 2; ++round)
+    llvm::erase_if(unused, [&](Term fact) {
+      if (isQuantified(fact) || !Constraints::areAbout(fact) ||
+          premises.size() == limits::maxNarrowingFacts)
+        return true;
+      TermSet own = leavesOf(fact);
+      if (llvm::none_of(own, [&](Term leaf) { return leaves.contains(leaf); }))
+        return false;
+      leaves.insert_range(own);
+      narrower.known.assume(fact);
+      premises.push_back(fact);
+      return true;
+    });
+  Term result = narrower(term);
+  if (result != term)
+    conclude(Rewrite::NarrowByFacts, term, result, relyOn(facts, premises));
+  return result;
 }
 
 Term Proof::unroll(Term result) {

@@ -38,6 +38,8 @@ public:
   /// Gives `instances`, which `source` has just made, and notes their use.
   std::vector<Term> relyOn(const Facts &source, ArrayRef<Term> instances);
 
+  /// `term`, as simple as the facts about indices make it.
+  Term narrow(Term term);
   /// The result of a fold, iteration by iteration. Null if there are too many.
   Term unroll(Term result);
 

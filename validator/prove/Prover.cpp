@@ -3,20 +3,12 @@
 #include "semantics/term/Builder.h"
 #include "validator/prove/LockStep.h"
 #include "validator/prove/Unknowns.h"
+#include "validator/prove/induction/Induction.h"
 #include "validator/support/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
-
-/// An index carries its bound. But a claim that does not use it may still need
-/// to know that it has a value at all.
-static Term isPointOf(Context &context, Indices indices, Indices bounds) {
-  Term isInside = inBounds(context, indices, bounds);
-  for (Term bound : bounds)
-    isInside = isInside & (bound > 0);
-  return isInside;
-}
 
 /// `goal` gets a rewriter that puts a point in place of `indices`.
 bool Prover::forAll(ArrayRef<Term> indices, ArrayRef<Term> bounds,
@@ -104,8 +96,11 @@ bool Prover::proveLoopStatus(Term status) {
         return other == status || matchLoops(*this, other, status);
       }))
     return true;
-  if (status[0].is(Op::While))
-    return false;
+  if (status[0].is(Op::While)) {
+    Term counted = proof.narrow(status);
+    return !(counted.is(Op::Result) && counted[0].is(Op::While)) &&
+           prove(counted);
+  }
 
   // A check that holds in every state needs no invariant.
   auto holdsInAnyState = [&] {
@@ -216,6 +211,24 @@ bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
          proof.conclude(Rewrite::SplitCases, a, b, likeness, proof.facts.all());
 }
 
+bool Prover::mayTryInduction() {
+  return proof.options.isThorough ||
+         ++numInductions <= limits::maxQuickInductions;
+}
+
+bool Prover::equalRegrouped(Term a, Term b, Likeness likeness) {
+  if (inductionDepth == limits::maxInductionDepth)
+    return false;
+  llvm::SaveAndRestore deeper(inductionDepth, inductionDepth + 1);
+  llvm::SaveAndRestore outerCases(caseDepth, 0U);
+  expand(a, b, [&](Term term) {
+    return Simplifier::isNamedFold(term)
+               ? context.instantiate(term[0], term.operands().drop_front())
+               : Term();
+  });
+  return equalByInduction(*this, a, b, likeness);
+}
+
 bool Prover::equal(Term a, Term b, Likeness likeness) {
   if (a == b)
     return true;
@@ -230,6 +243,7 @@ bool Prover::equal(Term a, Term b, Likeness likeness) {
 
 bool Prover::equalAfresh(Term a, Term b) {
   llvm::SaveAndRestore outerCases(caseDepth, 0U);
+  llvm::SaveAndRestore outerInductions(inductionDepth, 0U);
   return equal(a, b);
 }
 
@@ -255,7 +269,7 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     return tensor ? context.readExposed(tensor, index) : Term();
   };
 
-  for (bool triedCases = false;;) {
+  for (bool isNarrowed = false, triedCases = false;;) {
     context.budget.check();
     b = matcher.unify(a, b);
     if (a == b)
@@ -270,16 +284,30 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
                                              : limits::maxQuickChase))
       return false;
 
+    // A fold that matched nothing as a whole may be a part of one.
+    bool isNear = distance <= 1;
+    bool sharesUnknowns =
+        ofA.size() == ofB.size() && llvm::all_of(ofB, [&](Term unknown) {
+          return llvm::is_contained(ofA, unknown);
+        });
     if (scalars.decide(a, b, likeness))
       return true;
-    if (llvm::all_of(
-            ofB,
-            [&](Term unknown) { return llvm::is_contained(ofA, unknown); }) &&
-        ofA.size() == ofB.size())
-      return false;
-    if (!std::exchange(triedCases, true) && distance == 0 &&
-        equalByCases(a, b, likeness))
+    if (isNear && !std::exchange(isNarrowed, true)) {
+      std::pair given(a, b);
+      a = proof.narrow(a);
+      b = proof.narrow(b);
+      if (given != std::pair(a, b))
+        continue;
+    }
+    if (sharesUnknowns && isNear &&
+        scalars.decideWithEmptyFolds(a, b, likeness))
       return true;
+    if (isNear && !std::exchange(triedCases, true) &&
+        ((!sharesUnknowns && equalByCases(a, b, likeness)) ||
+         (!ofB.empty() && equalRegrouped(a, b, likeness))))
+      return true;
+    if (sharesUnknowns)
+      return false;
     if (!expand(a, b, unrollSmall))
       return false;
   }

@@ -3,8 +3,9 @@
 //
 // To show that two tensors are equal, it reads both at a symbolic index. The
 // matcher replaces each loop of the second by one of the first, and the scalar
-// prover decides what is left. Where that fails, it unfolds large maps, splits
-// cases and unrolls short loops, in that order, and tries again.
+// prover decides what is left. Where that fails, it unfolds large maps, narrows
+// both terms by the facts, splits cases, groups loops alike by induction, and
+// unrolls short loops, in that order, and tries again.
 #pragma once
 
 #include "validator/normal/Normalizer.h"
@@ -28,6 +29,9 @@ public:
   /// The same for a lemma, which stands outside the cases that led to it.
   bool equalAfresh(Term a, Term b);
 
+  /// Counts one attempt at the step of an induction.
+  bool mayTryInduction();
+
   Proof proof;
   Clues clues;
   ScalarProver scalars;
@@ -40,12 +44,13 @@ private:
   bool equalScalars(Term a, Term b, Likeness likeness);
   bool equalTensors(Term a, Term b);
   bool equalByCases(Term a, Term b, Likeness likeness);
+  bool equalRegrouped(Term a, Term b, Likeness likeness);
   bool expand(Term &a, Term &b, function_ref<Term(Term)> expansion);
 
   Simplifier &context;
   Faults faults;
   Matcher matcher;
-  unsigned caseDepth = 0;
+  unsigned caseDepth = 0, inductionDepth = 0, numInductions = 0;
 };
 
 } // namespace tosatv

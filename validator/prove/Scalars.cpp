@@ -224,4 +224,31 @@ bool ScalarProver::decide(Term a, Term b, Likeness likeness) {
          holdsBy(Rewrite::SolveClaim, known);
 }
 
+bool ScalarProver::decideWithEmptyFolds(Term a, Term b, Likeness likeness) {
+  Rewriter spellOut(
+      context,
+      [](Term term) {
+        return isStrict(term.op()) ||
+               (term.is(Op::Select) && !term.sort().isTensor());
+      },
+      [&](Term term) {
+        Term fold =
+            Simplifier::isNamedFold(term)
+                ? context.instantiate(term[0], term.operands().drop_front())
+                : term;
+        if (!fold.is(Op::Result) || !fold[0].is(Op::Fold) ||
+            Simplifier::isStatus(fold) || fold.sort().isTensor())
+          return term;
+        Binder loop(fold[0]);
+        Term runs = context.boolean(true);
+        for (Term bound : loop.bounds)
+          runs = runs & (bound > 0);
+        Term spelled = select(runs, term, loop.inits[fold.payload()]);
+        proof.conclude(Rewrite::LoopNeverRuns, term, spelled, {});
+        return spelled;
+      });
+  Term x = spellOut(a), y = spellOut(b);
+  return (x != a || y != b) && decide(x, y, likeness);
+}
+
 } // namespace tosatv

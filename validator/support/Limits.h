@@ -43,7 +43,7 @@ constexpr int64_t maxQuickUnrolling = 16, maxThoroughUnrolling = 1024;
 /// A thorough proof takes a domain point by point: at once if it is tiny, and
 /// else if a symbolic index fails.
 constexpr int64_t maxTinyDomain = 64, maxSmallDomain = 4096;
-constexpr unsigned maxCaseDepth = 4;
+constexpr unsigned maxCaseDepth = 16;
 /// Over how many folds a difference is followed, in the hope that it vanishes.
 constexpr unsigned maxQuickChase = 1, maxThoroughChase = 3;
 /// The partners that are tried for one fold, and how many may be unlike it.
@@ -51,6 +51,13 @@ constexpr size_t maxPartners = 12, maxUnlikelyPartners = 2;
 /// For two loops: the orders of dimensions, the dimensions that may run
 /// backward, and the pairings of accumulators.
 constexpr size_t maxOrders = 24, maxReversed = 5, maxPairings = 16;
+/// For an induction: how many iterations are unrolled to meet one unrolled
+/// body, and how many that no loop of the other side does.
+constexpr int64_t maxUnrolledBody = 256, maxUnrolledStretch = 32;
+/// How deep inductions nest, and how many steps a quick proof tries.
+constexpr unsigned maxInductionDepth = 6, maxQuickInductions = 400;
+/// The facts under which a term is narrowed.
+constexpr size_t maxNarrowingFacts = 48;
 /// The terms of a claim that is proved once for all layers.
 constexpr size_t maxGeneralClaim = 200;
 /// The facts that are tried alone for a claim.

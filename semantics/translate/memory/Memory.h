@@ -137,8 +137,8 @@ public:
     llvm::SmallSetVector<unsigned, 8> buffers;
     bool mayFree = false, hasCalls = false;
   };
-  /// The buffers that the regions of `op` may touch, given `extra` memrefs.
-  Footprint footprintOf(mlir::Operation *op, ArrayRef<Object> extra);
+  /// The buffers that `blocks` may touch, given `extra` memrefs.
+  Footprint footprintOf(ArrayRef<mlir::Block *> blocks, ArrayRef<Object> extra);
   SmallVector<unsigned> allBuffers() const;
   Terms save(ArrayRef<unsigned> which, bool withLifetimes);
   /// Undoes `save`, and gives the number of terms that it took.

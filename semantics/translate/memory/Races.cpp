@@ -21,7 +21,7 @@ bool Memory::isComparingIterations() const {
 
 void Memory::requireNoRace(Indices bounds, ArrayRef<Object> shared,
                            function_ref<void(Indices)> body) {
-  Footprint footprint = footprintOf(b.op(), shared);
+  Footprint footprint = footprintOf(blocksOf(b.op()), shared);
   SmallVector<unsigned> watched;
   llvm::copy_if(
       footprint.buffers, std::back_inserter(watched),

@@ -25,7 +25,8 @@ SmallVector<unsigned> Memory::escapedFrom(size_t first) const {
   return escaped;
 }
 
-Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
+Memory::Footprint Memory::footprintOf(ArrayRef<Block *> blocks,
+                                      ArrayRef<Object> extra) {
   Footprint footprint;
   auto &found = footprint.buffers;
   auto add = [&](const Object &object) {
@@ -33,12 +34,21 @@ Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
       found.insert(target.buffer);
   };
   llvm::for_each(extra, add);
-  footprint.hasCalls = b.outside.isReachedFrom(op);
+  llvm::SmallPtrSet<Block *, 8> inside(llvm::from_range, blocks);
+  SmallVector<Operation *> ops;
+  for (Block *block : blocks)
+    for (Operation &op : *block) {
+      footprint.hasCalls |= b.outside.isReachedFrom(&op);
+      op.walk([&](Operation *nested) {
+        ops.push_back(nested);
+        inside.insert(nested->getBlock());
+      });
+    }
   bool passesBuffers = false, usesSymbols = false;
-  op->walk([&](Operation *nested) {
+  for (Operation *nested : ops) {
     for (Value operand : nested->getOperands())
-      if (nested != op && isa<BaseMemRefType>(operand.getType()) &&
-          !op->isAncestor(operand.getParentBlock()->getParentOp()))
+      if (isa<BaseMemRefType>(operand.getType()) &&
+          !inside.contains(operand.getParentBlock()))
         add(b[operand]);
     passesBuffers |=
         Callee::isCall(nested) && b.outside.mayKeepOperands(nested) &&
@@ -48,7 +58,7 @@ Memory::Footprint Memory::footprintOf(Operation *op, ArrayRef<Object> extra) {
     usesSymbols |=
         isa<SymbolUserOpInterface, tosa::VariableReadOp, tosa::VariableWriteOp>(
             nested);
-  });
+  }
   // A buffer that escapes late in one iteration is known early in the next.
   if (passesBuffers)
     for (unsigned number : found)

@@ -141,11 +141,15 @@ static bool mayFollow(Operation *user, Operation *op, Value tensor) {
           ? user != op || !isa<MaterializeInDestinationOp, DeallocTensorOp>(op)
           : outer->isBeforeInBlock(peer))
     return true;
-  Operation *scope = tensor.getParentBlock()->getParentOp();
-  for (outer = outer->getParentOp(); !outer->isAncestor(scope);
-       outer = outer->getParentOp())
-    if (!runsRegionsOnce(outer))
+  for (Block *block = outer->getBlock(); block != tensor.getParentBlock();
+       block = block->getParentOp()->getBlock()) {
+    if (block->isReachable(block))
       return true;
+    if (block->getParent()->isAncestor(tensor.getParentRegion()))
+      return false;
+    if (!runsRegionsOnce(block->getParentOp()))
+      return true;
+  }
   return false;
 }
 

@@ -1,5 +1,7 @@
 // The rule that turns a loop over tensors into a tensor of loops.
 
+#include "semantics/term/Builder.h"
+#include "validator/normal/affine/Narrower.h"
 #include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
@@ -63,6 +65,21 @@ Term elementByElement(const OpenLoop &loop) {
                                    isThisElement);
           return isOwn ? elementOf[term[0]] : term;
         })(step);
+    if (!step.usesAny(tensors))
+      continue;
+
+    // With several stores, each load has guards of its own.
+    Narrower narrow(context);
+    narrow.known.assume(isPointOf(context, loop.indices, loop.bounds) &
+                        isPointOf(context, map.indices, map.bounds));
+    narrow.preferred = map.indices;
+    narrow.replaceRead = [&](Term load) {
+      bool isOwn = elementOf.contains(load[0]) &&
+                   narrow.known.imply(allEqual(
+                       context, load.operands().drop_front(), map.indices));
+      return isOwn ? elementOf[load[0]] : Term();
+    };
+    step = narrow(step);
     if (step.usesAny(tensors))
       return {};
   }

@@ -1,8 +1,12 @@
 // The rules for a fold whose steps have a guard. Iterations at which the guard
 // fails change nothing, and can be left out.
 
+#include "semantics/term/Builder.h"
+#include "validator/normal/Ordering.h"
 #include "validator/normal/Views.h"
+#include "validator/normal/affine/Constraints.h"
 #include "validator/normal/loops/OpenLoop.h"
+#include "validator/normal/loops/Reduction.h"
 
 namespace tosatv {
 
@@ -30,8 +34,41 @@ Terms guardOf(Simplifier &context, Term step, Term old) {
   return Simplifier::conjuncts(~given(true) | given(false));
 }
 
+/// A condition on indices that holds whenever `step` differs from `old`.
+static Term whereChanged(Simplifier &context, Term step, Term old,
+                         int &numPartsLeft) {
+  Term all = context.boolean(step != old);
+  if (all.isFalse() || --numPartsLeft < 0)
+    return all;
+  auto within = [&](Term part, Term same) {
+    return whereChanged(context, part, same, numPartsLeft);
+  };
+  if (step.is(Op::Select) && context.isIndexOnly(step[0])) {
+    Term then = within(step[1], old);
+    return select(step[0], then, within(step[2], old));
+  }
+  if (std::optional<Combiner> combiner = Combiner::of(context, step);
+      combiner && !step.sort().isBool() && combiner->neutral(step)) {
+    auto [own, other] = combiner->operandsOf(step, old);
+    Term first = within(own, old);
+    return first | within(other, combiner->neutral(step));
+  }
+  for (Term part : guardOf(context, step, old))
+    if (context.isIndexOnly(part))
+      all = all & part;
+  return all;
+}
+
+static Term whereChanged(const OpenLoop &loop) {
+  Term any = loop.context.boolean(false);
+  int numPartsLeft = 256;
+  for (auto [step, old] : llvm::zip_equal(loop.steps, loop.accumulators))
+    any = any | whereChanged(loop.context, step, old, numPartsLeft);
+  return any;
+}
+
 /// The part of each step's guard that does not depend on the accumulators.
-static Terms commonGuard(const OpenLoop &loop) {
+static Terms commonGuard(const OpenLoop &loop, Term changes) {
   Terms common = guardOf(loop.context, loop.steps[0], loop.accumulators[0]);
   for (auto [step, old] :
        llvm::drop_begin(llvm::zip_equal(loop.steps, loop.accumulators))) {
@@ -39,10 +76,24 @@ static Terms commonGuard(const OpenLoop &loop) {
     llvm::erase_if(common,
                    [&](Term part) { return !llvm::is_contained(guard, part); });
   }
+  for (Term part : Simplifier::conjuncts(changes))
+    if (!llvm::is_contained(common, part))
+      common.push_back(part);
   llvm::erase_if(common, [&](Term part) {
     return part.isConst() || part.usesAny(loop.accumulators);
   });
   return common;
+}
+
+/// `index` as rest - c * k, where c is not surely below 1. Else two null terms.
+static std::pair<Term, Term> asFalling(Term index, Term k) {
+  auto [slope, rest] = splitMultiples(index, k);
+  Term c = sumOf(k.context(), slope.times(-1));
+  if (!c || (c.isConst() && c.value() <= 0) ||
+      llvm::any_of(slope.atoms, [](auto &atom) { return atom.second > 0; }))
+    return {};
+  Term start = sumOf(k.context(), rest);
+  return start ? std::pair(start, c) : std::pair<Term, Term>();
 }
 
 /// The one value of index `d` at which `guard` can hold, if there is one. It
@@ -63,56 +114,107 @@ static Term onlyIteration(const OpenLoop &loop, size_t d,
   }
   // From 0 <= rest - c * k < c, k is rest / c.
   for (Term slack : slacks) {
-    Wide c = -Linear(slack).coefficientOf(k);
-    if (c <= 0 || c > INT64_MAX)
-      continue;
-    Term rest = slack + k * static_cast<int64_t>(c);
-    if (!rest.usesAny(later) && llvm::any_of(slacks, [&](Term other) {
-          return loop.context.range(slack + other).high < c;
+    auto [rest, c] = asFalling(slack, k);
+    if (rest && !rest.usesAny(later) && !c.usesAny(later) &&
+        llvm::any_of(slacks, [&](Term other) {
+          return loop.context.range(slack + other - c).high < 0;
         }))
-      return rest / static_cast<int64_t>(c);
+      return rest / c;
   }
   return {};
 }
 
 /// A guard that ignores the indices decides whether the loop runs.
-static Term hoistGuard(const OpenLoop &loop, ArrayRef<Term> guard,
-                       LogicRules &logic) {
-  Terms invariant;
-  llvm::copy_if(guard, std::back_inserter(invariant),
-                [&](Term part) { return !part.usesAny(loop.indices); });
-  if (invariant.empty())
+static Term hoistGuard(const OpenLoop &loop, ArrayRef<Term> guard) {
+  Term invariant = loop.context.boolean(true);
+  for (Term part : guard)
+    if (!part.usesAny(loop.indices))
+      invariant = invariant & part;
+  if (invariant.isTrue())
     return {};
-  TermMap known;
-  for (Term part : invariant) {
-    known[part] = loop.context.boolean(true);
-    known[~part] = loop.context.boolean(false);
-  }
-  Terms variables = loop.variables();
   Binder rest = loop;
-  Rewriter(
-      loop.context,
-      [&](Term term) {
-        return !known.contains(term) && !term.is(Op::Result) &&
-               (term.sort().isBool() || term.usesAny(variables));
-      },
-      [&](Term term) { return known.lookup_or(term, term); })(rest);
+  assuming(loop.context, invariant, loop.variables())(rest);
   if (rest.steps == loop.steps)
     return {};
-  return loop.by(HoistGuard, select(logic.conjoin(invariant), loop.again(rest),
-                                    loop.ifNotRun()));
+  return loop.by(HoistGuard,
+                 select(invariant, loop.again(rest), loop.ifNotRun()));
 }
 
-/// An index at which alone the guard can hold replaces its dimension.
+/// An index at which alone the steps change anything replaces its dimension.
+static Term keepOnly(const OpenLoop &loop, size_t d, Term only) {
+  Binder rest = loop.with(loop.indices[d], only);
+  eraseDimension(rest, d);
+  for (auto [step, old] : llvm::zip_equal(rest.steps, rest.accumulators))
+    step = select(inBounds(only, loop.bounds[d]), step, old);
+  return loop.by(OnlyIteration, loop.again(rest));
+}
+
 static Term keepOnlyIteration(const OpenLoop &loop, ArrayRef<Term> guard) {
   for (size_t d = 0; d < loop.indices.size(); ++d)
-    if (Term only = onlyIteration(loop, d, guard)) {
-      Binder rest = loop.with(loop.indices[d], only);
-      eraseDimension(rest, d);
-      for (auto [step, old] : llvm::zip_equal(rest.steps, rest.accumulators))
-        step = select(inBounds(only, loop.bounds[d]), step, old);
-      return loop.by(OnlyIteration, loop.again(rest));
+    if (Term only = onlyIteration(loop, d, guard))
+      return keepOnly(loop, d, only);
+  return {};
+}
+
+/// The same for a guard with alternatives, as an unrolled body has. Each
+/// comparison suggests a value, which must then follow from the guard.
+static Term decideOnlyIteration(const OpenLoop &loop, ArrayRef<Term> guard) {
+  Simplifier &context = loop.context;
+  if (llvm::all_of(guard, [&](Term part) {
+        return !part.usesAny(loop.indices) || part.is(Op::Lt) ||
+               !context.isIndexOnly(part);
+      }))
+    return {};
+
+  Constraints known(context);
+  known.assume(isPointOf(context, loop.indices, loop.bounds));
+  for (Term part : guard)
+    known.assume(part);
+  std::vector<Term> parts =
+      postOrder(guard, [](Term term) { return term.sort().isBool(); });
+  for (auto [d, k] : llvm::enumerate(loop.indices)) {
+    TermSet tried;
+    for (Term part : parts) {
+      if (!part.is(Op::Lt) && !part.is(Op::Eq))
+        continue;
+      if (!part[0].sort().isIndex() || !part.uses(k))
+        continue;
+      for (Term slack : {part[0], -part[0] - part.is(Op::Lt)}) {
+        auto [rest, c] = asFalling(slack, k);
+        Term only = rest ? rest / c : Term();
+        if (only && !only.usesAny(ArrayRef(loop.indices).drop_front(d)) &&
+            tried.insert(only).second && known.imply(eq(k, only)))
+          return keepOnly(loop, d, only);
+      }
     }
+  }
+  return {};
+}
+
+/// Before: fold(k < m * n, s: f(s, k))
+/// After:  fold(i < m, j < n, s: f(s, n * i + j))
+/// If:     the guard has k / n, as that of coalesced loops over tiles does.
+static Term splitDimension(const OpenLoop &loop, ArrayRef<Term> guard) {
+  Simplifier &context = loop.context;
+  for (Term term :
+       postOrder(guard, [&](Term part) { return context.isIndexOnly(part); })) {
+    const Term *k = term.is(Op::Div) ? llvm::find(loop.indices, term[0])
+                                     : loop.indices.end();
+    if (k == loop.indices.end() || term[1].usesAny(loop.indices) ||
+        context.range(term[1]).low < 0)
+      continue;
+    size_t d = k - loop.indices.begin();
+    Term size = term[1], count = exactQuotient(loop.bounds[d], size);
+    if (!count || !context.isIndexOnly(size))
+      continue;
+    Terms bounds{count, size}, indices = context.indicesBelow(bounds);
+    Binder split = loop.with(*k, indices[0] * size + indices[1]);
+    eraseDimension(split, d);
+    split.bounds.insert(split.bounds.begin() + d, bounds.begin(), bounds.end());
+    split.indices.insert(split.indices.begin() + d, indices.begin(),
+                         indices.end());
+    return loop.by(SplitDimension, loop.again(split));
+  }
   return {};
 }
 
@@ -135,15 +237,15 @@ static Term tightenBound(const OpenLoop &loop, ArrayRef<Term> guard) {
   return {};
 }
 
-Term useGuard(const OpenLoop &loop, LogicRules &logic) {
-  Terms guard = commonGuard(loop);
+Term useGuard(const OpenLoop &loop) {
+  Terms guard = commonGuard(loop, whereChanged(loop));
   if (guard.empty())
     return {};
-  if (Term result = hoistGuard(loop, guard, logic))
-    return result;
-  if (Term result = keepOnlyIteration(loop, guard))
-    return result;
-  return tightenBound(loop, guard);
+  for (auto rule : {hoistGuard, keepOnlyIteration, tightenBound, splitDimension,
+                    decideOnlyIteration})
+    if (Term result = rule(loop, guard))
+      return result;
+  return {};
 }
 
 } // namespace tosatv

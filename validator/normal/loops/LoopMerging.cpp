@@ -3,6 +3,7 @@
 #include "validator/normal/Views.h"
 #include "validator/normal/Widening.h"
 #include "validator/normal/loops/OpenLoop.h"
+#include "validator/normal/loops/Reduction.h"
 
 namespace tosatv {
 
@@ -49,6 +50,16 @@ static bool isRectangular(const OpenLoop &loop, const Binder &nest) {
                        [&](Term bound) { return bound.usesAny(loop.indices); });
 }
 
+/// The two arms, if `bound` is a minimum plus a sum. A constant comes last.
+static std::optional<Binary> asMinimum(Term bound) {
+  for (auto [atom, coefficient] : Linear(bound).atoms)
+    if (atom.is(Op::Min) && coefficient == 1) {
+      Term left = bound - atom + atom[0], right = bound - atom + atom[1];
+      return left.isConst() ? Binary{right, left} : Binary{left, right};
+    }
+  return std::nullopt;
+}
+
 /// Before: dimensions k < n and j < min(total - size * k, size), and a step
 ///         f(size * k + j).
 /// After:  dimensions k < 1 and i < min(total, size * n), and the step f(i).
@@ -60,7 +71,7 @@ static void joinTiles(const OpenLoop &loop, Binder &nest, size_t tile,
                       size_t within) {
   Simplifier &context = loop.context;
   Term k = nest.indices[tile], j = nest.indices[within];
-  std::optional<Binary> length = Binary::of(Op::Min, nest.bounds[within]);
+  std::optional<Binary> length = asMinimum(nest.bounds[within]);
   if (!length)
     return;
   auto [remaining, size] = *length;
@@ -83,8 +94,15 @@ static void joinTiles(const OpenLoop &loop, Binder &nest, size_t tile,
   nest.bounds[tile] = context.index(1);
 }
 
-/// The result of `nest`, if `joinTiles` has left no tiles in it.
-static Term mergeTiles(const OpenLoop &loop, const Binder &nest) {
+/// The result of `nest`, if each of its tiles can be joined.
+static Term mergeTiles(const OpenLoop &loop, Binder nest) {
+  // In an ordered loop, only neighbouring dimensions can join.
+  bool anyOrder = Reduction::of(loop.context, nest).has_value();
+  size_t firstInner = loop.indices.size();
+  for (size_t tile = 0; tile < firstInner; ++tile)
+    for (size_t within = firstInner; within < nest.indices.size(); ++within)
+      if (anyOrder || within == tile + 1)
+        joinTiles(loop, nest, tile, within);
   return isRectangular(loop, nest) ? loop.by(MergeTiles, loop.again(nest))
                                    : Term();
 }
@@ -98,61 +116,79 @@ static Term mergeNest(const OpenLoop &loop) {
   if (!inner || inner->inits[0] != loop.accumulators[0])
     return {};
   Binder nest = nestOf(loop, *inner);
-  if (isRectangular(loop, nest))
-    return loop.by(MergeNest, loop.again(nest));
-  // Only neighbouring dimensions can join and keep the order of the iterations.
-  size_t firstInner = loop.indices.size();
-  joinTiles(loop, nest, firstInner - 1, firstInner);
-  return mergeTiles(loop, nest);
+  return isRectangular(loop, nest) ? loop.by(MergeNest, loop.again(nest))
+                                   : mergeTiles(loop, nest);
 }
 
 /// Before: fold(i < m, s from x: s + fold(j < n, t from 0: t + f(i, j)))
 /// After:  fold(i < m, j < n, t from x: t + f(i, j))
-/// If:     both sums may be regrouped, adding the inner start changes nothing,
-///         and n does not use i or is the length of a tile.
-static Term mergeSums(const OpenLoop &loop, Term addend) {
+/// If:     + is any combiner, combining the inner start changes nothing, and n
+///         does not use i or is the length of a tile.
+static Term mergeReductions(const OpenLoop &loop, Reduction outer) {
   constexpr size_t maxDimensions = 4;
   if (loop.indices.size() < maxDimensions)
-    addend = withoutName(loop.context, addend);
-  std::optional<Binder> inner = asInnerFold(loop, addend);
-  if (!inner || !isNeutralElement(Op::Add, inner->inits[0], loop.inits[0]) ||
-      !loop.context.addendOf(inner->steps[0], inner->accumulators[0]))
+    outer.element = withoutName(loop.context, outer.element);
+  std::optional<Binder> inner = asInnerFold(loop, outer.element);
+  if (!inner || !outer.combiner.ignores(inner->inits[0], loop.inits[0]))
+    return {};
+  if (std::optional<Reduction> own = Reduction::of(loop.context, *inner);
+      !own || own->combiner != outer.combiner)
     return {};
   Binder nest = nestOf(loop, *inner);
-  if (isRectangular(loop, nest))
-    return loop.by(MergeSums, loop.again(nest));
-  // A sum has no order, so any outer dimension can join any inner one.
-  size_t firstInner = loop.indices.size();
-  for (size_t tile = 0; tile < firstInner; ++tile)
-    for (size_t within = firstInner; within < nest.indices.size(); ++within)
-      joinTiles(loop, nest, tile, within);
-  return mergeTiles(loop, nest);
+  return isRectangular(loop, nest) ? loop.by(MergeSums, loop.again(nest))
+                                   : mergeTiles(loop, nest);
 }
 
 Term mergeInnerFold(const OpenLoop &loop) {
-  Term addend = loop.context.addendOf(loop.steps[0], loop.accumulators[0]);
-  return addend ? mergeSums(loop, addend) : mergeNest(loop);
+  std::optional<Reduction> outer = Reduction::of(loop.context, loop);
+  return outer ? mergeReductions(loop, *outer) : mergeNest(loop);
 }
 
 /// Before: fold(i < m, j < n, s: f(s, n * i + j))
 /// After:  fold(k < m * n, s: f(s, k))
 /// If:     n is a constant, and i and j are used nowhere else.
+static Term mergePair(const OpenLoop &loop, size_t outer, size_t inner) {
+  Term size = loop.bounds[inner];
+  if (!size.isConst())
+    return {};
+  Term bound = loop.bounds[outer] * size,
+       whole = loop.context.indexBelow(bound);
+  Binder merged =
+      loop.with(loop.indices[inner], whole - loop.indices[outer] * size);
+  if (llvm::any_of(merged.steps,
+                   [&](Term step) { return step.uses(loop.indices[outer]); }))
+    return {};
+  merged.indices[inner] = whole;
+  merged.bounds[inner] = bound;
+  eraseDimension(merged, outer);
+  return loop.by(MergeDimensions, loop.again(merged));
+}
+
+/// Whether some index in the step adds a multiple of `outer` to `inner`.
+static bool areAdded(const OpenLoop &loop, size_t outer, size_t inner) {
+  Term i = loop.indices[outer], j = loop.indices[inner];
+  return llvm::any_of(
+      postOrder(loop.steps, [&](Term term) { return term.uses(i); }),
+      [&](Term term) {
+        return term.is(Op::Add) && term.sort().isIndex() &&
+               loop.bounds[inner].isValue(
+                   static_cast<int64_t>(Linear(term).coefficientOf(i))) &&
+               Linear(term).coefficientOf(j) == 1;
+      });
+}
+
 Term mergeDimensions(const OpenLoop &loop) {
-  for (size_t d = 0; d + 1 < loop.indices.size(); ++d) {
-    Term size = loop.bounds[d + 1];
-    if (!size.isConst())
-      continue;
-    Term bound = loop.bounds[d] * size, whole = loop.context.indexBelow(bound);
-    Binder merged =
-        loop.with(loop.indices[d + 1], whole - loop.indices[d] * size);
-    if (llvm::any_of(merged.steps,
-                     [&](Term step) { return step.uses(loop.indices[d]); }))
-      continue;
-    merged.indices[d + 1] = whole;
-    merged.bounds[d + 1] = bound;
-    eraseDimension(merged, d);
-    return loop.by(MergeDimensions, loop.again(merged));
-  }
+  size_t rank = loop.indices.size();
+  for (size_t d = 0; d + 1 < rank; ++d)
+    if (Term merged = mergePair(loop, d, d + 1))
+      return merged;
+  // A reduction has no order, so any two of its dimensions can join.
+  for (size_t outer = 0; outer < rank; ++outer)
+    for (size_t inner = 0; inner < rank; ++inner)
+      if (inner != outer && inner != outer + 1 &&
+          areAdded(loop, outer, inner) && Reduction::of(loop.context, loop))
+        if (Term merged = mergePair(loop, outer, inner))
+          return merged;
   return {};
 }
 

@@ -46,8 +46,9 @@ Term LoopRules::applyRules(const OpenLoop &loop) {
   if (Term result = firstOf(loop, {dropTrivialDimensions, dropInvariants}))
     return result;
   if (loop.op != Op::Fold)
-    return {};
-  if (Term result = settleAfterFirst(loop))
+    return countWhileLoop(loop);
+  if (Term result =
+          firstOf(loop, {solveCounters, settleAfterFirst, recomputeDelayed}))
     return result;
   if (loop.wantsStatus())
     return summarizeStatus(loop, ranges);
@@ -55,9 +56,7 @@ Term LoopRules::applyRules(const OpenLoop &loop) {
     return result;
   if (loop.inits[loop.wanted].sort().isTensor())
     return elementByElement(loop);
-  if (Term result = useGuard(loop, logic))
-    return result;
-  if (Term result = mergeDimensions(loop))
+  if (Term result = firstOf(loop, {useGuard, mergeDimensions}))
     return result;
   if (loop.inits.size() != 1)
     return {};

@@ -7,7 +7,6 @@
 
 #include "validator/normal/Binders.h"
 #include "validator/normal/Ranges.h"
-#include "validator/normal/rules/LogicRules.h"
 
 namespace tosatv {
 
@@ -15,10 +14,8 @@ struct OpenLoop;
 
 class LoopRules : RuleFamily {
 public:
-  LoopRules(Simplifier &context, StepLog &log, Ranges &ranges, Binders &binders,
-            LogicRules &logic)
-      : RuleFamily(context, log), ranges(ranges), binders(binders),
-        logic(logic) {}
+  LoopRules(Simplifier &context, StepLog &log, Ranges &ranges, Binders &binders)
+      : RuleFamily(context, log), ranges(ranges), binders(binders) {}
 
   /// Accumulator `wanted` of a loop or, past the last one, its status. This is
   /// a step of its own.
@@ -30,7 +27,6 @@ private:
 
   Ranges &ranges;
   Binders &binders;
-  LogicRules &logic;
 };
 
 } // namespace tosatv

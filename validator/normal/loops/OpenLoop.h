@@ -54,11 +54,16 @@ Term settleAfterFirst(const OpenLoop &loop);
 Term summarizeStatus(const OpenLoop &loop, Ranges &ranges);
 Term keepLastIteration(const OpenLoop &loop);
 
+// Counting.cpp
+Term countWhileLoop(const OpenLoop &loop);
+Term solveCounters(const OpenLoop &loop);
+Term recomputeDelayed(const OpenLoop &loop);
+
 // Elements.cpp
 Term elementByElement(const OpenLoop &loop);
 
 // Guards.cpp
-Term useGuard(const OpenLoop &loop, LogicRules &logic);
+Term useGuard(const OpenLoop &loop);
 /// Conditions that all hold whenever `step` differs from `old`.
 Terms guardOf(Simplifier &context, Term step, Term old);
 
@@ -66,10 +71,6 @@ Terms guardOf(Simplifier &context, Term step, Term old);
 Term skipNeutralElements(const OpenLoop &loop);
 Term ignoreZeroSigns(const OpenLoop &loop);
 Term startSumAtZero(const OpenLoop &loop);
-/// Whether `op` with `element` keeps each value that is reached from `init`.
-bool isNeutralElement(Op op, Term element, Term init);
-/// See `Simplifier::addendOf`.
-Term findAddend(Term step, Term accumulator, bool regroupsFloats);
 
 // LoopMerging.cpp
 Term mergeInnerFold(const OpenLoop &loop);

@@ -2,24 +2,11 @@
 
 #include "validator/normal/Views.h"
 #include "validator/normal/loops/OpenLoop.h"
+#include "validator/normal/loops/Reduction.h"
 
 namespace tosatv {
 
 using enum Rewrite;
-
-bool isNeutralElement(Op op, Term element, Term init) {
-  if (!element.isConst())
-    return false;
-  if (op != Op::Add)
-    return init.isConst() && apply(op, init, element) == init;
-  if (!element.sort().isFloat())
-    return element.isValue(0);
-  // A sum is -0.0 only if both its operands are.
-  Term negativeZero = realLike(element, -0.0);
-  return isIEEE(element.sort()) &&
-         (element == negativeZero ||
-          (element.isValue(0) && init.isConst() && init != negativeZero));
-}
 
 /// x, if `step` is `op` of `old` and x in either order, and else null.
 static Term combinedWith(Op op, Term step, Term old) {
@@ -38,9 +25,9 @@ Term skipNeutralElements(const OpenLoop &loop) {
     return {};
   auto [condition, then, otherwise] = *Select::of(element);
   Binder rest = loop;
-  if (isNeutralElement(op, then, loop.inits[0]))
+  if (Combiner{op}.ignores(then, loop.inits[0]))
     rest.steps[0] = select(~condition, apply(op, old, otherwise), old);
-  else if (isNeutralElement(op, otherwise, loop.inits[0]))
+  else if (Combiner{op}.ignores(otherwise, loop.inits[0]))
     rest.steps[0] = select(condition, apply(op, old, then), old);
   return rest.steps[0].is(Op::Select) ? loop.by(SkipNeutral, loop.again(rest))
                                       : Term();
@@ -51,7 +38,7 @@ Term ignoreZeroSigns(const OpenLoop &loop) {
   Term old = loop.accumulators[0],
        element = combinedWith(Op::Add, loop.steps[0], old);
   if (!element || !old.sort().isFloat() ||
-      !isNeutralElement(Op::Add, like(old, 0), loop.inits[0]))
+      !Combiner{Op::Add}.ignores(like(old, 0), loop.inits[0]))
     return {};
   Term plainer = FloatRules::upToZeroSign(element);
   if (plainer == element)
@@ -61,34 +48,13 @@ Term ignoreZeroSigns(const OpenLoop &loop) {
   return loop.by(IgnoreZeroSigns, loop.again(rest));
 }
 
-Term findAddend(Term step, Term accumulator, bool regroupsFloats) {
-  bool isFloat = step.sort().isFloat();
-  if (isFloat ? !regroupsFloats : !step.sort().isInt() || step.sort().isBool())
-    return {};
-  if (std::optional<Select> choice = Select::of(step);
-      choice && !choice->condition.uses(accumulator)) {
-    Term then = findAddend(choice->then, accumulator, regroupsFloats),
-         otherwise = findAddend(choice->otherwise, accumulator, regroupsFloats);
-    return then && otherwise ? select(choice->condition, then, otherwise)
-                             : Term();
-  }
-  if (isFloat) {
-    if (step == accumulator)
-      return realLike(step, -0.0);
-    Term other = combinedWith(Op::Add, step, accumulator);
-    return other && !other.uses(accumulator) ? other : Term();
-  }
-  if (Linear(step).coefficientOf(accumulator) != 1)
-    return {};
-  Term addend = step - accumulator;
-  return addend.uses(accumulator) ? Term() : addend;
-}
-
 /// An integer sum from x is x plus the sum from 0.
 Term startSumAtZero(const OpenLoop &loop) {
   Term init = loop.inits[0];
-  if (init.isValue(0) || init.sort().isFloat() ||
-      !loop.context.addendOf(loop.steps[0], loop.accumulators[0]))
+  if (init.isValue(0) || !init.sort().isInt())
+    return {};
+  if (std::optional<Reduction> sum = Reduction::of(loop.context, loop);
+      !sum || sum->combiner.op != Op::Add)
     return {};
   Binder rest = loop;
   rest.inits[0] = like(init, 0);

@@ -79,24 +79,7 @@ Term IndexRules::divide(Term dividend, Term divisor) {
                : by(DivideByNegative,
                     divide(Linear(dividend).times(-1), -Wide(divisor.value())));
 
-  // Splits off the monomials that the divisor divides.
-  Linear monomial(divisor), whole(dividend.sort()), rest(dividend);
-  if (!monomial.overflowed && monomial.atoms.size() == 1 &&
-      monomial.constant == 0) {
-    auto [unit, scale] = monomial.atoms[0];
-    Terms needed = flattenChain(Op::Mul, unit);
-    for (auto [atom, coefficient] : Linear(dividend).atoms) {
-      Terms factors = flattenChain(Op::Mul, atom), left;
-      std::set_difference(factors.begin(), factors.end(), needed.begin(),
-                          needed.end(), std::back_inserter(left), byId);
-      if (left.size() + needed.size() != factors.size() ||
-          coefficient % scale != 0)
-        continue;
-      whole.add(left.empty() ? context.index(1) : chain(Op::Mul, left),
-                coefficient / scale);
-      rest.add(atom, -coefficient);
-    }
-  }
+  auto [whole, rest] = splitMultiples(dividend, divisor);
   Term remainder = sumOf(context, rest);
   if (!remainder)
     return {};

@@ -122,10 +122,17 @@ Term MapRules::nameFolds(const Binder &map) {
     return facts.of(term).level > 0 && !term.is(Op::Result) &&
            !isBinder(term.op());
   };
+  std::vector<Term> parts =
+      postOrder(map.body, [](Term term) { return !term.isClosed(); });
   return Rewriter(context, isOutsideFolds, [&](Term term) {
-    bool isFold = term.is(Op::Result) && !term.isClosed() &&
-                  !term.sort().isTensor() && !Simplifier::isStatus(term);
-    return isFold ? by(NameFold, name(map, term)) : term;
+    if (!term.is(Op::Result) || term.isClosed() || term.sort().isTensor() ||
+        Simplifier::isStatus(term))
+      return term;
+    Term named = by(NameFold, name(map, term));
+    // A fold that meets its own name shows what that stands for.
+    if (llvm::is_contained(parts, named[0]))
+      log.journal.unfolded.insert(named[0]);
+    return named;
   })(map.body);
 }
 

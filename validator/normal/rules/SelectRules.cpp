@@ -230,19 +230,25 @@ Term SelectRules::lift(Op op, Sort sort, ArrayRef<Term> operands,
                        uint64_t payload) {
   auto varies = [](Term operand) { return !operand.isConst(); };
   const Term *place = llvm::find_if(operands, varies);
-  if (llvm::count_if(operands, varies) != 1 || !place->is(Op::Select) ||
-      op == Op::Math || op == Op::Quiet)
+  if (place == operands.end() || !place->is(Op::Select) || op == Op::Math ||
+      op == Op::Quiet)
     return {};
-  auto [condition, then, otherwise] = *Select::of(*place);
-  int numConstants = then.isConst() + otherwise.isConst();
+  Term condition = (*place)[0];
+  Terms thens, otherwises;
+  for (Term operand : operands) {
+    bool isChosen = operand.is(Op::Select) && operand[0] == condition;
+    if (!isChosen && varies(operand))
+      return {};
+    thens.push_back(isChosen ? operand[1] : operand);
+    otherwises.push_back(isChosen ? operand[2] : operand);
+  }
+  int numConstants =
+      llvm::none_of(thens, varies) + llvm::none_of(otherwises, varies);
   if (numConstants < (context.isIndexOnly(condition) ? 1 : 2))
     return {};
-  auto with = [&](Term arm) {
-    Terms replaced(operands);
-    replaced[place - operands.begin()] = arm;
-    return context.build(op, sort, replaced, payload);
-  };
-  return by(LiftSelect, select(condition, with(then), with(otherwise)));
+  Term then = context.build(op, sort, thens, payload);
+  return by(LiftSelect, select(condition, then,
+                               context.build(op, sort, otherwises, payload)));
 }
 
 } // namespace tosatv

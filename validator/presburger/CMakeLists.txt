@@ -1,0 +1,1 @@
+add_layer(presburger MLIR ABOVE term SOURCES System.cpp)
