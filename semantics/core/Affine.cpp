@@ -35,12 +35,14 @@ static Term noSignedWrap(Translator &b, Op op, Term x, Term y) {
   if (op == Op::Mul && y.isValue(-1))
     // Ranges can decide the first test, whose constant has room to spare.
     wraps = select(x < INT64_MIN / 2, eq(x, INT64_MIN), b.boolean(false));
-  else if (isData(b, result))
-    wraps = overflows(op, fromIndex(x), fromIndex(y), /*isUnsigned=*/false);
   else if (op == Op::Mul && y.isConst() && y.value() > 0)
     wraps = ~between(x, INT64_MIN / y.value(), INT64_MAX / y.value());
   else if (op == Op::Mul && y.isConst())
     wraps = ~between(x, INT64_MAX / y.value(), INT64_MIN / y.value());
+  else if (isData(b, result))
+    wraps =
+        select(b.isProof(), ne(wrap(result), result),
+               overflows(op, fromIndex(x), fromIndex(y), /*isUnsigned=*/false));
   else
     wraps = ne(wrap(result), result);
   return toIndex(poisonIf(wraps, fromIndex(result)));

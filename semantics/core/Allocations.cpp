@@ -208,8 +208,6 @@ static Object reallocate(Translator &b, memref::ReallocOp op) {
   b.memory.align(memref, op.getAlignment());
   b.memory.bufferOf(memref).origin = std::make_shared<Object>(source);
   b.memory.free(source);
-  for (const Target &target : source.targets())
-    b.memory[target.buffer].isReallocated = true;
   return memref;
 }
 

@@ -26,6 +26,22 @@ bool mayBearOnMeaning(StringRef attribute) {
          attribute != "operandSegmentSizes";
 }
 
+/// Whether a transform script in the file of `op` finds its targets by `name`.
+static bool isMarker(Operation *op, StringRef name) {
+  while (op->getParentOp())
+    op = op->getParentOp();
+  return op
+      ->walk([&](Operation *match) {
+        auto wanted = match->getAttrOfType<DictionaryAttr>("op_attrs");
+        return wanted && wanted.contains(name) &&
+                       match->getName().getStringRef() ==
+                           "transform.structured.match"
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 void OpTable::checkAttributes(Operation *function) const {
   SmallVector<Operation *> nested;
   function->walk([&](Operation *op) { nested.push_back(op); });
@@ -33,7 +49,9 @@ void OpTable::checkAttributes(Operation *function) const {
     if (const OpInfo *info = find(op->getName().getStringRef()))
       for (NamedAttribute attribute : op->getAttrDictionary())
         if (StringRef name = attribute.getName();
-            mayBearOnMeaning(name) && !info->attributes.contains(name))
+            mayBearOnMeaning(name) && !info->attributes.contains(name) &&
+            !(isa<UnitAttr>(attribute.getValue()) &&
+              !op->getInherentAttr(name) && isMarker(op, name)))
           throw Unsupported(("'" + op->getName().getStringRef() +
                              "': the attribute '" + name + "' is not supported")
                                 .str(),

@@ -290,8 +290,6 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
         ofA.size() == ofB.size() && llvm::all_of(ofB, [&](Term unknown) {
           return llvm::is_contained(ofA, unknown);
         });
-    if (scalars.decide(a, b, likeness))
-      return true;
     if (isNear && !std::exchange(isNarrowed, true)) {
       std::pair given(a, b);
       a = proof.narrow(a);
@@ -299,6 +297,8 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
       if (given != std::pair(a, b))
         continue;
     }
+    if (scalars.decide(a, b, likeness))
+      return true;
     if (sharesUnknowns && isNear &&
         scalars.decideWithEmptyFolds(a, b, likeness))
       return true;

@@ -110,6 +110,10 @@ Callee Callee::of(const Workspace &workspace, Operation *op) {
                   : isa<ShapedType>(type) ? " tensor of "
                                           : " ")
               << meaningOf(type);
+    if (Attribute space = parameter.isByReference
+                              ? cast<BaseMemRefType>(type).getMemorySpace()
+                              : Attribute())
+      signature << " in " << space;
     // An unranked memref is passed in another way.
     if (isa<UnrankedMemRefType>(type) && parameter.isByReference)
       signature << " unranked";

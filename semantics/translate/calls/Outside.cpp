@@ -85,6 +85,10 @@ void Outside::abandon(size_t first) {
     // A later call may still write it.
     if (first > 0)
       b.memory.requireNoTenant(buffer, b.boolean(true), /*isWrite=*/true);
+    // A callee that kept it cannot use it in the next iteration.
+    if (first > 0 && buffer.alive.isFalse())
+      state() = b.opaque("freed buffer " + Twine(place), state().sort(),
+                         Object(state()));
     // The contents of the other kinds are fixed, or are results already.
     if (!buffer.alive.isFalse() &&
         !llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},

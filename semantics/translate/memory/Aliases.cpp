@@ -88,6 +88,47 @@ public:
         b.tensor(both, [&](Indices i) { return share(i); }));
   }
 
+  /// Asks whether the buffer of an argument is freed. A clone or a reallocation
+  /// that keeps it must hand it back, or else free it.
+  void askFate(unsigned number, ArrayRef<Object> results) {
+    auto looksAt = [&](const Object &memref, unsigned buffer) {
+      return whichever(memref, [&](const Target &target) {
+        return b.boolean(target.buffer == buffer);
+      });
+    };
+    auto isReturned = [&](unsigned buffer, bool keepsOrigins) {
+      Term any = b.boolean(false);
+      for (const Object &result : results)
+        any = orElse(
+            any, looksAt(keepsOrigins ? inOrigins(result) : result, buffer));
+      return any;
+    };
+    Term isFreed = ~buffers[number].alive, isKept = isReturned(number, true),
+         mayLeak = b.boolean(false);
+    bool hasHeir = false;
+    for (unsigned heir : buffers.allBuffers()) {
+      Term inherits = buffers[heir].origin
+                          ? looksAt(inOrigins(buffers.whole(heir)), number)
+                          : b.boolean(false);
+      hasHeir |= !inherits.isFalse();
+      mayLeak = orElse(mayLeak, andAlso(andAlso(inherits, buffers[heir].alive),
+                                        ~isReturned(heir, false)));
+    }
+    auto unlessLeaked = [&](Term answer) {
+      return merge(andAlso(isFreed, mayLeak), b.unknown(b.freshName(), answer),
+                   answer);
+    };
+    std::string subject = "the buffer of " + buffers[number].name;
+    add(subject + " is freed",
+        {unlessLeaked(hasHeir ? either(isFreed, andAlso(isFreed, ~isKept))
+                              : isFreed),
+         {}});
+    lastAnswers.emplace_back(
+        subject + " is freed or returned",
+        unlessLeaked(either(orElse(isFreed, isReturned(number, false)),
+                            orElse(isFreed, isKept))));
+  }
+
   /// The answer where a run may give either: `before` permits both, and a proof
   /// must cover both for `after`.
   Term either(Term usual, Term other) {
@@ -99,6 +140,8 @@ public:
   }
 
   std::vector<Output> answers;
+  /// Questions that follow from the others, unless those are left open.
+  std::vector<std::pair<std::string, Term>> lastAnswers;
 
 private:
   /// `memref`, if each clone and reallocation had kept the buffer that it got.
@@ -191,10 +234,15 @@ private:
 /// If so, the caller cannot free it.
 static Term startsInside(Translator &b, const Object &memref) {
   Term isInside = b.boolean(false);
-  for (const Target &target : memref.targets())
-    isInside = orElse(
-        isInside, andAlso(target.when,
-                          ne(target.base + b.memory[target.buffer].shift, 0)));
+  for (const Target &target : memref.targets()) {
+    const Buffer &buffer = b.memory[target.buffer];
+    Term offset = memref.layout.offset,
+         isMoved = ne(target.base + buffer.shift, 0);
+    if (buffer.kind == Buffer::Heap && target.window &&
+        offset != buffer.ownOffset)
+      isMoved = orElse(isMoved, ne(offset, 0) & ne(offset, buffer.ownOffset));
+    isInside = orElse(isInside, andAlso(target.when, isMoved));
+  }
   return isInside;
 }
 
@@ -218,15 +266,20 @@ static Term reachesOutside(Translator &b, const Object &memref) {
 }
 
 std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
+  auto isMemRef = [&](size_t number) {
+    return isa<BaseMemRefType>(b.workspace.before.getResultTypes()[number]) &&
+           !llvm::is_contained(b.workspace.outResults, number);
+  };
+  Objects memrefs;
+  for (auto [number, result] : llvm::enumerate(results))
+    if (result.view && isMemRef(number))
+      memrefs.push_back(result);
+
   Questions questions(b);
   SmallVector<std::pair<Object, StringRef>> named;
   for (auto [number, buffer] : llvm::enumerate(buffers)) {
     if (buffer.kind == Buffer::Caller)
-      questions.add("the buffer of " + buffer.name + " is freed",
-                    {questions.either(~buffer.alive, buffer.isReallocated
-                                                         ? b.boolean(false)
-                                                         : ~buffer.alive),
-                     {}});
+      questions.askFate(number, memrefs);
     // The next call may overwrite a global.
     if (buffer.kind == Buffer::Global)
       requireNoTenant(buffer, b.boolean(true), /*isWrite=*/false);
@@ -235,10 +288,6 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
     named.emplace_back(whole(number), buffer.name);
   }
 
-  auto isMemRef = [&](size_t number) {
-    return isa<BaseMemRefType>(b.workspace.before.getResultTypes()[number]) &&
-           !llvm::is_contained(b.workspace.outResults, number);
-  };
   for (auto [number, result] : llvm::enumerate(results)) {
     if (!result.view || llvm::is_contained(b.workspace.outResults, number))
       continue;
@@ -261,7 +310,7 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
       if (isMemRef(other))
         questions.compare(result, results[other], name,
                           "result " + Twine(other));
-    questions.addFlaw(name + " starts inside a buffer of bytes",
+    questions.addFlaw(name + " starts inside its buffer",
                       startsInside(b, result));
     questions.addFlaw(name + " reaches outside its buffer",
                       reachesOutside(b, result));
@@ -280,6 +329,8 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
     question = name + " is a constant";
     questions.addFlaw(question, isKind(question, Buffer::Constant));
   }
+  for (const auto &[question, answer] : questions.lastAnswers)
+    questions.add(question, {answer, {}});
   return std::move(questions.answers);
 }
 

@@ -22,6 +22,17 @@ namespace tosatv {
 /// The identity of a buffer that the loop has allocated.
 constexpr int64_t none = -1;
 
+/// The buffers that a clone or a reallocation was made from, directly or not.
+static SmallVector<unsigned> sourcesOf(Memory &memory, const Buffer &buffer) {
+  SmallVector<unsigned> sources;
+  for (const Target &target :
+       buffer.origin ? buffer.origin->targets() : ArrayRef<Target>()) {
+    sources.push_back(target.buffer);
+    sources.append(sourcesOf(memory, memory[target.buffer]));
+  }
+  return sources;
+}
+
 /// Whether a slot, which has only contents and a life, can stand for it.
 bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
   const Buffer &buffer = b.memory[number];
@@ -30,12 +41,12 @@ bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
                       !buffer.alive.isFalse();
   // A slot forgets what a reallocation was made from, which a caller can tell
   // only of its own buffers.
+  auto isArgument = [&](unsigned other) {
+    return b.memory[other].kind == Buffer::Caller;
+  };
   bool mayBeArgument =
-      buffer.origin && llvm::any_of(b.memory.allBuffers(), [&](unsigned other) {
-        return b.memory[other].kind == Buffer::Caller &&
-               (b.memory[other].isReallocated ||
-                llvm::is_contained(moved, other));
-      });
+      buffer.origin && (llvm::any_of(moved, isArgument) ||
+                        llvm::any_of(sourcesOf(b.memory, buffer), isArgument));
   return llvm::is_contained(
              {Buffer::Heap, Buffer::Stack, Buffer::Caller, Buffer::Lent},
              buffer.kind) &&

@@ -81,10 +81,12 @@ Term Narrower::narrowIndex(Term index) {
     if (known.imply(eq(index, exact)))
       return exact;
   } else if (index.is(Op::Div) && !index[1].isConst()) {
-    // Only a divisor that may be 0 keeps the normal form from this.
-    if (Term whole = exactQuotient(index[0], index[1]);
-        whole && known.imply(index[1] > 0))
+    auto [multiples, rest] = splitMultiples(index[0], index[1]);
+    Term whole = sumOf(context, multiples), left = sumOf(context, rest);
+    if (whole && left && known.imply(inBounds(left, index[1])))
       return whole;
+    if (whole && left && !whole.isValue(0) && known.imply(index[1] > 0))
+      return whole + left / index[1];
   }
   return index;
 }
