@@ -15,7 +15,9 @@ static Term wrap(Term index) { return toIndex(fromIndex(index)); }
 
 /// Whether `index` may be anything that the caller likes, unlike a size.
 static bool isData(Translator &b, Term index) {
-  auto isScalar = [](Term term) { return isStrict(term.op()); };
+  auto isScalar = [](Term term) {
+    return isStrict(term.op()) || term.is(Op::Select);
+  };
   return llvm::any_of(postOrder(index, isScalar), [&](Term term) {
     return term.is(Op::Read) ||
            (term.is(Op::Symbol) &&
@@ -52,6 +54,13 @@ static Term times(Translator &b, Term x, Term y) {
   return noSignedWrap(b, Op::Mul, x, y);
 }
 
+/// A sum that is still to be wrapped. A replay must do that at once.
+static Term wrappingSum(Translator &b, Term x, Term y) {
+  return isData(b, x + y)
+             ? select(b.isProof(), x + y, toIndex(fromIndex(x) + fromIndex(y)))
+             : x + y;
+}
+
 Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
                      bool wraps) {
   auto exact = [&](Term index) { return wraps ? wrap(index) : index; };
@@ -65,7 +74,7 @@ Terms applyAffineMap(Translator &b, AffineMap map, Indices operands,
     auto binary = cast<AffineBinaryOpExpr>(expr);
     Term x = build(binary.getLHS()), y = build(binary.getRHS());
     if (expr.getKind() == AffineExprKind::Add)
-      return x + y;
+      return wraps ? wrappingSum(b, x, y) : x + y;
     x = exact(x);
     y = exact(y);
     if (expr.getKind() == AffineExprKind::Mul)

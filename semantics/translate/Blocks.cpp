@@ -28,15 +28,6 @@ namespace tosatv {
 
 constexpr StringLiteral fitsItsType = "a value must fit its type";
 
-// The second condition may be poison where the first one settles the result.
-
-static Term both(Term first, Term second) {
-  return second.isTrue() ? first : select(first, second, like(first, 0));
-}
-static Term either(Term first, Term second) {
-  return select(first, like(first, 1), second);
-}
-
 class Translator::Blocks {
 public:
   Blocks(Translator &b, Region &region);
@@ -129,7 +120,7 @@ void Translator::Blocks::add(Exits &exits, Exit exit) {
     if (kept.empty())
       kept = added;
   }
-  old->when = either(exit.when, old->when);
+  old->when = orElse(exit.when, old->when);
 }
 
 Translator::Blocks::Exits
@@ -195,7 +186,7 @@ Translator::Blocks::Exits Translator::Blocks::follow(Block *dominator,
     else
       b.when(taken.when, goOn);
     for (Exit &exit : further) {
-      exit.when = both(taken.when, exit.when);
+      exit.when = andAlso(taken.when, exit.when);
       add(exits, std::move(exit));
     }
   }

@@ -22,10 +22,12 @@ Term merge(Term condition, Term then, Term otherwise) {
 }
 
 Term andAlso(Term x, Term y) {
-  return x.isFalse() ? x : y.isFalse() ? y : x & y;
+  return y.isFalse() ? y : y.isTrue() ? x : select(x, y, like(x, 0));
 }
 
-Term orElse(Term x, Term y) { return x.isTrue() ? x : y.isTrue() ? y : x | y; }
+Term orElse(Term x, Term y) {
+  return y.isTrue() ? y : y.isFalse() ? x : select(x, like(x, 1), y);
+}
 
 Object merge(Term condition, Object then, const Object &otherwise) {
   auto mergeAll = [&](Terms &terms, ArrayRef<Term> others) {
@@ -34,9 +36,9 @@ Object merge(Term condition, Object then, const Object &otherwise) {
   };
   auto join = [&](auto all, const auto &others) {
     for (auto &one : all)
-      one.when = condition & one.when;
+      one.when = andAlso(condition, one.when);
     for (auto other : others) {
-      other.when = ~condition & other.when;
+      other.when = andAlso(~condition, other.when);
       all.push_back(other);
     }
     return all;
@@ -57,7 +59,8 @@ Object merge(Term condition, Object then, const Object &otherwise) {
 
 bool isNever(Term condition) {
   auto isLogic = [](Term term) {
-    return term.is(Op::And) || term.is(Op::Or) || term.is(Op::Xor);
+    return term.is(Op::And) || term.is(Op::Or) || term.is(Op::Xor) ||
+           term.is(Op::Select);
   };
   // A truth table over up to six atoms fits in a word.
   constexpr std::array<uint64_t, 6> columns{
@@ -67,7 +70,10 @@ bool isNever(Term condition) {
   size_t numAtoms = 0;
   for (Term term : postOrder(condition, isLogic)) {
     uint64_t table = term.isTrue() ? ~uint64_t(0) : 0;
-    if (isLogic(term)) {
+    if (term.is(Op::Select)) {
+      uint64_t chooses = tables[term[0]];
+      table = (chooses & tables[term[1]]) | (~chooses & tables[term[2]]);
+    } else if (isLogic(term)) {
       uint64_t x = tables[term[0]], y = tables[term[1]];
       table = term.is(Op::And) ? x & y : term.is(Op::Or) ? x | y : x ^ y;
     } else if (!term.isConst()) {

@@ -84,6 +84,8 @@ using Objects = SmallVector<Object, 2>;
 Object merge(Term condition, Object then, const Object &otherwise);
 
 // These three fold what they can, so that a target which never applies shows.
+// What comes from a path that is not taken may be poison, so each ignores an
+// operand that the first one makes needless.
 Term merge(Term condition, Term then, Term otherwise);
 Term andAlso(Term x, Term y);
 Term orElse(Term x, Term y);

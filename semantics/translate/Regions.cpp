@@ -156,7 +156,9 @@ public:
     SmallVector<Terms> entry;
     for (unsigned number : allBuffers)
       entry.push_back(b.memory.save(number, /*withLifetimes=*/true));
+    Operation *loop = b.op();
     objects = body(objects);
+    b.at(loop);
     // The normal form of a loop takes a tensor's sizes from its step. A cast or
     // a branch may hide them, with others that only a check makes equal.
     for (auto [object, old] : llvm::zip_equal(objects, olds))

@@ -147,8 +147,15 @@ Binder Normalizer::translateLoop(Term plain) {
   for (Term step : source.steps)
     loop.steps.append({(*this)(step).value, (*this)(step).poison});
   loop.body = (*this)(source.body).value;
-  if (source.condition)
-    loop.condition = (*this)(source.condition).value;
+  if (source.condition) {
+    // The loop's check fails on poison, so it may as well stop at one from a
+    // call. Each step then knows that there was none.
+    Normal goesOn = (*this)(source.condition);
+    loop.condition = goesOn.value;
+    for (Term part : Simplifier::conjuncts(~goesOn.poison))
+      if ((~part).is(Op::Opaque) && part.usesAny(loop.accumulators))
+        loop.condition = loop.condition & part;
+  }
   loops.pop();
   memo.pop();
   return loop;

@@ -77,7 +77,7 @@ Term Proof::narrow(Term term) {
       if (llvm::none_of(own, [&](Term leaf) { return leaves.contains(leaf); }))
         return false;
       leaves.insert_range(own);
-      narrower.known.assume(fact);
+      narrower.assume(fact);
       premises.push_back(fact);
       return true;
     });
@@ -96,10 +96,16 @@ Term Proof::unroll(Term result) {
       }))
     return {};
   Binder loop(result[0]);
-  std::optional<int64_t> trips =
-      sizeWithin(context, loop.bounds,
-                 options.isThorough ? limits::maxThoroughUnrolling
-                                    : limits::maxQuickUnrolling);
+  int64_t maxTrips = limits::maxQuickUnrolling;
+  if (options.isThorough) {
+    size_t size = postOrder(loop.steps, [](Term term) {
+                    return !term.isClosed();
+                  }).size();
+    maxTrips = std::max<int64_t>(limits::leastThoroughUnrolling,
+                                 context.budget.left() /
+                                     (limits::unrolledTermWork * (size + 1)));
+  }
+  std::optional<int64_t> trips = sizeWithin(context, loop.bounds, maxTrips);
   if (!trips)
     return {};
   Terms state = loop.inits;

@@ -39,7 +39,10 @@ constexpr Work constantCheckFuel = 5'000'000;
 /// For the constants under a claim, when it is tried on samples.
 constexpr Work simulationFuel = 20'000'000;
 
-constexpr int64_t maxQuickUnrolling = 16, maxThoroughUnrolling = 1024;
+/// A thorough proof unrolls further while it has this much work for each term
+/// that results, which must also pay for comparing them.
+constexpr int64_t maxQuickUnrolling = 16, leastThoroughUnrolling = 1024;
+constexpr Work unrolledTermWork = 20'000;
 /// A thorough proof takes a domain point by point: at once if it is tiny, and
 /// else if a symbolic index fails.
 constexpr int64_t maxTinyDomain = 64, maxSmallDomain = 4096;

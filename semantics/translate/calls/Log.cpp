@@ -17,11 +17,13 @@ Term Log::length() const { return toIndex(b.memory[count].contents.data); }
 void Log::append(const Tensor &values) {
   Term &all = b.memory[entries].contents.data, first = length(),
        end = first + product(b.context, values.shape);
-  Tensor longer = b.tensor({end}, [&](Term i) {
-    return select(i < first, read(all, i),
-                  values.data.sort().isTensor()
-                      ? values(unflatten(i - first, values.shape))
-                      : values.data);
+  // With one size throughout, a replay stores a scalar in place.
+  constexpr int64_t capacity = int64_t(1) << 40;
+  Tensor longer = b.tensor({b.index(capacity)}, [&](Term i) {
+    return values.data.sort().isTensor()
+               ? select(i < first, read(all, i),
+                        values(unflatten(i - first, values.shape)))
+               : select(eq(i, first), values.data, read(all, i));
   });
   all = select(b.isProof(), all, longer.data);
   setLength(end);

@@ -76,6 +76,17 @@ void Outside::markParallel(Operation *loop, StringRef event) {
     state() = b.opaque(event, state().sort(), Object(state()));
 }
 
+/// A buffer on the stack outlives its iteration only until its scope ends. Only
+/// that of the function itself is the same on both sides.
+static std::string lifetimeOf(Translator &b, const Buffer &buffer) {
+  if (buffer.kind != Buffer::Stack)
+    return "";
+  return b.op()->getParentWithTrait<OpTrait::AutomaticAllocationScope>() ==
+                 b.program.function
+             ? " on the stack"
+             : b.freshName();
+}
+
 void Outside::abandon(size_t first) {
   if (!world)
     return;
@@ -93,8 +104,10 @@ void Outside::abandon(size_t first) {
     if (!buffer.alive.isFalse() &&
         !llvm::is_contained({Buffer::Caller, Buffer::Constant, Buffer::Global},
                             buffer.kind))
-      state() = b.opaque("abandoned buffer " + Twine(place), state().sort(),
-                         {state(), buffer.alive, buffer.contents});
+      state() =
+          b.opaque("abandoned buffer " + Twine(place) +
+                       (first > 0 ? lifetimeOf(b, buffer) : ""),
+                   state().sort(), {state(), buffer.alive, buffer.contents});
   }
 }
 
@@ -226,7 +239,7 @@ SmallVector<unsigned> Outside::exposeBuffers(const Callee &callee,
   for (const Object &memref : memrefs) {
     Term which = b.index(-1), base = which;
     for (const Target &target : memref.targets()) {
-      Term applies = target.when & ~target.isPoison;
+      Term applies = andAlso(target.when, ~target.isPoison);
       which = select(
           applies,
           b.index(llvm::find(escaped, target.buffer) - escaped.begin()), which);

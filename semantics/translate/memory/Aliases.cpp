@@ -13,7 +13,7 @@ Tensor Memory::handOver(const Object &result) {
     return result;
   for (Target target : result.targets()) {
     if (!target.isPoison.isFalse())
-      b.requireSufficient(~(target.when & target.isPoison),
+      b.requireSufficient(~andAlso(target.when, target.isPoison),
                           "a memref must not be poison");
     target.isPoison = b.boolean(false);
     requireUsable(target, target.when);
@@ -104,7 +104,7 @@ public:
       return any;
     };
     Term isFreed = ~buffers[number].alive, isKept = isReturned(number, true),
-         mayLeak = b.boolean(false);
+         mayLeak = b.boolean(buffers[number].hasLostHeir);
     bool hasHeir = false;
     for (unsigned heir : buffers.allBuffers()) {
       Term inherits = buffers[heir].origin
@@ -123,10 +123,15 @@ public:
         {unlessLeaked(hasHeir ? either(isFreed, andAlso(isFreed, ~isKept))
                               : isFreed),
          {}});
-    lastAnswers.emplace_back(
-        subject + " is freed or returned",
-        unlessLeaked(either(orElse(isFreed, isReturned(number, false)),
-                            orElse(isFreed, isKept))));
+    Term isLost = andAlso(~isFreed, ~isReturned(number, false));
+    for (const Object &result : results)
+      for (const Target &target : result.targets())
+        if (b.side == Side::After && !buffers[target.buffer].mayAlias.empty())
+          isLost = andAlso(isLost, b.doubt());
+    // Only where `before` may do either does this add to the other questions.
+    lastFlaws.emplace_back(subject + " is neither freed nor returned",
+                           b.side == Side::After ? isLost
+                                                 : ~andAlso(isFreed, isKept));
   }
 
   /// The answer where a run may give either: `before` permits both, and a proof
@@ -140,8 +145,8 @@ public:
   }
 
   std::vector<Output> answers;
-  /// Questions that follow from the others, unless those are left open.
-  std::vector<std::pair<std::string, Term>> lastAnswers;
+  /// A report should name another question first.
+  std::vector<std::pair<std::string, Term>> lastFlaws;
 
 private:
   /// `memref`, if each clone and reallocation had kept the buffer that it got.
@@ -158,7 +163,7 @@ private:
         origin =
             buffers.view(origin, memref.shape, memref.layout, *target.window);
       for (Target inner : origin.targets()) {
-        inner.when = target.when & inner.when;
+        inner.when = andAlso(target.when, inner.when);
         targets.push_back(inner);
       }
     }
@@ -260,7 +265,7 @@ static Term reachesOutside(Translator &b, const Object &memref) {
   for (const Target &target : memref.targets())
     if (target.window && target.window->isInside)
       isOutside = b.fold(memref.shape, isOutside, [&](Term sofar, Indices i) {
-        return sofar | (target.when & ~target.window->isInside(i));
+        return sofar | andAlso(target.when, ~target.window->isInside(i));
       });
   return isOutside;
 }
@@ -329,8 +334,8 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
     question = name + " is a constant";
     questions.addFlaw(question, isKind(question, Buffer::Constant));
   }
-  for (const auto &[question, answer] : questions.lastAnswers)
-    questions.add(question, {answer, {}});
+  for (const auto &[question, holds] : questions.lastFlaws)
+    questions.addFlaw(question, holds);
   return std::move(questions.answers);
 }
 

@@ -67,6 +67,8 @@ struct Buffer {
 
   /// What a clone or a reallocation was made from, and may really be.
   std::shared_ptr<const Object> origin;
+  /// Whether a loop has left such a buffer alive that was made from this one.
+  bool hasLostHeir = false;
   /// Not empty if it is modelled as a copy of a tensor, but may really be some
   /// other buffer. The two sides use one name only if they mean the same ones.
   std::string mayAlias;

@@ -22,17 +22,6 @@ namespace tosatv {
 /// The identity of a buffer that the loop has allocated.
 constexpr int64_t none = -1;
 
-/// The buffers that a clone or a reallocation was made from, directly or not.
-static SmallVector<unsigned> sourcesOf(Memory &memory, const Buffer &buffer) {
-  SmallVector<unsigned> sources;
-  for (const Target &target :
-       buffer.origin ? buffer.origin->targets() : ArrayRef<Target>()) {
-    sources.push_back(target.buffer);
-    sources.append(sourcesOf(memory, memory[target.buffer]));
-  }
-  return sources;
-}
-
 /// Whether a slot, which has only contents and a life, can stand for it.
 bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
   const Buffer &buffer = b.memory[number];
@@ -46,7 +35,7 @@ bool CarriedMemRefs::isPlain(unsigned number, bool isKnownToCalls) {
   };
   bool mayBeArgument =
       buffer.origin && (llvm::any_of(moved, isArgument) ||
-                        llvm::any_of(sourcesOf(b.memory, buffer), isArgument));
+                        llvm::any_of(b.memory.sourcesOf(buffer), isArgument));
   return llvm::is_contained(
              {Buffer::Heap, Buffer::Stack, Buffer::Caller, Buffer::Lent},
              buffer.kind) &&

@@ -221,7 +221,8 @@ Tensor Memory::contentsOf(const Object &memref) {
           !hasNeighbours(target.buffer))
         noteReachOutside(target.buffer);
       contents = b.tensor(memref.shape, [&](Indices i) {
-        return poisonIf(target.when & ~target.window->isInside(i), contents(i));
+        return poisonIf(andAlso(target.when, ~target.window->isInside(i)),
+                        contents(i));
       });
     }
   return contents;
@@ -260,18 +261,19 @@ void Memory::access(const Object &memref, Place place, Term happens,
     isEmpty = isEmpty | eq(size, 0);
   for (const Target &target : memref.targets()) {
     Buffer &buffer = buffers[target.buffer];
-    Term reaches = target.when & happens & ~isEmpty;
+    Term reaches = andAlso(target.when, happens & ~isEmpty);
     requireUsable(target, reaches);
-    b.when(target.when & happens,
+    b.when(andAlso(target.when, happens),
            [&] { requireInside(memref, target, place); });
     if (std::optional<Accesses> &accesses = buffer.accesses) {
       accesses->hasPlain |= kind != &Accesses::updates;
       Term &touched = *accesses.*kind;
-      touched = b.tensor(buffer.shape(), [&](Indices e) {
-                   Term old = read(touched, e);
-                   return select(target.when & covers(target, place, e).first,
-                                 select(happens, b.boolean(true), old), old);
-                 }).data;
+      touched =
+          b.tensor(buffer.shape(), [&](Indices e) {
+             Term old = read(touched, e);
+             return select(andAlso(target.when, covers(target, place, e).first),
+                           select(happens, b.boolean(true), old), old);
+           }).data;
     }
     if (!written) {
       // Through the buffer of a tensor, it is the tensor that is read.
@@ -293,7 +295,7 @@ void Memory::access(const Object &memref, Place place, Term happens,
     noteChange(buffer, target.when, History::writes);
     buffer.contents = b.tensor(buffer.shape(), [&](Indices e) {
       auto [covered, index] = covers(target, place, e);
-      return select(target.when & covered,
+      return select(andAlso(target.when, covered),
                     newElement(target, index, written(index), e),
                     buffer.contents(e));
     });

@@ -144,7 +144,9 @@ public:
   /// Undoes `save`, and gives the number of terms that it took.
   size_t restore(ArrayRef<unsigned> which, bool withLifetimes,
                  ArrayRef<Term> state);
-  void forgetBuffersFrom(size_t count) { buffers.resize(count); }
+  void forgetBuffersFrom(size_t count);
+  /// The buffers that a clone or a reallocation was made from, directly or not.
+  SmallVector<unsigned> sourcesOf(const Buffer &buffer) const;
   /// From now on, functions without a body may know the buffer.
   void escape(unsigned buffer);
   /// Those from number `first` on that have escaped, in that order.

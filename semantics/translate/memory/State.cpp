@@ -72,6 +72,24 @@ Memory::Footprint Memory::footprintOf(ArrayRef<Block *> blocks,
   return footprint;
 }
 
+SmallVector<unsigned> Memory::sourcesOf(const Buffer &buffer) const {
+  SmallVector<unsigned> sources;
+  for (const Target &target :
+       buffer.origin ? buffer.origin->targets() : ArrayRef<Target>()) {
+    sources.push_back(target.buffer);
+    sources.append(sourcesOf(buffers[target.buffer]));
+  }
+  return sources;
+}
+
+void Memory::forgetBuffersFrom(size_t count) {
+  for (size_t number = count; number < buffers.size(); ++number)
+    if (!buffers[number].alive.isFalse())
+      for (unsigned source : sourcesOf(buffers[number]))
+        buffers[source].hasLostHeir = true;
+  buffers.resize(count);
+}
+
 SmallVector<unsigned> Memory::allBuffers() const {
   return llvm::to_vector(llvm::seq<unsigned>(buffers.size()));
 }

@@ -173,7 +173,8 @@ bool mayBeReadAfter(Value tensor, Operation *op, Operation *link) {
 
 bool mayOutlastScope(Value tensor, Operation *function) {
   return llvm::any_of(usesOfBuffer(tensor), [&](OpOperand *use) {
-    return use->getOwner()->getParentOp() != function &&
+    Block *block = use->getOwner()->getBlock();
+    return (block->getParentOp() != function || block->isReachable(block)) &&
            carries(use->getOwner(), tensor);
   });
 }

@@ -24,7 +24,7 @@ private:
 /// A shared term is narrowed once for each way to it, so there must be an end.
 bool Narrower::mayAsk() const {
   constexpr unsigned maxQueries = 3000;
-  return known.numQueries < maxQueries;
+  return !isStopped && known.numQueries < maxQueries;
 }
 
 Term Narrower::operator()(Term term) {
@@ -36,6 +36,16 @@ Term Narrower::operator()(Term term) {
     return result;
   Term result = rebuild(term);
   return results[term] = result;
+}
+
+void Narrower::assume(Term condition) {
+  // A wrap hides the factors of a product, which no other assumption can show.
+  bool hasProduct = llvm::any_of(postOrder(condition), [](Term term) {
+    return term.is(Op::Mul) && !term[1].isConst() &&
+           (term[0].is(Op::ToIndex) || term[1].is(Op::ToIndex));
+  });
+  known.assume(hasProduct ? (*this)(condition) : condition);
+  results.clear();
 }
 
 Term Narrower::under(Term condition, Term term) {
@@ -158,8 +168,13 @@ Term Narrower::rebuild(Term term) {
     operands.push_back((*this)(operand));
   if (term.is(Op::Read))
     return narrowRead(term, operands);
-  if (ArrayRef(operands) != term.operands())
+  if (ArrayRef(operands) != term.operands()) {
+    bool isQuotient = term.is(Op::Div) && term.sort().isIndex();
     term = context.build(term.op(), term.sort(), operands, term.payload());
+    // The normal form may have split off a smaller quotient.
+    if (isQuotient && !term.is(Op::Div))
+      return (*this)(term);
+  }
   if (term.sort().isIndex())
     return narrowIndex(term);
   return term.sort().isBool() && !Simplifier::isNot(term) ? decide(term) : term;

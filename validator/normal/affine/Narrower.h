@@ -21,6 +21,12 @@ public:
 
   Term operator()(Term term);
 
+  /// Adds to `known`, in the simplest form that the earlier conditions allow.
+  void assume(Term condition);
+
+  /// Leaves the rest of the term as it is.
+  void stop() { isStopped = true; }
+
   /// Add to this before the first term.
   Constraints known;
   /// The index of a read is written as one of these, if it equals one.
@@ -42,6 +48,7 @@ private:
 
   Simplifier &context;
   TermMap results;
+  bool isStopped = false;
 };
 
 } // namespace tosatv

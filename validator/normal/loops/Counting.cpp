@@ -63,18 +63,17 @@ Term solveCounters(const OpenLoop &loop) {
 /// way, and then a is g(-1).
 Term recomputeDelayed(const OpenLoop &loop) {
   Simplifier &context = loop.context;
-  if (loop.indices.size() != 1)
-    return {};
-  Term i = loop.indices[0];
+  Term i = loop.indices.back();
   for (auto [number, carried, init, step] :
        llvm::enumerate(loop.accumulators, loop.inits, loop.steps)) {
     if (number == loop.wanted || step.sort().isTensor() ||
-        step.usesAny(loop.accumulators))
+        step.usesAny(loop.accumulators) ||
+        (loop.indices.size() > 1 && step.usesAny(loop.indices)))
       continue;
     Term value = context.substitute(step, i, i - 1), none = context.index(-1);
     if (context.substitute(step, i, none) != init ||
         !keepsReadsAt(context, step, i, none))
-      value = select(eq(i, 0), init, value);
+      value = select(loop.isFirstIteration(), init, value);
     return loop.by(RecomputeDelayed, loop.again(loop.with(carried, value)));
   }
   return {};
@@ -89,6 +88,8 @@ struct Race {
   /// How the value compares to the limit while the loop goes on.
   enum Kind : uint8_t { Below, Above, Apart } kind;
   bool mayEqual;
+  /// The least value for which the test is the signed one.
+  int64_t least;
 };
 
 } // namespace
@@ -110,14 +111,24 @@ static std::optional<Race> asRace(Simplifier &context, const Binder &loop,
         counter.sort() == value.sort() ? strideOf(loop, number) : Term();
     if (!stride || (value - counter).usesAny(loop.accumulators))
       continue;
-    // Moving both sides by half the range makes an unsigned test a signed one.
-    int64_t bias = test.is(Op::ULt) ? value.sort().minSigned() : 0;
-    return Race{context.substitute(value, counter, loop.inits[number]) + bias,
-                stride, limit + bias,
+    Term start = context.substitute(value, counter, loop.inits[number]);
+    int64_t least = value.sort().minSigned();
+    if (test.is(Op::ULt) && context.range(start).low >= 0 &&
+        context.range(limit).low >= 0) {
+      least = 0;
+    } else if (test.is(Op::ULt)) {
+      // Moving both sides by half the range makes the test a signed one.
+      start = start + least;
+      limit = limit + least;
+    }
+    return Race{start,
+                stride,
+                limit,
                 test.is(Op::Eq)              ? Race::Apart
                 : (moving == 0) != isNegated ? Race::Below
                                              : Race::Above,
-                isNegated && !test.is(Op::Eq)};
+                isNegated && !test.is(Op::Eq),
+                least};
   }
   return std::nullopt;
 }
@@ -135,7 +146,7 @@ static std::pair<Term, Term> tripsOf(Simplifier &context, const Race &race) {
        last = start + trips * stride;
   if (race.kind == Race::Apart)
     return {trips, (speed > 0) & (distance >= 0) & eq(distance % speed, 0)};
-  Term fits = rises ? last <= sort.maxSigned() : last >= sort.minSigned();
+  Term fits = rises ? last <= sort.maxSigned() : last >= race.least;
   if (speed.isValue(1) && !race.mayEqual)
     fits = context.boolean(true);
   return {trips, (speed > 0) & ((trips <= 0) | fits)};

@@ -23,6 +23,18 @@ static std::optional<Terms> sizesOf(Term step) {
   return sizes;
 }
 
+/// Whether `term` does more with one of `tensors` than read its elements.
+static bool usesWhole(Term term, ArrayRef<Term> tensors) {
+  return llvm::any_of(
+      postOrder(term, [&](Term part) { return part.usesAny(tensors); }),
+      [&](Term part) {
+        return !part.is(Op::Read) &&
+               llvm::any_of(part.operands(), [&](Term operand) {
+                 return llvm::is_contained(tensors, operand);
+               });
+      });
+}
+
 /// If the next value of an element depends on no other element, a loop over
 /// tensors is a tensor of loops over scalars.
 Term elementByElement(const OpenLoop &loop) {
@@ -68,6 +80,9 @@ Term elementByElement(const OpenLoop &loop) {
     if (!step.usesAny(tensors))
       continue;
 
+    if (usesWhole(step, tensors))
+      return {};
+
     // With several stores, each load has guards of its own.
     Narrower narrow(context);
     narrow.known.assume(isPointOf(context, loop.indices, loop.bounds) &
@@ -77,6 +92,8 @@ Term elementByElement(const OpenLoop &loop) {
       bool isOwn = elementOf.contains(load[0]) &&
                    narrow.known.imply(allEqual(
                        context, load.operands().drop_front(), map.indices));
+      if (!isOwn && elementOf.contains(load[0]))
+        narrow.stop();
       return isOwn ? elementOf[load[0]] : Term();
     };
     step = narrow(step);

@@ -156,8 +156,40 @@ static Term keepOnlyIteration(const OpenLoop &loop, ArrayRef<Term> guard) {
   return {};
 }
 
-/// The same for a guard with alternatives, as an unrolled body has. Each
-/// comparison suggests a value, which must then follow from the guard.
+/// The indices that `guard` compares with 0. Where it equates a quotient with
+/// something simpler, they come again with that in its place.
+static Terms comparedIn(const OpenLoop &loop, ArrayRef<Term> guard) {
+  Terms compared, zeros;
+  for (Term part :
+       postOrder(guard, [](Term term) { return term.sort().isBool(); })) {
+    if (Term zero = indexComparedIn(Op::Eq, part))
+      zeros.push_back(zero);
+    else if (Term negative = indexComparedIn(Op::Lt, part))
+      compared.push_back(-negative - 1);
+  }
+  for (size_t round = 0; round < zeros.size(); ++round) {
+    compared.append({zeros[round], -zeros[round]});
+    for (auto [atom, coefficient] : Linear(zeros[round]).atoms) {
+      Term value = atom - zeros[round] * static_cast<int64_t>(coefficient);
+      if (!atom.is(Op::Div) || magnitude(coefficient) != 1 ||
+          !atom.usesAny(loop.indices) || value.usesAny(loop.indices))
+        continue;
+      Rewriter simpler(
+          loop.context, [&](Term term) { return term != atom; },
+          [&](Term term) { return term == atom ? value : term; });
+      constexpr size_t maxZeros = 64;
+      for (Term zero : Terms(zeros))
+        if (Term other = simpler(zero); !other.isConst() &&
+                                        zeros.size() < maxZeros &&
+                                        !llvm::is_contained(zeros, other))
+          zeros.push_back(other);
+    }
+  }
+  return compared;
+}
+
+/// `keepOnlyIteration` for a guard with alternatives, as an unrolled body has.
+/// Each comparison suggests a value, which must then follow from the guard.
 static Term decideOnlyIteration(const OpenLoop &loop, ArrayRef<Term> guard) {
   Simplifier &context = loop.context;
   if (llvm::all_of(guard, [&](Term part) {
@@ -170,22 +202,15 @@ static Term decideOnlyIteration(const OpenLoop &loop, ArrayRef<Term> guard) {
   known.assume(isPointOf(context, loop.indices, loop.bounds));
   for (Term part : guard)
     known.assume(part);
-  std::vector<Term> parts =
-      postOrder(guard, [](Term term) { return term.sort().isBool(); });
+  Terms compared = comparedIn(loop, guard);
   for (auto [d, k] : llvm::enumerate(loop.indices)) {
     TermSet tried;
-    for (Term part : parts) {
-      if (!part.is(Op::Lt) && !part.is(Op::Eq))
-        continue;
-      if (!part[0].sort().isIndex() || !part.uses(k))
-        continue;
-      for (Term slack : {part[0], -part[0] - part.is(Op::Lt)}) {
-        auto [rest, c] = asFalling(slack, k);
-        Term only = rest ? rest / c : Term();
-        if (only && !only.usesAny(ArrayRef(loop.indices).drop_front(d)) &&
-            tried.insert(only).second && known.imply(eq(k, only)))
-          return keepOnly(loop, d, only);
-      }
+    for (Term slack : compared) {
+      auto [rest, c] = asFalling(slack, k);
+      Term only = rest ? rest / c : Term();
+      if (only && !only.usesAny(ArrayRef(loop.indices).drop_front(d)) &&
+          tried.insert(only).second && known.imply(eq(k, only)))
+        return keepOnly(loop, d, only);
     }
   }
   return {};

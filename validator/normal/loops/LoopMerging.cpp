@@ -2,6 +2,7 @@
 
 #include "validator/normal/Views.h"
 #include "validator/normal/Widening.h"
+#include "validator/normal/affine/Constraints.h"
 #include "validator/normal/loops/OpenLoop.h"
 #include "validator/normal/loops/Reduction.h"
 
@@ -94,6 +95,29 @@ static void joinTiles(const OpenLoop &loop, Binder &nest, size_t tile,
   nest.bounds[tile] = context.index(1);
 }
 
+/// Before: dimensions k < m and j < (n - k) / c, as for one lane of c.
+/// After:  dimensions k < m and j < n / c, with the first bound as a guard.
+static void guardLanes(const OpenLoop &loop, Binder &nest, size_t within) {
+  Simplifier &context = loop.context;
+  Term bound = nest.bounds[within];
+  if (!bound.usesAny(loop.indices) ||
+      llvm::none_of(Linear(bound).atoms, [&](auto &atom) {
+        return atom.first.is(Op::Div) && atom.first.usesAny(loop.indices);
+      }))
+    return;
+  Term longest = context.substitute(
+      bound, loop.indices, Terms(loop.indices.size(), context.index(0)));
+  if (!Constraints(context).imply(bound <= longest))
+    return;
+  // The step was simplified for the shorter bound, and stays behind it.
+  Term j = context.indexBelow(longest);
+  nest.steps[0] = select(
+      j < bound, context.substitute(nest.steps[0], nest.indices[within], j),
+      nest.accumulators[0]);
+  nest.indices[within] = j;
+  nest.bounds[within] = longest;
+}
+
 /// The result of `nest`, if each of its tiles can be joined.
 static Term mergeTiles(const OpenLoop &loop, Binder nest) {
   // In an ordered loop, only neighbouring dimensions can join.
@@ -103,6 +127,9 @@ static Term mergeTiles(const OpenLoop &loop, Binder nest) {
     for (size_t within = firstInner; within < nest.indices.size(); ++within)
       if (anyOrder || within == tile + 1)
         joinTiles(loop, nest, tile, within);
+  for (size_t within = firstInner; anyOrder && within < nest.indices.size();
+       ++within)
+    guardLanes(loop, nest, within);
   return isRectangular(loop, nest) ? loop.by(MergeTiles, loop.again(nest))
                                    : Term();
 }
@@ -122,19 +149,25 @@ static Term mergeNest(const OpenLoop &loop) {
 
 /// Before: fold(i < m, s from x: s + fold(j < n, t from 0: t + f(i, j)))
 /// After:  fold(i < m, j < n, t from x: t + f(i, j))
-/// If:     + is any combiner, combining the inner start changes nothing, and n
-///         does not use i or is the length of a tile.
+/// If:     + is any combiner, and n does not use i or is the length of a tile.
+/// An inner start z other than 0 joins x, if z + z is z.
 static Term mergeReductions(const OpenLoop &loop, Reduction outer) {
   constexpr size_t maxDimensions = 4;
   if (loop.indices.size() < maxDimensions)
     outer.element = withoutName(loop.context, outer.element);
   std::optional<Binder> inner = asInnerFold(loop, outer.element);
-  if (!inner || !outer.combiner.ignores(inner->inits[0], loop.inits[0]))
-    return {};
-  if (std::optional<Reduction> own = Reduction::of(loop.context, *inner);
-      !own || own->combiner != outer.combiner)
+  std::optional<Reduction> own;
+  if (inner)
+    own = Reduction::of(loop.context, *inner);
+  if (!own || own->combiner != outer.combiner)
     return {};
   Binder nest = nestOf(loop, *inner);
+  Term start = inner->inits[0], &init = nest.inits[0];
+  if (!outer.combiner.ignores(start, init)) {
+    if (start.usesAny(loop.indices) || outer.combiner(start, start) != start)
+      return {};
+    init = select(loop.runs(), outer.combiner(init, start), init);
+  }
   return isRectangular(loop, nest) ? loop.by(MergeSums, loop.again(nest))
                                    : mergeTiles(loop, nest);
 }

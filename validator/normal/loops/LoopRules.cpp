@@ -43,7 +43,8 @@ static Term firstOf(const OpenLoop &loop,
 }
 
 Term LoopRules::applyRules(const OpenLoop &loop) {
-  if (Term result = firstOf(loop, {dropTrivialDimensions, dropInvariants}))
+  if (Term result =
+          firstOf(loop, {dropTrivialDimensions, dropInvariants, mergeTwins}))
     return result;
   if (loop.op != Op::Fold)
     return countWhileLoop(loop);

@@ -18,6 +18,12 @@ struct OpenLoop : Binder {
       all = all & (bound > 0);
     return all;
   }
+  Term isFirstIteration() const {
+    Term all = context.boolean(true);
+    for (Term index : indices)
+      all = all & eq(index, 0);
+    return all;
+  }
   Term ifNotRun() const {
     return wantsStatus() ? context.boolean(true) : inits[wanted];
   }
@@ -50,6 +56,7 @@ inline void eraseDimension(Binder &binder, size_t d) {
 // Shortening.cpp
 Term dropTrivialDimensions(const OpenLoop &loop);
 Term dropInvariants(const OpenLoop &loop);
+Term mergeTwins(const OpenLoop &loop);
 Term settleAfterFirst(const OpenLoop &loop);
 Term summarizeStatus(const OpenLoop &loop, Ranges &ranges);
 Term keepLastIteration(const OpenLoop &loop);

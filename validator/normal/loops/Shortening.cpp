@@ -1,6 +1,5 @@
 // The rules for loops that need few of their iterations, or none.
 
-#include "semantics/term/Builder.h"
 #include "validator/normal/loops/OpenLoop.h"
 
 namespace tosatv {
@@ -65,27 +64,53 @@ Term dropInvariants(const OpenLoop &loop) {
   return {};
 }
 
+/// Accumulators that start alike stay so if, being equal, they take equal
+/// steps.
+Term mergeTwins(const OpenLoop &loop) {
+  // Each one is taken to equal the first with its key, until that holds.
+  Terms keys = loop.inits, firsts = loop.accumulators;
+  for (auto [key, accumulator] : llvm::zip_equal(keys, loop.accumulators))
+    if (!Binders::keepsShape(accumulator))
+      key = accumulator;
+  for (auto [first, key] : llvm::zip_equal(firsts, keys))
+    first = loop.accumulators[llvm::find(keys, key) - keys.begin()];
+  while (firsts != loop.accumulators) {
+    Binder merged = loop;
+    Rewriter(loop.context, loop.accumulators, firsts)(merged);
+    Terms refined = firsts;
+    for (size_t i = 0; i < firsts.size(); ++i)
+      for (size_t j = i + 1; j-- > 0;)
+        if (firsts[j] == firsts[i] && merged.steps[j] == merged.steps[i])
+          refined[i] = loop.accumulators[j];
+    if (refined == firsts)
+      return loop.by(MergeTwins, loop.again(merged));
+    firsts = refined;
+  }
+  return {};
+}
+
 /// Before: fold(i, s from x, c from a: f(s, c), k)
 /// After:  fold(i, s from x: i == 0 ? f(x, a) : f(s, k))
-/// If:     k is a constant. The flag that says who owns a carried
+/// If:     a and k are constants. The flag that says who owns a carried
 ///         buffer is such a c.
 Term settleAfterFirst(const OpenLoop &loop) {
   Simplifier &context = loop.context;
   Terms variables = loop.variables(), settled, values;
-  for (auto [accumulator, step] :
-       llvm::zip_equal(loop.accumulators, loop.steps))
-    if (step.isConst()) {
+  for (auto [accumulator, init, step] :
+       llvm::zip_equal(loop.accumulators, loop.inits, loop.steps))
+    if (step.isConst() && init.isConst()) {
       settled.push_back(accumulator);
       values.push_back(step);
     }
-  Terms origin(loop.indices.size(), context.index(0)), start = origin;
+  if (settled.empty())
+    return {};
+  Terms start(loop.indices.size(), context.index(0));
   start.append(loop.inits);
   Rewriter first(context, variables, start), later(context, settled, values);
   Binder rest = loop;
   rest.forEachScoped([&](Term &part) {
     if (part.usesAny(settled))
-      part = select(allEqual(context, loop.indices, origin), first(part),
-                    later(part));
+      part = select(loop.isFirstIteration(), first(part), later(part));
   });
   return rest.steps == loop.steps && rest.body == loop.body
              ? Term()

@@ -20,8 +20,9 @@ public:
       : prover(prover), proof(prover.proof), context(proof.context),
         isBeforeFine(isBeforeFine) {}
 
-  /// Groups the folds of both terms alike, as far as it can.
-  void align(Term &fine, Term &coarse);
+  /// Groups the folds of both terms alike, and says whether that was done for
+  /// each one of `coarse`.
+  bool align(Term &fine, Term &coarse);
 
 private:
   /// A fold of the fine side, and the stretches of it that the other side has.
@@ -102,19 +103,19 @@ bool Induction::keepsUp(const Binder &fine, const Binder &coarse,
     state.push_back(coarse.accumulators[partner]);
 
   // A tile is compared as a loop, and an unrolled body step by step.
-  auto countFolds = [&](Term step, Term old) {
-    return llvm::count_if(foldsUnder(step),
-                          [&](Term fold) { return fold.uses(old); });
+  auto countFolds = [&](Term step) {
+    return llvm::count_if(foldsUnder(step), [&](Term fold) {
+      return fold.uses(t) || fold.usesAny(coarse.accumulators);
+    });
   };
-  Term ownStep = runIteration(context, fine, first, state)[0];
-  bool isTile =
-      countFolds(actual[0], state[0]) > 0 && countFolds(ownStep, state[0]) == 0;
-  bool isOneLoop = countFolds(actual[0], state[0]) == 1;
+  int64_t numOwn = countFolds(runIteration(context, fine, first, state)[0]),
+          numActual = countFolds(actual[0]);
   std::optional<int64_t> maxLength;
-  if (progress.stride.isValue(1) ||
-      (progress.stride.isConst() && !isTile && !isOneLoop &&
-       progress.stride.value() <= limits::maxUnrolledBody))
-    maxLength = progress.stride.value();
+  if (Term stride = progress.stride;
+      stride.isValue(1) ||
+      (stride.isConst() && stride.value() <= limits::maxUnrolledBody &&
+       numActual == numOwn * stride.value()))
+    maxLength = stride.value();
   Terms expected = runStretch(context, fine, {first, length}, state, maxLength);
 
   for (auto [value, partner] : llvm::zip_equal(expected, partners))
@@ -176,7 +177,7 @@ Term Induction::asStretchOf(Term result, const Binder &fine, Progress progress,
                  runStretch(context, fine, whole, inits)[0]);
 }
 
-/// `result` as a stretch of some reference, or else as it is.
+/// `result` as a stretch of some reference, or else null.
 Term Induction::asStretch(Term result) {
   if (!result.is(Op::Result) || !result[0].is(Op::Fold))
     return result;
@@ -200,7 +201,7 @@ Term Induction::asStretch(Term result) {
           return stretch;
     }
   }
-  return result;
+  return {};
 }
 
 /// The fold `result`, cut at each end of the stretches. Each part is clamped to
@@ -240,22 +241,28 @@ Term Induction::cut(Term result, SmallVector<Stretch> stretches) {
   return replace(Rewrite::CutFold, result, state[0]);
 }
 
-void Induction::align(Term &fine, Term &coarse) {
+bool Induction::align(Term &fine, Term &coarse) {
   Terms ofFine = foldsUnder(fine), ofCoarse = foldsUnder(coarse);
   for (Term result : ofFine)
     if (!llvm::is_contained(ofCoarse, result) &&
         references.size() < limits::maxPartners)
       references.push_back({result, {}});
+  bool isComplete = !ofCoarse.empty();
   coarse = changeFolds(context, coarse, [&](Term old, Term result) {
-    return llvm::is_contained(ofFine, old) ? result : asStretch(result);
+    Term stretch = llvm::is_contained(ofFine, old) ? result : asStretch(result);
+    isComplete &= static_cast<bool>(stretch);
+    return stretch ? stretch : result;
   });
   fine = changeFolds(context, fine, [&](Term old, Term result) {
     for (const Reference &reference : references)
-      if (reference.result == old && !reference.stretches.empty() &&
-          result.is(Op::Result) && result[0].is(Op::Fold))
+      if (reference.result == old && result.is(Op::Result) &&
+          result[0].is(Op::Fold) &&
+          (!reference.stretches.empty() ||
+           (ofCoarse.empty() && shortLengthOf(Binder(result[0]).bounds[0]))))
         return cut(result, reference.stretches);
     return result;
   });
+  return isComplete;
 }
 
 bool equalByInduction(Prover &prover, Term a, Term b, Likeness likeness) {
@@ -276,11 +283,13 @@ bool equalByInduction(Prover &prover, Term a, Term b, Likeness likeness) {
           return !llvm::is_contained(ofFine, fold);
         }) > 1)
       coarse = regrouped(coarse, fuseReductions);
-    Induction(prover, isBeforeFine).align(fine, coarse);
+    bool isAligned = Induction(prover, isBeforeFine).align(fine, coarse);
     x = regrouped(x, regroupReductions);
     y = regrouped(y, regroupReductions);
     if (tried.insert({x, y}) && prover.equal(x, y, likeness))
       return true;
+    if (isAligned)
+      break;
   }
   return false;
 }

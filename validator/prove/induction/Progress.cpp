@@ -93,7 +93,12 @@ static SmallVector<Progress> guessFromIndices(Simplifier &context,
                       stride.id());
   };
   llvm::sort(votes, [&](auto &x, auto &y) { return rankOf(x) < rankOf(y); });
-  return llvm::to_vector(llvm::make_first_range(votes));
+  SmallVector<Progress> guesses;
+  for (auto [guess, count] : ArrayRef(votes).take_front(2))
+    if (guesses.empty() ||
+        (count == votes[0].second && guess.stride != guesses[0].stride))
+      guesses.push_back(guess);
+  return guesses;
 }
 
 /// How often an iteration of a fold runs its innermost step, if it is not cut
@@ -126,20 +131,28 @@ static std::pair<Term, int> sizeOfIteration(Simplifier &context, Binder fold) {
 
 SmallVector<Progress> guessProgress(Simplifier &context, const Binder &fine,
                                     const Binder &coarse, Term reached) {
-  constexpr size_t maxFromIndices = 2;
-  SmallVector<Progress> guesses = guessFromIndices(context, fine, coarse);
-  guesses.truncate(std::min(guesses.size(), maxFromIndices));
+  // Then only the loops inside differ.
+  if (fine.bounds[0] == coarse.bounds[0] &&
+      fine.bounds.size() != coarse.bounds.size())
+    return {{context.index(0), context.index(1)}};
+
+  if (SmallVector<Progress> guesses = guessFromIndices(context, fine, coarse);
+      !guesses.empty())
+    return guesses;
 
   auto [fineTrips, fineDepth] = sizeOfIteration(context, fine);
   auto [coarseTrips, coarseDepth] = sizeOfIteration(context, coarse);
   if (!fineTrips || !coarseTrips || coarseDepth % fineDepth != 0)
-    return guesses;
+    return {};
   Progress bySize{
       reached,
       exactQuotient(coarseTrips * (coarseDepth / fineDepth), fineTrips)};
-  if (bySize.stride && !llvm::is_contained(guesses, bySize))
-    guesses.push_back(bySize);
-  return guesses;
+  if (!bySize.stride)
+    return {};
+  // One that starts from something else is likelier to do the last iterations.
+  if (reached.isValue(0) && coarse.inits != fine.inits)
+    bySize.first = fine.bounds[0] - bySize.stride * coarse.bounds[0];
+  return {bySize};
 }
 
 } // namespace tosatv
