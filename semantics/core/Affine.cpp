@@ -25,29 +25,31 @@ static bool isData(Translator &b, Term index) {
   });
 }
 
-/// A sum or a product, or poison where it does not fit in 64 bits. Ranges
-/// decide that best on indices, but a replay cannot compute an index that is
-/// too large.
-static Term noSignedWrap(Translator &b, Op op, Term x, Term y) {
+/// Ranges decide this best on indices, but a replay cannot compute an index
+/// that is too large.
+Term overflowsIndex(Translator &b, Op op, Term x, Term y) {
   if (x.isConst())
     std::swap(x, y);
-  Term result = apply(op, x, y), wraps;
   if (y.isValue(0) || (op == Op::Mul && y.isValue(1)))
-    return result;
+    return b.boolean(false);
+  // Ranges can decide the first test, whose constant has room to spare.
   if (op == Op::Mul && y.isValue(-1))
-    // Ranges can decide the first test, whose constant has room to spare.
-    wraps = select(x < INT64_MIN / 2, eq(x, INT64_MIN), b.boolean(false));
-  else if (op == Op::Mul && y.isConst() && y.value() > 0)
-    wraps = ~between(x, INT64_MIN / y.value(), INT64_MAX / y.value());
-  else if (op == Op::Mul && y.isConst())
-    wraps = ~between(x, INT64_MAX / y.value(), INT64_MIN / y.value());
-  else if (isData(b, result))
-    wraps =
-        select(b.isProof(), ne(wrap(result), result),
-               overflows(op, fromIndex(x), fromIndex(y), /*isUnsigned=*/false));
-  else
-    wraps = ne(wrap(result), result);
-  return toIndex(poisonIf(wraps, fromIndex(result)));
+    return select(x < INT64_MIN / 2, eq(x, INT64_MIN), b.boolean(false));
+  if (op == Op::Mul && y.isConst()) {
+    int64_t one = INT64_MIN / y.value(), other = INT64_MAX / y.value();
+    return ~between(x, std::min(one, other), std::max(one, other));
+  }
+  Term result = apply(op, x, y), wraps = ne(wrap(result), result);
+  return isData(b, result) ? select(b.isProof(), wraps,
+                                    overflows(op, fromIndex(x), fromIndex(y),
+                                              /*isUnsigned=*/false))
+                           : wraps;
+}
+
+/// A sum or a product, or poison where it does not fit in 64 bits.
+static Term noSignedWrap(Translator &b, Op op, Term x, Term y) {
+  Term result = apply(op, x, y), wraps = overflowsIndex(b, op, x, y);
+  return wraps.isFalse() ? result : toIndex(poisonIf(wraps, fromIndex(result)));
 }
 
 static Term times(Translator &b, Term x, Term y) {

@@ -10,6 +10,8 @@ namespace tosatv {
 /// product or a negation that overflows is poison.
 Terms applyAffineMap(Translator &b, mlir::AffineMap map, Indices operands,
                      bool wraps);
+/// Whether the sum or the product of two indices does not fit in 64 bits.
+Term overflowsIndex(Translator &b, Op op, Term x, Term y);
 /// The index that an access with this map has.
 Terms addressOf(Translator &b, mlir::AffineMap map, mlir::ValueRange operands);
 

@@ -1,5 +1,6 @@
 #include "semantics/core/Arith.h"
 
+#include "semantics/core/Affine.h"
 #include "semantics/translate/Freedom.h"
 
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -126,9 +127,15 @@ static Term withOverflowFlags(OpType op, Term result,
 }
 
 template <Op Kind>
-constexpr auto wrapping = [](Translator &, auto op, Args x) {
+constexpr auto wrapping = [](Translator &b, auto op, Args x) {
   return withOverflowFlags(op, apply(Kind, x[0], x[1]), [&](bool isUnsigned) {
-    return overflows(Kind, x[0], x[1], isUnsigned);
+    Term wraps = overflows(Kind, x[0], x[1], isUnsigned);
+    // A proof should see the same test as in the affine op that this came from.
+    return Kind == Op::Mul && !isUnsigned && op.getType().isIndex()
+               ? select(b.isProof(),
+                        overflowsIndex(b, Kind, toIndex(x[0]), toIndex(x[1])),
+                        wraps)
+               : wraps;
   });
 };
 

@@ -239,7 +239,8 @@ Translator::Blocks::runFrom(Block *block, ArrayRef<Object> arguments) {
 
 Objects Translator::Blocks::run(ArrayRef<Object> arguments) {
   Exits exits = runFrom(&region.front(), arguments);
-  b.requireStatically(!exits.empty(), "a loop must end");
+  if (exits.empty())
+    b.unsupported("a region that is never left");
   restoreMemory(exits[0].memory);
   return exits[0].values;
 }

@@ -199,6 +199,8 @@ struct Program {
   TermSet repeated;
   /// The values that each run computes once, in order.
   std::vector<std::pair<mlir::Value, Tensor>> trace;
+  /// The outermost loops, in order, each with its last state.
+  std::vector<std::pair<mlir::Operation *, Terms>> loops;
   /// An op, after the calls that lead to it.
   using Site = std::vector<mlir::Operation *>;
   /// The ops whose results are left open, by what they permit and by the

@@ -221,12 +221,15 @@ Translator::runLoop(ArrayRef<Block *> blocks, ArrayRef<Object> inits,
                     function_ref<Terms(LoopState &)> build) {
   SmallVector<unsigned> buffers = memory.allBuffers();
   Terms entry = memory.save(buffers, true);
+  Operation *owner = current;
   for (LoopPlan plan; plan.form <= lastForm;) {
     try {
       LoopState state(*this, blocks, inits, plan);
       Terms results;
       for (Term status : collectChecks([&] { results = build(state); }))
         check(status);
+      if (iteration.empty())
+        program.loops.emplace_back(owner, results);
       return state.leave(results, trips);
     } catch (const Replan &replan) {
       plan = replan.plan;

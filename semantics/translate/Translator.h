@@ -26,6 +26,8 @@ public:
   // Operands.
 
   Object operator[](mlir::Value value) const { return objects.at(value); }
+  /// An op in an unreachable block may use a value that is not.
+  bool isBound(mlir::Value value) const { return objects.contains(value); }
   Objects operator[](mlir::ValueRange values) const;
   /// A scalar that decides an address, a size or a branch: never poison.
   Term definite(Term scalar, const llvm::Twine &role);

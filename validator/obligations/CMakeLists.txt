@@ -1,3 +1,3 @@
 add_layer(obligations MLIR ABOVE pair audit prove SOURCES
-  Obligations.cpp
+  Blocker.cpp Obligations.cpp
   Suspect.cpp)

@@ -1,6 +1,7 @@
 #include "validator/obligations/Obligations.h"
 
 #include "semantics/eval/Evaluator.h"
+#include "validator/obligations/Blocker.h"
 #include "validator/prove/Contradictions.h"
 #include "validator/prove/Prover.h"
 #include "validator/prove/Sizes.h"
@@ -36,7 +37,6 @@ private:
                              function_ref<bool(Term fact)> isRelevant);
   bool discharge(Normalizer &normalize);
   ProofOutcome describeProof(Normalizer &normalize, Term contradicted);
-  void noteFirstUnmatched(Normalizer &normalize);
   void collectHints();
   void diagnose(Normalizer &normalize);
   ProofOutcome show();
@@ -300,19 +300,6 @@ ProofOutcome Obligations::describeProof(Normalizer &normalize,
   return proof;
 }
 
-void Obligations::noteFirstUnmatched(Normalizer &normalize) {
-  for (const auto &[value, tensor] : pair.after.trace)
-    if (llvm::is_contained(
-            postOrder(normalize(tensor.data).value,
-                      [](Term term) { return !term.is(Op::Named); }),
-            prover.clues.firstUnmatched)) {
-      outcome.notes.emplace_back(
-          value.getLoc(),
-          "this is the first op of `after` that matches nothing in `before`");
-      return;
-    }
-}
-
 void Obligations::collectHints() {
   for (const Model &model : llvm::reverse(prover.clues.models)) {
     Hint &hint = outcome.hints.emplace_back();
@@ -342,8 +329,8 @@ void Obligations::diagnose(Normalizer &normalize) {
   context.budget =
       Budget(std::min(attempt.work, limits::diagnosisWork) + workForSize(pair));
   try {
-    if (prover.clues.firstUnmatched)
-      noteFirstUnmatched(normalize);
+    if (std::optional<Note> note = findBlocker(pair, normalize, prover.clues))
+      outcome.notes.push_back(*note);
     if (!attempt.bound && !outputShape.empty())
       outcome.suspect =
           findSuspect(pair.before, context, normalize, prover.clues.openClaim,

@@ -14,4 +14,5 @@ add_layer(prove ABOVE eval smt support normal SOURCES
   induction/Induction.cpp
   induction/Progress.cpp
   induction/Regrouping.cpp
+  induction/Step.cpp
   induction/Stretches.cpp)

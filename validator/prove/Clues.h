@@ -17,9 +17,11 @@ struct Clues {
   std::vector<Model> models;
   /// The earliest named map of `after` that matched nothing.
   Term firstUnmatched;
+  /// The loops of `after` in a comparison that failed.
+  TermSet unmatchedLoops;
   /// The first one in the last result that was compared.
   OpenClaim openClaim;
-  /// The first guess for an induction that failed: where the first iteration of
+  /// The last guess for an induction that failed: where the first iteration of
   /// a loop of `after` begins in one of `before`, and how far each one goes.
   std::optional<std::pair<Term, Term>> triedProgress;
   bool solverGaveUp = false;

@@ -117,9 +117,14 @@ bool Prover::proveLoopStatus(Term status) {
     Facts::Scope passed(proof.facts, given);
     return unrolled && prove(unrolled);
   };
-  return (holdsInAnyState() || holdsUnrolled()) &&
-         proof.conclude(Rewrite::CheckEveryState, status, yes,
-                        proof.facts.all());
+  if (holdsInAnyState() || holdsUnrolled())
+    return proof.conclude(Rewrite::CheckEveryState, status, yes,
+                          proof.facts.all());
+  llvm::SaveAndRestore deeper(inductionDepth, inductionDepth + 1);
+  return inductionDepth <= limits::maxInductionDepth &&
+         llvm::any_of(loops, [&](Term other) {
+           return followsByInduction(*this, other, status);
+         });
 }
 
 /// Replaces each unknown that only one side has by its `expansion`, if any.
@@ -221,11 +226,14 @@ bool Prover::equalRegrouped(Term a, Term b, Likeness likeness) {
     return false;
   llvm::SaveAndRestore deeper(inductionDepth, inductionDepth + 1);
   llvm::SaveAndRestore outerCases(caseDepth, 0U);
-  expand(a, b, [&](Term term) {
-    return Simplifier::isNamedFold(term)
-               ? context.instantiate(term[0], term.operands().drop_front())
-               : Term();
-  });
+  // Out of its map, a fold may show what the facts make of it.
+  if (expand(a, b, [&](Term term) {
+        return Simplifier::isNamedFold(term)
+                   ? context.instantiate(term[0], term.operands().drop_front())
+                   : Term();
+      }))
+    if (Term x = proof.narrow(a), y = proof.narrow(b); x != a || y != b)
+      return equal(x, y, likeness);
   return equalByInduction(*this, a, b, likeness);
 }
 
@@ -236,8 +244,17 @@ bool Prover::equal(Term a, Term b, Likeness likeness) {
     return false;
   if (a.sort().isTensor())
     return equalTensors(a, b);
-  return equalScalars(a, b, likeness) &&
-         proof.conclude(Rewrite::ReplaceEquals, a, b, likeness,
+  TermSet unmatched = clues.unmatchedLoops;
+  if (!equalScalars(a, b, likeness)) {
+    Terms shared = unknownsUnder(a);
+    for (Term unknown : unknownsUnder(b))
+      if (Term source = sourceOf(unknown);
+          source.is(Op::Result) && !llvm::is_contained(shared, unknown))
+        clues.unmatchedLoops.insert(source[0]);
+    return false;
+  }
+  clues.unmatchedLoops = std::move(unmatched);
+  return proof.conclude(Rewrite::ReplaceEquals, a, b, likeness,
                         proof.facts.all());
 }
 

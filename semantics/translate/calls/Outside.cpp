@@ -133,9 +133,11 @@ void Outside::spreadChange(unsigned buffer) {
                b.opaqueValue(name, other.element(), other.shape(), seen).data,
                other.contents.data);
     if (!changed.alive.isTrue())
-      other.alive =
-          other.alive & (~b.isProof() | changed.alive |
-                         b.opaque(name + " as alive", Sort::boolean(), seen));
+      other.alive = andAlso(
+          other.alive,
+          orElse(~b.isProof(),
+                 orElse(andAlso(~isPoison(changed.alive), changed.alive),
+                        b.opaque(name + " as alive", Sort::boolean(), seen))));
   }
 }
 

@@ -111,8 +111,11 @@ public:
                           ? looksAt(inOrigins(buffers.whole(heir)), number)
                           : b.boolean(false);
       hasHeir |= !inherits.isFalse();
-      mayLeak = orElse(mayLeak, andAlso(andAlso(inherits, buffers[heir].alive),
-                                        ~isReturned(heir, false)));
+      Term leaks = andAlso(andAlso(inherits, buffers[heir].alive),
+                           ~isReturned(heir, false));
+      // That is poison only for a buffer of a path that is not taken.
+      if (!leaks.isFalse())
+        mayLeak = orElse(mayLeak, andAlso(~isPoison(leaks), leaks));
     }
     auto unlessLeaked = [&](Term answer) {
       return merge(andAlso(isFreed, mayLeak), b.unknown(b.freshName(), answer),

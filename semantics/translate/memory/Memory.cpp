@@ -122,7 +122,7 @@ Term Memory::mayOverlapItself(const Object &memref) {
   Term repeats = b.boolean(false);
   for (const Target &target : memref.targets())
     if (target.window && target.window->mayRepeat)
-      repeats = orElse(repeats, target.window->mayRepeat);
+      repeats = orElse(repeats, andAlso(target.when, target.window->mayRepeat));
   return repeats;
 }
 

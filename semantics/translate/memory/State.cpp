@@ -48,7 +48,7 @@ Memory::Footprint Memory::footprintOf(ArrayRef<Block *> blocks,
   for (Operation *nested : ops) {
     for (Value operand : nested->getOperands())
       if (isa<BaseMemRefType>(operand.getType()) &&
-          !inside.contains(operand.getParentBlock()))
+          !inside.contains(operand.getParentBlock()) && b.isBound(operand))
         add(b[operand]);
     passesBuffers |=
         Callee::isCall(nested) && b.outside.mayKeepOperands(nested) &&
@@ -73,13 +73,16 @@ Memory::Footprint Memory::footprintOf(ArrayRef<Block *> blocks,
 }
 
 SmallVector<unsigned> Memory::sourcesOf(const Buffer &buffer) const {
-  SmallVector<unsigned> sources;
-  for (const Target &target :
-       buffer.origin ? buffer.origin->targets() : ArrayRef<Target>()) {
-    sources.push_back(target.buffer);
-    sources.append(sourcesOf(buffers[target.buffer]));
-  }
-  return sources;
+  llvm::SetVector<unsigned> sources;
+  auto addSourcesOf = [&](const Buffer &heir) {
+    for (const Target &target :
+         heir.origin ? heir.origin->targets() : ArrayRef<Target>())
+      sources.insert(target.buffer);
+  };
+  addSourcesOf(buffer);
+  for (size_t next = 0; next < sources.size(); ++next)
+    addSourcesOf(buffers[sources[next]]);
+  return llvm::to_vector(sources);
 }
 
 void Memory::forgetBuffersFrom(size_t count) {

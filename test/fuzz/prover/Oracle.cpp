@@ -2,6 +2,8 @@
 
 #include "test/fuzz/prover/Oracle.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
 using namespace mlir;
 
 namespace fuzz {
@@ -156,18 +158,35 @@ Objects Machine::run(Region &region, ArrayRef<Object> arguments) {
   step();
   if (region.empty())
     return {};
-  for (auto [value, object] : llvm::zip_equal(region.getArguments(), arguments))
-    bind(value, object);
-  for (Operation &op : region.front().without_terminator()) {
-    step();
-    auto meaning = meanings.ofOp.find(op.getName().getTypeID());
-    if (meaning == meanings.ofOp.end())
-      undecided("no meaning for " + op.getName().getStringRef().str());
-    Objects results = meaning->second(*this, &op);
-    for (auto [value, object] : llvm::zip_equal(op.getResults(), results))
-      bind(value, std::move(object));
+  Objects passed(arguments);
+  llvm::DenseMap<Block *, int64_t> visits;
+  for (Block *block = &region.front();; step()) {
+    if (int64_t count = ++visits[block]; count > 1)
+      longestLoop = std::max(longestLoop, count);
+    for (auto [value, object] : llvm::zip_equal(block->getArguments(), passed))
+      bind(value, object);
+    for (Operation &op : block->without_terminator()) {
+      step();
+      auto meaning = meanings.ofOp.find(op.getName().getTypeID());
+      if (meaning == meanings.ofOp.end())
+        undecided("no meaning for " + op.getName().getStringRef().str());
+      Objects results = meaning->second(*this, &op);
+      for (auto [value, object] : llvm::zip_equal(op.getResults(), results))
+        bind(value, std::move(object));
+    }
+
+    Operation *last = block->getTerminator();
+    if (!last->hasSuccessors())
+      return (*this)[last->getOperands()];
+    if (isa<cf::SwitchOp>(last))
+      undecided("no meaning for cf.switch");
+    auto test = dyn_cast<cf::CondBranchOp>(last);
+    unsigned taken = test && !definite(test.getCondition());
+    passed = (*this)[cast<BranchOpInterface>(last)
+                         .getSuccessorOperands(taken)
+                         .getForwardedOperands()];
+    block = last->getSuccessor(taken);
   }
-  return (*this)[region.front().getTerminator()->getOperands()];
 }
 
 Run execute(func::FuncOp function, ArrayRef<Object> arguments) {

@@ -35,6 +35,8 @@ static Objects forLoop(Machine &m, scf::ForOp op) {
           trips = countTrips(m, lower, m.definite(op.getUpperBound()), step);
   if (width < 64 && lower + trips * step > llvm::maxIntN(width))
     undefined("a counter that wraps");
+  if (lower + static_cast<__int128_t>(trips) * step > INT64_MAX)
+    undecided("a counter of 64 bits that wraps");
   Objects state = m[op.getInitArgs()];
   for (uint64_t counter = lower; trips-- > 0; counter += step) {
     state.insert(state.begin(), Scalar{counter & llvm::maxUIntN(width)});

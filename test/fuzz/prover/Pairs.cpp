@@ -19,7 +19,8 @@ using namespace mlir;
 
 namespace fuzz {
 
-/// "tile" and "unroll" have no pass, and are done below.
+/// "tile", "unroll" and "jam" have no pass, and are done below. Nothing checks
+/// that they are legal.
 constexpr std::array anyPasses{
     "canonicalize",
     "canonicalize",
@@ -32,6 +33,11 @@ constexpr std::array anyPasses{
     "scf-for-loop-peeling",
     "scf-for-loop-peeling{peel-front=true}",
     "scf-for-loop-range-folding",
+    "scf-for-to-while",
+    "convert-scf-to-cf",
+    "convert-scf-to-cf,canonicalize",
+    "func.func(affine-loop-coalescing)",
+    "jam",
     "scf-forall-to-for",
     "scf-parallel-loop-tiling{parallel-loop-tile-sizes=2}",
     "loop-invariant-code-motion",
@@ -72,8 +78,8 @@ std::unique_ptr<MLIRContext> makeContext() {
   auto context =
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   // Once here, rather than in each worker.
-  for (StringRef name :
-       {"bufferization", "cf", "func", "linalg", "scf", "ub", "vector"})
+  for (StringRef name : {"affine", "bufferization", "cf", "func", "linalg",
+                         "scf", "ub", "vector"})
     context->getOrLoadDialect(name);
   return context;
 }
@@ -110,6 +116,10 @@ static bool runStep(ModuleOp module, StringRef step, Random &random) {
   if (step == "unroll") {
     auto loop = pickOp<scf::ForOp>(module, random);
     return loop && succeeded(loopUnrollByFactor(loop, random.between(2, 3)));
+  }
+  if (step == "jam") {
+    auto loop = pickOp<scf::ForOp>(module, random);
+    return loop && succeeded(loopUnrollJamByFactor(loop, 2));
   }
   PassManager passes(module.getContext());
   if (failed(parsePassPipeline(step, passes)))

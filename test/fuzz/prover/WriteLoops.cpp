@@ -41,7 +41,9 @@ Items Writer::plainLoop(const Items &range, const Items &inits,
 
 Items Writer::whileLoop(const Item &end, const Items &inits, const Body &body) {
   Items first = inits, tested, state;
-  first.push_back(index(0));
+  // The counter is the index, or counts down the iterations that are left.
+  bool falls = style.percent(25);
+  first.push_back(falls ? end : index(0));
   for (const Item &init : first) {
     tested.push_back(fresh(init));
     state.push_back(fresh(init));
@@ -49,8 +51,11 @@ Items Writer::whileLoop(const Item &end, const Items &inits, const Body &body) {
   Items results =
       defineAll(first, fmt::format("scf.while ({0}) : ({1}) -> ({1}) {{",
                                    bindings(tested, first), typesOf(first)));
-  yield("scf.condition(" + compare("slt", tested.back(), end).name + ")",
-        tested);
+  Item test = falls ? compare(style.pick({"sgt", "sgt", "ne", "ugt"}),
+                              tested.back(), index(0))
+                    : compare(style.pick({"slt", "slt", "ne", "ult"}),
+                              tested.back(), end);
+  yield("scf.condition(" + test.name + ")", tested);
   std::string arguments;
   for (const Item &item : state)
     arguments += fmt::format("{}{}: {}", arguments.empty() ? "" : ", ", item,
@@ -58,11 +63,71 @@ Items Writer::whileLoop(const Item &end, const Items &inits, const Body &body) {
   line("do {{\n^bb0({}):", arguments);
   Item counter = state.back();
   state.pop_back();
-  Items next = body({counter}, state);
-  next.push_back(arith("addi", counter, index(1)));
+  Items next = body({falls ? arith("subi", end, counter) : counter}, state);
+  next.push_back(arith(falls ? "subi" : "addi", counter, index(1)));
   yield("scf.yield", next);
   results.pop_back();
   return results;
+}
+
+/// The same iterations in other groups. Some are wrong where `end` is not
+/// positive, as after a pass that checks nothing.
+Items Writer::regroupedLoop(const Item &end, const Items &inits,
+                            const Body &body) {
+  Item zero = index(0), one = index(1);
+  auto unlessEmpty = [&](const std::function<Items()> &run) {
+    return style.percent(25) ? run()
+                             : branch(compare("sgt", end, zero), inits, run,
+                                      [&] { return inits; });
+  };
+  auto carrying = [&](const Item &extra, auto &&makeLoop) {
+    Items wider = inits;
+    wider.push_back(extra);
+    Items results = makeLoop(wider);
+    results.pop_back();
+    return results;
+  };
+  switch (style.below(6)) {
+  case 0: { // Unrolled, with a remainder.
+    int64_t factor = style.between(2, 3);
+    Item whole = arith("subi", end, arith("remsi", end, index(factor)));
+    Items state =
+        plainLoop({zero, whole, index(factor)}, inits, [&](auto &i, Items now) {
+          for (int64_t k = 0; k < factor; ++k)
+            now = body({arith("addi", i[0], index(k))}, now);
+          return now;
+        });
+    return plainLoop({whole, end, one}, state, body);
+  }
+  case 1: // The first iteration peeled.
+    return unlessEmpty(
+        [&] { return plainLoop({one, end, one}, body({zero}, inits), body); });
+  case 2: // The last.
+    return unlessEmpty([&] {
+      Item last = arith("subi", end, one);
+      return body({last}, plainLoop({zero, last, one}, inits, body));
+    });
+  case 3: { // Tiles whose size depends on the length.
+    Item tile = arith("addi", arith("divsi", end, index(3)), one);
+    return plainLoop({zero, end, tile}, inits, [&](auto &t, auto &outer) {
+      return plainLoop(
+          {t[0], arith("minsi", arith("addi", t[0], tile), end), one}, outer,
+          body);
+    });
+  }
+  default: { // The index carried: counted, or made one iteration ahead.
+    bool isCounted = style.percent(50);
+    return carrying(zero, [&](const Items &wider) {
+      return plainLoop({zero, end, one}, wider, [&](auto &i, Items state) {
+        Item carried = state.back();
+        state.pop_back();
+        state = body({carried}, state);
+        state.push_back(arith("addi", isCounted ? carried : i[0], one));
+        return state;
+      });
+    });
+  }
+  }
 }
 
 /// Runs `body` for each index below `size`.
@@ -81,7 +146,7 @@ Items Writer::loop(const Size &size, const Items &inits, const Body &body) {
         compare("slt", i, end), state, [&] { return at(i, state); },
         [&] { return state; });
   };
-  switch (spelling(10)) {
+  switch (spelling(14)) {
   case 1: // Tiles, of which the last is shorter.
   case 2:
     return plainLoop({zero, end, tile}, inits, [&](auto &t, auto &outer) {
@@ -118,9 +183,12 @@ Items Writer::loop(const Size &size, const Items &inits, const Body &body) {
       return at(arith("subi", arith("subi", end, one), i[0]), state);
     });
   case 9:
-    if (style.percent(30))
-      return whileLoop(end, inits, plain);
-    [[fallthrough]];
+    return whileLoop(end, inits, plain);
+  case 10:
+  case 11:
+  case 12:
+  case 13:
+    return regroupedLoop(end, inits, plain);
   default:
     return plainLoop({zero, end, one}, inits, plain);
   }

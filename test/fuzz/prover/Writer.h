@@ -110,6 +110,7 @@ private:
                const std::function<Items()> &otherwise);
   Items plainLoop(const Items &range, const Items &inits, const Body &body);
   Items whileLoop(const Item &end, const Items &inits, const Body &body);
+  Items regroupedLoop(const Item &end, const Items &inits, const Body &body);
   Items loop(const Size &size, const Items &inits, const Body &body);
   Items nest(const Shape &shape, const Items &inits, const Body &body,
              const Items &outer = {});

@@ -1,4 +1,5 @@
 add_unit_tests(prover-tests term-harness llvm
+  normal/ConstraintsTest.cpp
   normal/LoopRuleTest.cpp
   normal/LoopTest.cpp
   normal/RandomTermTest.cpp

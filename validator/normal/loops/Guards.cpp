@@ -230,7 +230,7 @@ static Term splitDimension(const OpenLoop &loop, ArrayRef<Term> guard) {
       continue;
     size_t d = k - loop.indices.begin();
     Term size = term[1], count = exactQuotient(loop.bounds[d], size);
-    if (!count || !context.isIndexOnly(size))
+    if (!count || context.range(count).high <= 1 || !context.isIndexOnly(size))
       continue;
     Terms bounds{count, size}, indices = context.indicesBelow(bounds);
     Binder split = loop.with(*k, indices[0] * size + indices[1]);

@@ -1,11 +1,9 @@
 #include "validator/prove/induction/Induction.h"
 
-#include "semantics/term/Builder.h"
 #include "validator/normal/loops/Reduction.h"
 #include "validator/prove/Prover.h"
-#include "validator/prove/induction/Progress.h"
 #include "validator/prove/induction/Regrouping.h"
-#include "validator/prove/induction/Stretches.h"
+#include "validator/prove/induction/Step.h"
 #include "validator/support/Limits.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -32,13 +30,7 @@ private:
   };
 
   Term asStretch(Term result);
-  Term asStretchOf(Term result, const Binder &fine, Progress progress,
-                   Reference &reference);
-  bool keepsUp(const Binder &fine, const Binder &coarse, Progress progress,
-               ArrayRef<size_t> partners);
-  bool equalSteps(Term expected, Term actual, Term old);
   Term cut(Term result, SmallVector<Stretch> stretches);
-  std::optional<int64_t> shortLengthOf(Term length);
   Term replace(Rewrite rule, Term old, Term equal);
 
   Prover &prover;
@@ -57,7 +49,7 @@ Term Induction::replace(Rewrite rule, Term old, Term equal) {
 }
 
 /// The least bound on `length` that is small enough to unroll, if there is one.
-std::optional<int64_t> Induction::shortLengthOf(Term length) {
+static std::optional<int64_t> shortLengthOf(Proof &proof, Term length) {
   int64_t low = 0, high = limits::maxUnrolledStretch;
   auto isAtMost = [&](int64_t bound) {
     return proof.narrow(length <= bound).isTrue();
@@ -70,111 +62,6 @@ std::optional<int64_t> Induction::shortLengthOf(Term length) {
     else
       low = middle + 1;
   return high;
-}
-
-bool Induction::equalSteps(Term expected, Term actual, Term old) {
-  // The order within a step is free too.
-  std::optional<Reduction> first = Reduction::of(context, expected, old),
-                           second = Reduction::of(context, actual, old);
-  if (first && second && first->combiner == second->combiner) {
-    Combiner combine = first->combiner;
-    expected = combine(
-        old, combine.combineInOrder(combine.partsOf(context, first->element)));
-    actual = combine(
-        old, combine.combineInOrder(combine.partsOf(context, second->element)));
-  }
-  // One tensor may stand in for another, though not the other way round.
-  return isBeforeFine
-             ? prover.equal(expected, actual)
-             : prover.equal(actual, expected) &&
-                   (!old.sort().isTensor() || prover.equal(expected, actual));
-}
-
-/// The step of the induction. Accumulator i of `fine` goes with accumulator
-/// `partners[i]` of `coarse`.
-bool Induction::keepsUp(const Binder &fine, const Binder &coarse,
-                        Progress progress, ArrayRef<size_t> partners) {
-  Term t = coarse.indices[0];
-  Facts::Scope inside(proof.facts, isPointOf(context, t, coarse.bounds[0]));
-  Term first = progress.first + t * progress.stride,
-       length = proof.narrow(min(progress.stride, fine.bounds[0] - first));
-  Terms state, actual = runIteration(context, coarse, t, coarse.accumulators);
-  for (size_t partner : partners)
-    state.push_back(coarse.accumulators[partner]);
-
-  // A tile is compared as a loop, and an unrolled body step by step.
-  auto countFolds = [&](Term step) {
-    return llvm::count_if(foldsUnder(step), [&](Term fold) {
-      return fold.uses(t) || fold.usesAny(coarse.accumulators);
-    });
-  };
-  int64_t numOwn = countFolds(runIteration(context, fine, first, state)[0]),
-          numActual = countFolds(actual[0]);
-  std::optional<int64_t> maxLength;
-  if (Term stride = progress.stride;
-      stride.isValue(1) ||
-      (stride.isConst() && stride.value() <= limits::maxUnrolledBody &&
-       numActual == numOwn * stride.value()))
-    maxLength = stride.value();
-  Terms expected = runStretch(context, fine, {first, length}, state, maxLength);
-
-  for (auto [value, partner] : llvm::zip_equal(expected, partners))
-    if (!equalSteps(value, actual[partner], coarse.accumulators[partner]))
-      return false;
-  for (auto [value, partner] : llvm::zip_equal(expected, partners))
-    proof.conclude(Rewrite::InductionStep, value, actual[partner],
-                   proof.facts.all());
-  return true;
-}
-
-/// Calls `visit` on the ways to give each accumulator of `fine` its own one of
-/// `coarse`, until it gives true. The first ones are the results.
-static bool forEachPairing(const Binder &fine, const Binder &coarse,
-                           function_ref<bool(ArrayRef<size_t>)> visit) {
-  size_t left = limits::maxPairings;
-  SmallVector<size_t> chosen{0};
-  std::function<bool()> search = [&] {
-    if (chosen.size() == fine.inits.size())
-      return left-- > 0 && visit(chosen);
-    for (auto [number, init] : llvm::enumerate(coarse.inits)) {
-      if (left == 0 || init.sort() != fine.inits[chosen.size()].sort() ||
-          llvm::is_contained(chosen, number))
-        continue;
-      chosen.push_back(number);
-      if (search())
-        return true;
-      chosen.pop_back();
-    }
-    return false;
-  };
-  return search();
-}
-
-/// `result` as a stretch of `fine`, if `progress` is right. Else null.
-Term Induction::asStretchOf(Term result, const Binder &fine, Progress progress,
-                            Reference &reference) {
-  // With these, the stretches lie within `fine` and follow each other.
-  progress = {proof.narrow(max(progress.first, 0)),
-              proof.narrow(max(progress.stride, 0))};
-  Binder coarse = context.open(result[0]);
-  Terms inits;
-  if (!forEachPairing(fine, coarse, [&](ArrayRef<size_t> partners) {
-        inits.clear();
-        for (size_t partner : partners)
-          inits.push_back(coarse.inits[partner]);
-        return prover.mayTryInduction() &&
-               keepsUp(fine, coarse, progress, partners);
-      })) {
-    if (isBeforeFine && !prover.clues.triedProgress)
-      prover.clues.triedProgress = {progress.first, progress.stride};
-    return {};
-  }
-  Term length =
-      min(progress.stride * coarse.bounds[0], fine.bounds[0] - progress.first);
-  Stretch whole{progress.first, proof.narrow(max(length, 0))};
-  reference.stretches.push_back(whole);
-  return replace(Rewrite::Induction, result,
-                 runStretch(context, fine, whole, inits)[0]);
 }
 
 /// `result` as a stretch of some reference, or else null.
@@ -196,9 +83,15 @@ Term Induction::asStretch(Term result) {
       if (!own.is(Op::Result) || !own[0].is(Op::Fold))
         continue;
       Binder fine = context.open(own[0]);
-      for (Progress progress : guessProgress(context, fine, coarse, reached))
-        if (Term stretch = asStretchOf(result, fine, progress, reference))
-          return stretch;
+      std::optional<Correspondence> found = findCorrespondence(
+          prover, fine, coarse, reached,
+          isBeforeFine ? Claim::ResultOfAfter : Claim::ResultOfBefore);
+      if (!found)
+        continue;
+      reference.stretches.push_back(found->stretch);
+      return replace(
+          Rewrite::Induction, result,
+          runStretch(context, fine, found->stretch, found->inits).state[0]);
     }
   }
   return {};
@@ -217,12 +110,13 @@ Term Induction::cut(Term result, SmallVector<Stretch> stretches) {
     length = proof.narrow(max(min(length, end - done), 0));
     std::optional<int64_t> maxLength;
     if (isGap)
-      maxLength = shortLengthOf(length);
+      maxLength = shortLengthOf(proof, length);
     if (neutral && !maxLength && !done.isValue(0))
       state[0] = reduction->combiner(
-          state[0], runStretch(context, fold, {done, length}, neutral)[0]);
+          state[0],
+          runStretch(context, fold, {done, length}, neutral).state[0]);
     else
-      state = runStretch(context, fold, {done, length}, state, maxLength);
+      state = runStretch(context, fold, {done, length}, state, maxLength).state;
     done = done + length;
   };
   while (!stretches.empty()) {
@@ -258,7 +152,8 @@ bool Induction::align(Term &fine, Term &coarse) {
       if (reference.result == old && result.is(Op::Result) &&
           result[0].is(Op::Fold) &&
           (!reference.stretches.empty() ||
-           (ofCoarse.empty() && shortLengthOf(Binder(result[0]).bounds[0]))))
+           (ofCoarse.empty() &&
+            shortLengthOf(proof, Binder(result[0]).bounds[0]))))
         return cut(result, reference.stretches);
     return result;
   });
@@ -292,6 +187,32 @@ bool equalByInduction(Prover &prover, Term a, Term b, Likeness likeness) {
       break;
   }
   return false;
+}
+
+bool followsByInduction(Prover &prover, Term known, Term status) {
+  Proof &proof = prover.proof;
+  Simplifier &context = proof.context;
+  if (!known[0].is(Op::Fold))
+    return false;
+  Binder fine = context.open(known[0]);
+  Term zero = context.index(0);
+  std::optional<Correspondence> found = findCorrespondence(
+      prover, fine, context.open(status[0]), zero, Claim::Status);
+  if (!found)
+    return false;
+  // The base: it starts from the state that the known fold has there.
+  Term skipped = proof.narrow(min(found->stretch.first, fine.bounds[0]));
+  Outcome reached = runStretch(context, fine, {zero, skipped}, fine.inits,
+                               skipped.isConst() ? shortLengthOf(proof, skipped)
+                                                 : std::nullopt);
+  if (!llvm::equal(reached.state, found->inits,
+                   [&](Term a, Term b) { return prover.equal(a, b); }))
+    return false;
+  proof.hasReplacedLoopTensor |= context.hasLoopTensor(status);
+  std::vector<Term> premises = proof.facts.all();
+  premises.push_back(known);
+  return proof.conclude(Rewrite::Induction, status, context.boolean(true),
+                        premises);
 }
 
 } // namespace tosatv

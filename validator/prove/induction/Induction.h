@@ -15,7 +15,6 @@
 // iteration, and is unrolled. Both sides now have the same folds.
 #pragma once
 
-#include "validator/prove/Clues.h"
 #include "validator/prove/Proof.h"
 
 namespace tosatv {
@@ -24,5 +23,9 @@ class Prover;
 
 /// Whether `a` and `b` are equal once their folds are grouped alike.
 bool equalByInduction(Prover &prover, Term a, Term b, Likeness likeness);
+
+/// Whether a fold passes its checks, as it does a stretch of the one whose
+/// status is `known`.
+bool followsByInduction(Prover &prover, Term known, Term status);
 
 } // namespace tosatv

@@ -4,8 +4,8 @@
 
 namespace tosatv {
 
-/// The last state of `loop`, which has the variables of `fold` or others.
-static Terms closeFrom(Simplifier &context, Binder loop, ArrayRef<Term> state) {
+static Outcome closeFrom(Simplifier &context, Binder loop,
+                         ArrayRef<Term> state) {
   // The state may use the accumulators themselves.
   Terms old = loop.accumulators, results;
   for (Term &accumulator : loop.accumulators)
@@ -14,11 +14,11 @@ static Terms closeFrom(Simplifier &context, Binder loop, ArrayRef<Term> state) {
   loop.inits.assign(state);
   for (size_t number = 0; number < state.size(); ++number)
     results.push_back(context.closeLoop(loop, number));
-  return results;
+  return {results, context.closeLoop(loop, state.size())};
 }
 
-Terms runIteration(Simplifier &context, const Binder &fold, Term at,
-                   ArrayRef<Term> state) {
+Outcome runIteration(Simplifier &context, const Binder &fold, Term at,
+                     ArrayRef<Term> state) {
   Binder inner = fold;
   Rewriter(context, fold.indices[0], at)(inner);
   inner.indices.erase(inner.indices.begin());
@@ -26,11 +26,11 @@ Terms runIteration(Simplifier &context, const Binder &fold, Term at,
   if (!inner.indices.empty())
     return closeFrom(context, inner, state);
   Rewriter(context, inner.accumulators, state)(inner);
-  return inner.steps;
+  return {inner.steps, inner.body};
 }
 
-Terms runStretch(Simplifier &context, const Binder &fold, Stretch stretch,
-                 ArrayRef<Term> state, std::optional<int64_t> maxLength) {
+Outcome runStretch(Simplifier &context, const Binder &fold, Stretch stretch,
+                   ArrayRef<Term> state, std::optional<int64_t> maxLength) {
   if (!maxLength) {
     Binder part = fold;
     part.bounds[0] = stretch.length;
@@ -38,11 +38,13 @@ Terms runStretch(Simplifier &context, const Binder &fold, Stretch stretch,
     Rewriter(context, fold.indices[0], stretch.first + part.indices[0])(part);
     return closeFrom(context, part, state);
   }
-  Terms now(state);
+  Outcome now{Terms(state), context.boolean(true)};
   for (int64_t done = 0; done < *maxLength; ++done) {
-    Terms next = runIteration(context, fold, stretch.first + done, now);
-    for (auto [value, later] : llvm::zip_equal(now, next))
-      value = select(stretch.length > done, later, value);
+    Outcome next = runIteration(context, fold, stretch.first + done, now.state);
+    Term runs = stretch.length > done;
+    now.status = now.status & implies(runs, next.status);
+    for (auto [value, later] : llvm::zip_equal(now.state, next.state))
+      value = select(runs, later, value);
   }
   return now;
 }

@@ -11,14 +11,20 @@ struct Stretch {
   Term first, length;
 };
 
-/// Each function takes an open fold, and the state to start from.
+struct Outcome {
+  Terms state;
+  /// Whether each iteration passed its checks.
+  Term status;
+};
 
-/// The state after the iterations at which the first index is `at`.
-Terms runIteration(Simplifier &context, const Binder &fold, Term at,
-                   ArrayRef<Term> state);
-/// The state after a stretch. One of a known greatest length is unrolled.
-Terms runStretch(Simplifier &context, const Binder &fold, Stretch stretch,
-                 ArrayRef<Term> state, std::optional<int64_t> maxLength = {});
+// These two take an open fold, and the state to start from.
+
+/// Runs the iterations at which the first index is `at`.
+Outcome runIteration(Simplifier &context, const Binder &fold, Term at,
+                     ArrayRef<Term> state);
+/// A stretch of a known greatest length is unrolled.
+Outcome runStretch(Simplifier &context, const Binder &fold, Stretch stretch,
+                   ArrayRef<Term> state, std::optional<int64_t> maxLength = {});
 
 /// The results of folds in `term` that lie in no loop, and those that these
 /// start from. Each comes after the ones that it starts from.

@@ -2,6 +2,7 @@
 // small case. LoopTest.cpp tries larger ones, with mistakes, on samples.
 
 #include "test/support/Rules.h"
+#include "validator/normal/loops/Reduction.h"
 
 using namespace tosatv;
 
@@ -134,7 +135,7 @@ RULE(LoopRunsOnce) {
 }
 RULE(SettleAfterFirst) {
   Tensor x = tensor(i2, {2, 2});
-  Term n = index(0, 2), start = scalar(i2), flag = scalar(i1);
+  Term n = index(0, 2), start = scalar(i2), flag = no;
   Shape bounds{n, b.index(2)};
   checkAll(
       b.fold(bounds, {start, flag},
@@ -146,6 +147,67 @@ RULE(SettleAfterFirst) {
         return select(eq(i[0], 0) & eq(i[1], 0),
                       select(flag, mix(start, first), first), mix(acc, x(i)));
       }));
+}
+RULE(MergeTwins) {
+  Tensor x = tensor(i2, {3});
+  Term start = scalar(i2);
+  auto twins = [&](int64_t skew) {
+    return b.fold(x.shape, {start, start}, [&](ArrayRef<Term> acc, Indices i) {
+      return Terms{mix(acc[1], x(i)), mix(acc[0], x(i) + skew)};
+    })[0];
+  };
+  checkAll(twins(0), b.fold(x.shape, start, [&](Term acc, Indices i) {
+    return mix(acc, x(i));
+  }));
+  EXPECT_TRUE(alwaysAgreesWithNormalForm({twins(1), {}}));
+}
+RULE(SolveCounter) {
+  Term m = index(-1, 2), n = index(-1, 2), start = scalar(i2), c = scalar(i2);
+  Terms last = b.fold({m, n}, {start, start}, [&](ArrayRef<Term> acc, Indices) {
+    return Terms{mix(acc[0], acc[1]), acc[1] + c};
+  });
+  checkAll(last[0], b.fold({m, n}, start, [&](Term acc, Indices i) {
+    return mix(acc, start + c * fromIndex(i[0] * n + i[1], i2));
+  }));
+  checkAll(last[1], start + c * fromIndex(max(m, 0) * max(n, 0), i2));
+}
+RULE(RecomputeDelayed) {
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 3), zero = b.constant(i2, 0);
+  auto pipelined = [&](Term loaded) {
+    return b.fold(n, {zero, loaded}, [&](ArrayRef<Term> acc, Indices i) {
+      return Terms{mix(acc[0], acc[1]), x(i[0] + 1)};
+    })[0];
+  };
+  checkAll(pipelined(x(b.index(0))), b.fold(n, zero, [&](Term acc, Indices i) {
+    return mix(acc, x(i));
+  }));
+  EXPECT_TRUE(alwaysAgreesWithNormalForm({pipelined(x(b.index(3))), {}}));
+}
+RULE(CountWhileLoop) {
+  Term first = scalar(i4), limit = scalar(i4), zero = b.constant(i2, 0);
+  auto counting = [&](int64_t stride, function_ref<Term(Term)> goesOn) {
+    return b.iterate({zero, first}, [&](ArrayRef<Term> acc) {
+      return std::pair(goesOn(acc[1]),
+                       Terms{mix(acc[0], resize(acc[1], i2)), acc[1] + stride});
+    })[0];
+  };
+  checkAll(
+      counting(1, [&](Term i) { return i < limit; }),
+      b.fold(toIndex(limit) - toIndex(first), zero, [&](Term acc, Indices k) {
+        return mix(acc, resize(first + fromIndex(k[0], i4), i2));
+      }));
+  // Each of these ends, though its counter may wrap first.
+  for (Term last :
+       {counting(-1, [&](Term i) { return i > limit; }),
+        counting(1, [&](Term i) { return ult(i + 3, limit); }),
+        counting(-1, [&](Term i) { return ult(limit, i); }),
+        counting(3, [&](Term i) { return i < limit; }),
+        counting(-3, [&](Term i) { return ne(i, limit); }),
+        counting(2, [&](Term i) { return i <= 3; }),
+        counting(3, [&](Term i) { return i <= 5; }),
+        counting(1, [&](Term i) { return (i < limit) & ne(i & 3, 2); })})
+    EXPECT_TRUE(alwaysAgreesWithNormalForm({last, {}}));
 }
 RULE(DropInvariants) {
   Tensor x = tensor(i2, {3});
@@ -235,6 +297,46 @@ RULE(OnlyIteration) {
                    [&](Term i) { return inBounds(e - i * 2, b.index(2)); }),
            select(inBounds(e / 2, x.shape[0]), (start * 3) ^ x(e / 2), start));
 }
+TEST_F(Rules, AnUnrolledBodyChangesEachElementOnce) {
+  Tensor x = tensor(i2, {4});
+  auto update = [&](Term old, Term at) {
+    return b
+        .tensor(x.shape,
+                [&](Indices e) {
+                  return select(eq(e[0], at), mix(read(old, at), x(at)),
+                                read(old, e));
+                })
+        .data;
+  };
+  auto unrolled = [&](int64_t stride) {
+    return Tensor{b.fold(b.index(2), x.data,
+                         [&](Term old, Indices t) {
+                           return update(update(old, t[0] * stride),
+                                         t[0] * stride + 1);
+                         }),
+                  x.shape};
+  };
+  EXPECT_FALSE(normal.loopDepth(normalize(unrolled(2).data).value));
+  EXPECT_TRUE(alwaysAgreesWithNormalForm(unrolled(2)));
+  EXPECT_TRUE(alwaysAgreesWithNormalForm(unrolled(1)));
+}
+TEST_F(Rules, OnlyOneTileOfAnySizeHoldsAnElement) {
+  Tensor x = tensor(i2, {3});
+  Term e = index(-1, 7), size = index(-1, 3), start = scalar(i2);
+  Term loop = guarded(b, x, x.shape[0], start,
+                      [&](Term i) { return inBounds(e - i * size, size); });
+  EXPECT_FALSE(normal.loopDepth(normalize(loop).value));
+  EXPECT_TRUE(alwaysAgreesWithNormalForm({loop, {}}));
+}
+RULE(SplitDimension) {
+  Tensor x = tensor(i2, {4});
+  Term row = index(0, 1), start = scalar(i2);
+  checkAll(
+      guarded(b, x, x.shape[0], start, [&](Term k) { return eq(k / 2, row); }),
+      b.fold(b.index(2), start, [&](Term acc, Indices j) {
+        return (acc * 3) ^ x(row * 2 + j[0]);
+      }));
+}
 RULE(TightenBound) {
   Tensor x = tensor(i2, {4});
   Term start = scalar(i2);
@@ -306,6 +408,25 @@ RULE(MergeSums) {
                       });
              }),
       b.fold(x.shape, zero, [&](Term acc, Indices i) { return acc + x(i); }));
+}
+TEST_F(Rules, EachCombinerMergesPartialResults) {
+  Tensor x = tensor(i2, {3});
+  Term start = scalar(i2), partial = scalar(i2), n = index(0, 3);
+  for (Combiner combine :
+       {Combiner{Op::Mul}, Combiner{Op::Xor}, Combiner{Op::Or},
+        Combiner{Op::Max}, Combiner{Op::Min, true}})
+    for (Term init : {combine.neutral(start), partial}) {
+      Term lanes = b.fold(min(n, 2), start, [&](Term outer, Indices lane) {
+        return combine(
+            outer,
+            b.fold((n - lane[0] + 1) / 2, init, [&](Term acc, Indices i) {
+              return combine(acc, x(lane[0] + i[0] * 2));
+            }));
+      });
+      EXPECT_TRUE(alwaysAgreesWithNormalForm({lanes, {}}));
+      if (init.isConst())
+        EXPECT_EQ(normal.loopDepth(normalize(lanes).value), 1U);
+    }
 }
 RULE(MergeTiles) {
   Tensor x = tensor(i2, {5});

@@ -121,14 +121,13 @@ RULE(ReplaceEquals) {
 }
 RULE(SplitCases) {
   Tensor x = tensor(i2, {3});
-  Term n = index(0, 3), m = index(0, 3), zero = b.constant(i2, 0);
+  Term n = index(0, 3), m = index(0, 3);
   auto upTo = [&](Term bound) {
     return foldOf(b, bound, [&](Indices i) { return x(i); });
   };
   crediting([&] {
-    Claims(*this).check(select(n < m, upTo(n), zero),
-                        select(n < m, upTo(min(n, m)), zero),
-                        select(n < m, upTo(max(n, m)), zero));
+    Claims(*this).check(upTo(min(n, m)), select(n < m, upTo(n), upTo(m)),
+                        select(n < m, upTo(m), upTo(n)));
   });
 }
 RULE(ProveForAll) {
@@ -227,6 +226,111 @@ RULE(MatchAfterFirstStep) {
   });
   EXPECT_FALSE(
       Claims(*this).areProvedEqual(greatest(n, -128), greatest(n, -2)));
+}
+RULE(NarrowByFacts) {
+  Tensor x = tensor(i2, {3});
+  Term n = index(0, 3), m = index(0, 3);
+  auto upTo = [&](Term bound) {
+    return foldOf(b, bound, [&](Indices i) { return x(i); });
+  };
+  Claims claims(*this, statusOf([&] { require(n <= m); }));
+  crediting([&] {
+    Term narrowed =
+        claims.makeProver()->proof.narrow(normalize(upTo(min(n, m))).value);
+    EXPECT_EQ(narrowed, normalize(upTo(n)).value);
+  });
+  claims.check(upTo(n), upTo(min(n, m)), upTo(max(n, m)));
+}
+
+/// Loops over `x`, with a step whose order matters.
+struct Steps {
+  Term one(Term acc, Term i) const { return (acc * 2 + 1) ^ (acc >> 1) ^ x(i); }
+  Term from(Term first, Term count, Term start) const {
+    return b.fold(count, start,
+                  [&](Term acc, Indices i) { return one(acc, first + i[0]); });
+  }
+  /// Unrolled by 2.
+  Term pairs(Term count, Term start) const {
+    return b.fold(count, start, [&](Term acc, Indices t) {
+      return one(one(acc, t[0] * 2), t[0] * 2 + 1);
+    });
+  }
+
+  Builder &b;
+  Tensor x;
+};
+
+RULE(InductionStep) {
+  Steps steps{b, tensor(i2, {4})};
+  Term n = index(0, 2), start = scalar(i2);
+  auto pairs = [&](int64_t gap) {
+    return b.fold(n, start, [&](Term acc, Indices t) {
+      return steps.one(disguised(steps.one(acc, t[0] * 2), start),
+                       t[0] * 2 + gap);
+    });
+  };
+  crediting([&] {
+    Claims(*this).check(steps.from(b.index(0), n * 2, start), pairs(1),
+                        pairs(0));
+  });
+}
+RULE(Induction) {
+  Steps steps{b, tensor(i2, {4})};
+  Term n = index(0, 4), size = index(1, 3), start = scalar(i2);
+  auto tiles = [&](Term count) {
+    return b.fold(count, start, [&](Term acc, Indices t) {
+      return steps.from(t[0] * size, min(size, n - t[0] * size), acc);
+    });
+  };
+  crediting([&] {
+    Claims(*this).check(steps.from(b.index(0), n, start),
+                        tiles(ceilDiv(n, size)), tiles(n / size));
+  });
+}
+RULE(CutFold) {
+  Steps steps{b, tensor(i2, {5})};
+  Term n = index(0, 5), start = scalar(i2), most = steps.pairs(n / 2, start);
+  crediting([&] {
+    Claims(*this).check(steps.from(b.index(0), n, start),
+                        select(eq(n % 2, 1), steps.one(most, n - 1), most),
+                        most);
+  });
+}
+RULE(RegroupReductions) {
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 2), start = scalar(i2);
+  auto greatest = [&](Term count, int64_t stride, int64_t first, Term init) {
+    return b.fold(count, init, [&](Term acc, Indices i) {
+      return max(acc, x(i[0] * stride + first));
+    });
+  };
+  auto halves = [&](int64_t init) {
+    return max(greatest(n, 2, 0, start), greatest(n, 2, 1, like(start, init)));
+  };
+  crediting([&] {
+    Claims(*this).check(greatest(n * 2, 1, 0, start), halves(-2), halves(-1));
+  });
+}
+TEST_F(Rules, AnUnrolledLoopPassesTheChecksOfItsStretch) {
+  Steps steps{b, tensor(i2, {4})};
+  Term n = index(0, 2), start = scalar(i2);
+  auto checked = [&](Term acc, Term i) {
+    require(ne(acc, steps.x(i)));
+    return steps.one(acc, i);
+  };
+  auto pairsFrom = [&](Term init) {
+    return statusOf([&] {
+      b.fold(n, init, [&](Term acc, Indices t) {
+        return checked(checked(acc, t[0] * 2), t[0] * 2 + 1);
+      });
+    });
+  };
+  Term known = statusOf([&] {
+    b.fold(n * 2, start,
+           [&](Term acc, Indices i) { return checked(acc, i[0]); });
+  });
+  Claims(*this, known)
+      .check(plain.ok(), pairsFrom(start), pairsFrom(start + 1));
 }
 RULE(MatchMaps) {
   Tensor x = tensor(i2, {2, 2});
