@@ -86,8 +86,10 @@ static bool clamp(Site &s) {
     return s.replace(s.binary("maxsi", s.value, s.number(2 - limit)));
   case 2:
     return s.replace(s.binary("remui", s.value, s.number(limit + 1)));
-  case 3:
-    return s.replace(s.binary("minsi", s.value, s.visible(s.value.getType())));
+  case 3: {
+    Value other = s.visible(s.value.getType());
+    return other && s.replace(s.binary("minsi", s.value, other));
+  }
   default:
     return s.replace(s.binary("minsi", s.value, s.number(limit)));
   }
