@@ -1,6 +1,8 @@
 add_subdirectory(report)
 add_subdirectory(options)
 add_subdirectory(check)
+add_subdirectory(mutate)
+add_subdirectory(causes)
 add_subdirectory(gate)
 add_subdirectory(hunt)
 add_subdirectory(plugin)

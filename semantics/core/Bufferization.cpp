@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -28,6 +29,25 @@ static bool isFresh(Value tensor) {
   return isa_and_nonnull<AllocTensorOp, tensor::EmptyOp, tensor::FromElementsOp,
                          tensor::GenerateOp, tensor::SplatOp>(
       tensor.getDefiningOp());
+}
+
+/// Whether a slice among the tensors that `tensor` comes from is such.
+static bool isSliced(Value tensor,
+                     function_ref<bool(tensor::ExtractSliceOp)> isSuch) {
+  return llvm::any_of(ancestorsOf(tensor), [&](Value ancestor) {
+    auto slice = ancestor.getDefiningOp<tensor::ExtractSliceOp>();
+    return slice ? isSuch(slice) : bool(ancestor.getDefiningOp<tosa::SliceOp>());
+  });
+}
+
+static bool movesElements(tensor::ExtractSliceOp slice) {
+  return !slice.hasZeroOffset() || !slice.hasUnitStride();
+}
+
+static bool mayRepeatElements(tensor::ExtractSliceOp slice) {
+  return llvm::any_of(slice.getMixedStrides(), [](OpFoldResult stride) {
+    return getConstantIntValue(stride).value_or(0) == 0;
+  });
 }
 
 /// `restrict` promises that no other such op reaches the same memory. Two views
@@ -107,6 +127,9 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
     buffer.mayAlias =
         isComputed ? source->getName().getStringRef().str() : b.freshName();
   }
+  // The buffer of a slice is a view, which the copy here does not show.
+  if (isSliced(tensor, mayBePassedOn(op) ? movesElements : mayRepeatElements))
+    buffer.mayAlias = b.freshName();
   b.memory.addTenant(memref, {root, op});
   return memref;
 }
@@ -179,8 +202,8 @@ static Objects materialize(Translator &b, MaterializeInDestinationOp op) {
     for (auto [tensor, link] : b.memory[target.buffer].tenants)
       if (auto origin = dyn_cast_or_null<ToTensorOp>(link);
           origin && sources.contains(tensor))
-        b.requireSufficient(b.boolean(origin.getBuffer() == op.getDest() ||
-                                      b[origin.getBuffer()].view == dest.view),
+        b.requireSufficient(b.boolean((origin.getBuffer() == op.getDest() ||
+                                      b[origin.getBuffer()].view == dest.view) && !isSliced(op.getSource(), movesElements)),
                             "a copy's source and target must not overlap");
   b.memory.store(dest, source);
   return {};

@@ -1,4 +1,4 @@
-// Runs in which transcendentals err as far as they are permitted to.
+// Runs in which transcendentals, or roundings, err as far as they may.
 #pragma once
 
 #include "semantics/eval/Datum.h"
@@ -14,6 +14,10 @@ Term exponentOfSigmoid(Term term);
 /// of a run, so that their errors are independent. Seeds 1 and 2 push all the
 /// results one way, and every later seed mixes the two ways.
 uint64_t pickResult(Sort sort, Tolerated results, uint64_t seed, uint64_t site);
+
+/// The float `result` of `term` on `args` if it is exact, and else a neighbour.
+uint64_t roundLoosely(Term term, ArrayRef<uint64_t> args, uint64_t result,
+                      uint64_t seed);
 
 /// Samples of an error miss what happens at single points between them. Where
 /// an error has carried sin(x) from 0.001 to -0.002, a smaller one gives 0, and

@@ -192,6 +192,8 @@ static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
   Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
   if (op == Op::Math)
     result = applyMath(term, bits, result, latitude.errorSeed);
+  if (latitude.roundsLoosely && sort.isFloat())
+    result.bits = roundLoosely(term, bits, result.bits, latitude.errorSeed);
   if (latitude.followsCrossings && result.has(Datum::Approximate)) {
     for (auto [operand, arg] : llvm::zip(bits, args))
       operand = arg.nominal();
@@ -272,7 +274,7 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
   }
 
   bool done = isStrict(term.op()) && !latitude.regroupsSums &&
-              !(flagged && latitude.followsCrossings) &&
+              !latitude.roundsLoosely && !(flagged && latitude.followsCrossings) &&
               applyQuickly(term, a, b, result);
   if (done && !flagged)
     return;

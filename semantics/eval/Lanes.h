@@ -67,6 +67,8 @@ struct Latitude {
   /// Takes a value that errors carry past another to stop there; see
   /// `stopAtCrossing`. This is slow.
   bool followsCrossings = false;
+  /// Moves each result that was rounded by one more step, as `errorSeed` says.
+  bool roundsLoosely = false;
 };
 
 /// Applies the operator of `term`, which is strict or one of the status and

@@ -106,6 +106,19 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        {First, First, Second},
        "ADD, SUB, ABS, NEGATE, every integer sum",
        "Is integer overflow undefined, or does it wrap?"},
+      {Knob::NoSpecialValues,
+       "special-values",
+       {"observed", "absent"},
+       {First, First, First},
+       "Supported Number Formats",
+       "Do runs count in which an input or a value of `before` is infinite or "
+       "NaN?"},
+      {Knob::NarrowIndices,
+       "index-range",
+       {"64", "32"},
+       {First, First, First},
+       "Levels",
+       "How many bits may an index input, or the size of an input, need?"},
   }};
   return knobs;
 }

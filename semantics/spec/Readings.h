@@ -31,8 +31,19 @@ enum class Knob : uint8_t {
   TotalPow,
   LiteralUnsignedRescale,
   WrapOnOverflow,
+  NoSpecialValues,
+  NarrowIndices,
 };
-constexpr size_t numKnobs = static_cast<size_t>(Knob::WrapOnOverflow) + 1;
+constexpr size_t numKnobs = static_cast<size_t>(Knob::NarrowIndices) + 1;
+
+/// Whether a knob says what is compared, and so is no part of a program.
+constexpr bool bearsOnComparison(Knob knob) {
+  return knob == Knob::IgnoreZeroSign || knob == Knob::AnyOrder ||
+         knob == Knob::NoSpecialValues || knob == Knob::NarrowIndices;
+}
+
+/// Under `index-range=32`, indices and sizes are below this in magnitude.
+constexpr int64_t narrowIndexLimit = int64_t(1) << 31;
 
 /// Which of a knob's values a reading permits.
 enum class Permitted : uint8_t { First, Second, Either };

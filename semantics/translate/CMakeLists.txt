@@ -1,6 +1,7 @@
 add_layer(translate MLIR ABOVE term spec SOURCES
   Blocks.cpp
   Constants.cpp
+  Domain.cpp
   Freedom.cpp
   NaNBits.cpp
   Object.cpp

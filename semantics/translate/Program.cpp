@@ -1,5 +1,6 @@
 #include "semantics/translate/Program.h"
 
+#include "semantics/translate/Domain.h"
 #include "semantics/translate/Freedom.h"
 #include "semantics/translate/NaNBits.h"
 #include "semantics/translate/Translator.h"
@@ -222,6 +223,10 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
     }
   });
   if (side == Side::Before) {
+    b.at(function);
+    std::vector<Term> domain =
+        b.collectChecks([&] { requireInputsInRange(b); });
+    program.checks.insert(program.checks.begin(), domain.begin(), domain.end());
     workspace.looseTwins = countLooseTwins(program, side);
     return program;
   }
@@ -232,6 +237,11 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
       b.requireSufficient(
           b.boolean(false),
           "the bits of a NaN that is computed twice must not be read");
+    // The proof that such a call relies on takes all NaNs alike.
+    if (workspace.context.readsFloatBits() && !workspace.recursive.empty())
+      b.requireSufficient(
+          b.boolean(false),
+          "the bits of a NaN from a recursive call must not be read");
     if (llvm::any_of(countLooseTwins(program, side), [&](const auto &twins) {
           return twins.second > workspace.looseTwins.lookup(twins.first());
         }))

@@ -1,5 +1,6 @@
 #include "semantics/translate/Translator.h"
 
+#include "semantics/translate/Domain.h"
 #include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -217,6 +218,8 @@ void Translator::runOp(Operation *op) {
   for (auto [value, result] : llvm::zip_equal(op->getResults(), results)) {
     result = conform(result, value.getType(), "the result must fit its type");
     requireOfValue(result);
+    if (result.data)
+      requireOrdinary(*this, result);
     memory.placeResult(value, result);
     bool computes = op->getNumRegions() == 0 && !Callee::isCall(op);
     if (computes && isa<FloatType>(value.getType()) &&

@@ -6,6 +6,7 @@
 
 #include "encoder/lowering/Structure.h"
 #include "tools/check/Outline.h"
+#include "tools/check/Traits.h"
 #include "validator/decide/Batch.h"
 #include "validator/input/Printable.h"
 
@@ -44,8 +45,8 @@ struct Boundary {
 class Bisection {
 public:
   Bisection(Checker &checker, Chunk input, const Passes &passes,
-            const FunctionPair &pair)
-      : checker(checker), input(input), passes(passes), pair(pair),
+            const FunctionPair &pair, Severity severity)
+      : checker(checker), input(input), passes(passes), pair(pair), severity(severity),
         maxSteps(stepsFor(checker.limits.seconds)) {}
 
   Inquest run(Mismatch kind);
@@ -61,6 +62,7 @@ private:
     return stateIn(checker.optimizer.run(input, passes, cutoff), pair.before);
   }
   std::optional<Mismatch> refute(State before, State after);
+  void show(State before, State after, Mismatch kind);
   bool accuse(State before, State after);
   void narrow(Boundary &boundary, function_ref<Cutoff(int64_t)> cutoffOf);
   bool accuseOp(State state, const Passes &flags,
@@ -73,7 +75,12 @@ private:
   Chunk input;
   const Passes &passes;
   const FunctionPair &pair;
+  /// A step whose fault is milder than this is not the one to name.
+  Severity severity;
   Blame blame;
+  /// The last step that was accused.
+  std::pair<State, State> shown;
+  std::vector<OwningOpRef<ModuleOp>> slices;
   int64_t steps = 0, maxSteps;
 };
 
@@ -142,6 +149,8 @@ std::optional<Mismatch> Bisection::refute(State before, State after) {
   ValidationOptions options = checker.validation;
   options.dumpPrefix.clear();
   options.triages = false;
+  options.severeEnough = severity;
+  options.reproducers.clear();
   FunctionResult result =
       validateAll({{pair.name, before, after}}, options, checker.limits)[0];
   if (result.verdict == Verdict::Unknown && result.timedOut)
@@ -152,18 +161,24 @@ std::optional<Mismatch> Bisection::refute(State before, State after) {
   constexpr int64_t maxUndecided = 8;
   if (result.verdict == Verdict::Unknown || result.verdict == Verdict::Bounded)
     steps += maxSteps / maxUndecided;
-  return result.counterexample && result.verdict == Verdict::Refuted
+  return result.counterexample && result.verdict == Verdict::Refuted &&
+                 result.severity <= severity
              ? std::optional(result.counterexample->kind)
              : std::nullopt;
+}
+
+void Bisection::show(State before, State after, Mismatch kind) {
+  blame.kind = kind;
+  blame.before = textOf(before);
+  blame.after = textOf(after);
+  shown = {before, after};
 }
 
 bool Bisection::accuse(State before, State after) {
   std::optional<Mismatch> kind = refute(before, after);
   if (!kind)
     return false;
-  blame.kind = *kind;
-  blame.before = textOf(before);
-  blame.after = textOf(after);
+  show(before, after, *kind);
   return true;
 }
 
@@ -211,7 +226,7 @@ bool Bisection::accuseOp(State state, const Passes &flags,
   for (auto [index, op] : llvm::enumerate(function.front())) {
     if (op.getNumResults() == 0 || op.hasTrait<OpTrait::ConstantLike>())
       continue;
-    OwningOpRef<ModuleOp> module;
+    OwningOpRef<ModuleOp> &module = slices.emplace_back();
     State part = slice(function, index, module);
     std::string text;
     llvm::raw_string_ostream out(text);
@@ -287,9 +302,7 @@ std::optional<Blame> Bisection::search(Mismatch kind) {
   narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
   if (pass.high - pass.low != 1)
     return std::nullopt;
-  blame.kind = kind;
-  blame.before = textOf(pass.good);
-  blame.after = textOf(pass.bad);
+  show(pass.good, pass.bad, kind);
   if (pass.low != 0 && !accuse(pass.good, pass.bad))
     return std::nullopt;
 
@@ -325,12 +338,19 @@ std::optional<Blame> Bisection::search(Mismatch kind) {
 }
 
 Inquest Bisection::run(Mismatch kind) {
+  Inquest inquest;
   try {
-    return {search(kind), ""};
+    inquest.blame = search(kind);
+    // Several mild faults may add up to a worse one.
+    if (!inquest.blame && std::exchange(severity, Severity::Signature) != Severity::Signature)
+      inquest.blame = search(kind);
   } catch (const Stopped &stopped) {
-    return {blame.pass.empty() ? std::nullopt : std::optional(blame),
-            stopped.reason};
+    inquest = {blame.pass.empty() ? std::nullopt : std::optional(blame),
+               stopped.reason};
   }
+  if (inquest.blame)
+    inquest.blame->traits = traitsOfStep(*inquest.blame, shown.first, shown.second);
+  return inquest;
 }
 
 Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
@@ -338,7 +358,7 @@ Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
   auto job = [&](size_t) {
     std::string text;
     llvm::raw_string_ostream(text) << toJSON(
-        Bisection(checker, input, passes, pair)
+        Bisection(checker, input, passes, pair, refutation.severity.value_or(Severity::Signature))
             .run(refutation.counterexample ? refutation.counterexample->kind
                                            : Mismatch::Value));
     return text;

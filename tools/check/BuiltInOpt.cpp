@@ -54,19 +54,22 @@ static void stopAfterPatterns(MLIRContext *context, int64_t count) {
   _exit(2);
 }
 
-int runBuiltInOpt(std::vector<const char *> arguments, int64_t stopAfter) {
+int runBuiltInOpt(std::vector<const char *> arguments, Hooks hooks, int log) {
   std::set_new_handler(dieOfMemory);
   llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler(
       [](void *, const char *, bool) { dieOfMemory(); });
   DialectRegistry &registry = sharedRegistry();
   // An extension is the one hook into the context that `MlirOptMain` makes.
-  static int64_t count;
-  count = stopAfter;
-  if (count > 0)
-    registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
-      stopAfterPatterns(context, count);
-    });
+  static std::function<void(MLIRContext *)> hook;
+  hook = [=](MLIRContext *context) {
+    if (hooks.stopAfter > 0)
+      stopAfterPatterns(context, hooks.stopAfter);
+    else if (hooks.watch != Watch::Nothing)
+      observe(*context, hooks.watch, log);
+  };
+  registry.addExtension(
+      +[](MLIRContext *context, BuiltinDialect *) { hook(context); });
   // This removes --help too, along with the options of tosa-tv.
   llvm::cl::ResetCommandLineParser();
   bool wantsHelp = StringRef(arguments.back()) == "--help";

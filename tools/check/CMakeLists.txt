@@ -4,7 +4,12 @@ add_layer(check MLIR ABOVE decide report SOURCES
   Checker.cpp
   Comparison.cpp
   Finding.cpp
+  Firing.cpp
+  Inference.cpp
+  Observer.cpp
   Optimizer.cpp
   OptText.cpp
   Outline.cpp
-  Process.cpp)
+  Process.cpp
+  TestFiles.cpp
+  Traits.cpp)

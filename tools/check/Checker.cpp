@@ -169,8 +169,10 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
                   PassOutput Unit::*field) {
     auto inputs =
         llvm::map_to_vector(ready, [](Unit *unit) { return unit->input; });
-    for (auto [unit, output] :
-         llvm::zip_equal(ready, optimizer.runAll(inputs, flags)))
+    for (auto [unit, output] : llvm::zip_equal(
+             ready, checker.watches && field == &Unit::after
+                        ? optimizer.watchAll(inputs, flags)
+                        : optimizer.runAll(inputs, flags)))
       unit->*field = std::move(output);
   };
   llvm::DenseMap<Unit *, PassOutput> losses;
@@ -197,7 +199,7 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
 static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
   std::vector<Unit> wholes, units;
   for (Chunk input : job.inputs)
-    wholes.emplace_back(input, checker.function);
+    wholes.emplace_back(input, checker.function, wholes.size());
   runPasses(checker, wholes, job.passes);
 
   auto isOk = [](const Unit &unit) { return unit.after.isOk(); };
@@ -212,7 +214,7 @@ static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
         if (checker.function.empty() || name == checker.function) {
           Chunk part = whole.source;
           part.text = checker.sources.add("", outline.isolate(name)).text;
-          parts.emplace_back(part, name);
+          parts.emplace_back(part, name, whole.number);
         }
     runPasses(checker, parts, job.passes);
     if (names.size() == 1 && !isOk(whole) && whole.function.empty())
@@ -260,20 +262,31 @@ collect(const Sources &sources, size_t count, const WorkerLimits &limits,
 }
 
 std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
-  std::vector<Job> batches;
-  for (const Job &job : jobs)
+  struct Batch : Job {
+    size_t job, first;
+
+    std::vector<Finding> place(std::vector<Finding> findings) const {
+      for (Finding &finding : findings) {
+        finding.job = static_cast<int64_t>(job);
+        finding.input += static_cast<int64_t>(first);
+      }
+      return findings;
+    }
+  };
+  std::vector<Batch> batches;
+  for (auto [number, job] : llvm::enumerate(jobs))
     for (size_t i = 0; i < job.inputs.size(); i += batchSize)
       batches.push_back(
-          {ArrayRef(job.inputs).drop_front(i).take_front(batchSize).vec(),
-           job.passes});
+          {{ArrayRef(job.inputs).drop_front(i).take_front(batchSize).vec(),
+           job.passes}, number, i});
 
   auto checkBatch = [&](size_t number) {
-    const Job &batch = batches[number];
+    const Batch &batch = batches[number];
     std::vector<Unit> units = unitsOf(*this, batch);
     WorkerLimits share = limits;
     share.jobs = std::max<size_t>(limits.jobs / batches.size(), 1);
     limits.jobs = std::max<size_t>(share.jobs / units.size(), 1);
-    return collect(
+    return batch.place(collect(
         sources, units.size(), share,
         [&](size_t i) {
           if (isCancelled() && units[i].after.limit != PassOutput::Limit::Time)
@@ -282,11 +295,15 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
             validation.dumpPrefix += fmt::format("{}-{}-", number, i);
           return compare(*this, units[i], batch.passes);
         },
-        [&](size_t i) { return findingAt(units[i], batch.passes); });
+        [&](size_t i) { return findingAt(units[i], batch.passes); }));
   };
-  return collect(sources, batches.size(), limits, checkBatch, [&](size_t i) {
-    return findingAt({batches[i].inputs.front(), ""}, batches[i].passes);
+  std::vector<Finding> findings = collect(sources, batches.size(), limits, checkBatch, [&](size_t i) {
+    const Batch &batch = batches[i];
+    return batch.place({findingAt({batch.inputs.front(), "", 0}, batch.passes)})[0];
   });
+  for (Finding &finding : findings)
+    finding.flags = jobs[finding.job].passes;
+  return findings;
 }
 
 } // namespace tosatv

@@ -53,6 +53,10 @@ struct Checker {
   std::optional<Optimizer> base;
   std::string function;
   bool executes;
+  /// Whether findings say what fired.
+  bool watches = false;
+  /// Where to write a program that shows the refutation of a lone function.
+  std::string reproducerFolder;
   /// Whether a refutation is worth the runs that blame takes.
   std::function<bool(const Finding &)> wantsBlame = [](const Finding &) {
     return true;

@@ -2,6 +2,7 @@
 
 #include "tools/check/Blame.h"
 #include "tools/check/Outline.h"
+#include "tools/check/Traits.h"
 #include "tools/report/Report.h"
 #include "validator/decide/Batch.h"
 #include "validator/decide/Compare.h"
@@ -19,6 +20,7 @@ static Finding placeOf(const Unit &unit, const Passes &passes) {
   finding.file = unit.source.file.str();
   finding.line = static_cast<int64_t>(unit.source.linesBefore) + 1;
   finding.passes = llvm::join(passes, " ");
+  finding.input = static_cast<int64_t>(unit.number);
   finding.result.name = unit.function;
   return finding;
 }
@@ -52,6 +54,7 @@ private:
   Finding &add(StringRef name, const Position &position);
   /// For all the functions of that name at once.
   Finding &add(StringRef name) { return add(name, {name.str(), {}, {}}); }
+  void addFirings(Finding &finding, StringRef symbol) const;
   void addFailure();
   Position positionOf(FunctionPair pair) const;
   bool isSameAsBase(const Position &position) const {
@@ -83,6 +86,7 @@ Finding &Comparison::add(StringRef name, const Position &position) {
   if (before.find(position.symbol, position.before)) {
     finding.inputDigest = before.digest(position.symbol, position.before);
     finding.outputDigest = after.digest(position.symbol, position.after);
+    addFirings(finding, position.symbol);
     return finding;
   }
   // With no function to go by, only the whole text tells findings apart.
@@ -91,6 +95,23 @@ Finding &Comparison::add(StringRef name, const Position &position) {
   finding.outputDigest =
       Outline::digestOfAll(unit.after.isOk() ? StringRef(unit.after.text) : "");
   return finding;
+}
+
+void Comparison::addFirings(Finding &finding, StringRef symbol) const {
+  std::set<std::string> functions = before.functionsOf(symbol);
+  for (const Firing &firing : unit.after.firings) {
+    if (!functions.contains(firing.function))
+      continue;
+    if (StringRef pass = firing.name; pass.consume_front(passPrefix))
+      finding.passesRun[pass.str()] |= firing.succeeded;
+    else
+      (firing.succeeded ? finding.fired : finding.tried).push_back(firing.name);
+  }
+  // What was taken out leaves empty lines.
+  std::string alone = before.isolate(symbol);
+  for (StringRef line : llvm::split(alone, '\n'))
+    if (!line.empty())
+      finding.text += (line + "\n").str();
 }
 
 Position Comparison::positionOf(FunctionPair pair) const {
@@ -193,14 +214,18 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
   if (first != second)
     preferSourceLocations(pairs, input.module);
 
-  std::vector<FunctionResult> results =
-      validateAll(pairs, checker.validation, checker.limits);
+  ValidationOptions options = checker.validation;
+  if (!checker.reproducerFolder.empty() && pairs.size() == 1)
+    options.reproducers[pairs[0].before] = checker.reproducerFolder;
+  std::vector<FunctionResult> results = validateAll(pairs, options, checker.limits);
   if (checker.executes)
-    executeInconclusive(pairs, results, checker.validation, checker.limits);
+    executeInconclusive(pairs, results, options, checker.limits);
   for (auto [pair, position, result] :
        llvm::zip_equal(pairs, positions, results)) {
     Finding &finding = add(pair.name, position);
     finding.result = std::move(result);
+    if (finding.isRefuted())
+      finding.traits = traitsOfFunction(pair.before, pair.after);
     if (finding.result.verdict == Verdict::Refuted &&
         checker.wantsBlame(finding))
       finding.inquest =

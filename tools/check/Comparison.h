@@ -7,13 +7,15 @@ namespace tosatv {
 
 /// An input, and what was made of it.
 struct Unit {
-  Unit(Chunk source, std::string function)
-      : source(source), input(source), function(std::move(function)) {}
+  Unit(Chunk source, std::string function, size_t number)
+      : source(source), input(source), function(std::move(function)), number(number) {}
 
   /// What the user wrote, and what `mlir-opt` is given.
   Chunk source, input;
   /// Only this function, unless it is empty.
   std::string function;
+  /// Of the source, among the inputs of its batch.
+  size_t number;
   /// After no passes, after the passes, and after them with `--base-opt`.
   PassOutput before, after, base;
 };

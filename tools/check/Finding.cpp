@@ -31,6 +31,12 @@ std::string Blame::describe() const {
                      op.empty() ? "" : ", at '" + op + "'");
 }
 
+std::string Blame::nameOfStep() const {
+  return step == Step::Pass     ? ""
+         : step == Step::Folder ? nameOfFolder(op)
+                                : nameOfPattern(pattern, op);
+}
+
 StringRef Finding::outcome() const {
   return status == Validated ? nameOf(result.verdict)
                              : StringRef(statusNames[status]);
@@ -52,7 +58,7 @@ static json::Value toJSON(const Blame &blame) {
                       {"includes_folds", blame.includesFolds},
                       {"before", validText(blame.before)},
                       {"after", validText(blame.after)},
-                      {"kind", nameOf(blame.kind)}};
+                      {"kind", nameOf(blame.kind)}, {"traits", validText(blame.traits)}};
 }
 
 static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
@@ -63,7 +69,7 @@ static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
          fields.map("pattern", blame.pattern) && fields.map("op", blame.op) &&
          fields.map("includes_folds", blame.includesFolds) &&
          fields.map("before", blame.before) &&
-         fields.map("after", blame.after) && fields.map("kind", blame.kind);
+         fields.map("after", blame.after) && fields.map("kind", blame.kind) && fields.map("traits", blame.traits);
 }
 
 json::Value toJSON(const Inquest &inquest) {
@@ -83,6 +89,10 @@ static json::Object withOrigin(json::Object object, const Finding &finding) {
   object["file"] = validText(finding.file);
   object["line"] = finding.line;
   object["passes"] = validText(finding.passes);
+  if (const std::optional<Variation> &variation = finding.variation)
+    object["variant"] = json::Object{{"number", variation->number},
+                                     {"changes", validText(variation->changes)},
+{"input", finding.text.empty() ? json::Value(nullptr) : validText(finding.text)}};
   const Inquest &inquest = finding.inquest;
   object["blame"] = inquest.blame ? toJSON(*inquest.blame) : nullptr;
   if (!inquest.stopped.empty())
@@ -95,7 +105,8 @@ json::Object toReport(const Finding &finding) {
       finding.hasVerdict()
           ? std::move(*toJSON(finding.result).getAsObject())
           : json::Object{{"name", validText(finding.result.name)},
-                         {"reason", validText(finding.result.reason)}},
+                         {"reason", validText(finding.result.reason)},
+                         {"pass", validText(finding.culprit.pass)}},
       finding);
 }
 
@@ -131,11 +142,22 @@ std::string summarize(ArrayRef<Finding> findings) {
 }
 
 json::Value toJSON(const Finding &finding) {
+  json::Object passesRun;
+  for (const auto &[pass, hasChanged] : finding.passesRun)
+    passesRun[pass] = hasChanged;
   return withOrigin(json::Object{{"result", toInternalJSON(finding.result)},
                                  {"input", finding.inputDigest},
                                  {"output", finding.outputDigest},
                                  {"pass", validText(finding.culprit.pass)},
                                  {"op", validText(finding.culprit.op)},
+                                 {"step", validText(finding.culprit.step)},
+                                 {"job", finding.job},
+                                 {"number", finding.input},
+                                 {"text", validText(finding.text)},
+                                 {"fired", finding.fired},
+                                 {"tried", finding.tried},
+{"passes_run", std::move(passesRun)},
+                                 {"traits", validText(finding.traits)},
                                  {"limit", static_cast<int>(finding.limit)},
                                  {"details", validText(finding.details)}},
                     finding);
@@ -158,6 +180,11 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
          fromJSON(value, finding.inquest, path) &&
          fields.map("pass", finding.culprit.pass) &&
          fields.map("op", finding.culprit.op) &&
+         fields.map("step", finding.culprit.step) &&
+         fields.map("job", finding.job) && fields.map("number", finding.input) &&
+         fields.map("text", finding.text) && fields.map("fired", finding.fired) &&
+         fields.map("tried", finding.tried) && fields.map("passes_run", finding.passesRun) &&
+         fields.map("traits", finding.traits) &&
          fields.map("details", finding.details);
 }
 

@@ -14,6 +14,8 @@ struct Blame {
 
   /// As in "the folder of 'tosa.add', in the pass 'canonicalize'".
   std::string describe() const;
+  /// What coverage calls the pattern or folder. Empty for a pass.
+  std::string nameOfStep() const;
 
   std::string pass;
   Step step = Step::Pass;
@@ -24,6 +26,8 @@ struct Blame {
   std::string before, after;
   /// Of the step itself.
   Mismatch kind = Mismatch::Value;
+  /// See `traitsOfStep`.
+  std::string traits;
 };
 
 /// What the search for blame came to.
@@ -31,6 +35,13 @@ struct Inquest {
   std::optional<Blame> blame;
   /// Why it ended early, if it did. Any blame is then true, but may be coarse.
   std::string stopped;
+};
+
+/// How a function was made from a test.
+struct Variation {
+  /// From 1, among those of its test.
+  int64_t number = 0;
+  std::string changes;
 };
 
 struct Finding {
@@ -50,6 +61,10 @@ struct Finding {
   bool isRefuted() const {
     return result.verdict == Verdict::Refuted || result.differsWhenExecuted;
   }
+  /// What native code alone has shown counts as the worst.
+  Severity severity() const {
+    return result.severity.value_or(Severity::WrongResult);
+  }
   /// The verdict, or else the status.
   llvm::StringRef outcome() const;
   Exit exitCode() const;
@@ -57,12 +72,29 @@ struct Finding {
   Status status = Validated;
   std::string file, passes;
   int64_t line = 0;
+  /// Which of the jobs it is about, and which of that job's inputs.
+  int64_t job = 0, input = 0;
+  /// What `passes` spells.
+  Passes flags;
+  /// Unless it is the test itself.
+  std::optional<Variation> variation;
+  /// The function and what it needs, in the generic form, if it has that.
+  std::string text;
+  /// The patterns and folders, once for each time. Some of those that were
+  /// tried in vain are in `tried`.
+  std::vector<std::string> fired, tried;
+  /// Whether each changed it. One that did not may be left out.
+  std::map<std::string, bool> passesRun;
+  /// Of a refutation; see `traitsOfFunction`.
+  std::string traits;
   /// Without a verdict, it has just the name, if any, and a reason.
   FunctionResult result;
   /// See `Outline::digest`.
   std::string inputDigest, outputDigest;
   /// Of a refutation.
   Inquest inquest;
+  /// Where blame was spared: the fault of another finding that is like it.
+  std::string likelyFault;
   /// Of passes that gave no output, or one that cannot be read.
   Culprit culprit;
   PassOutput::Limit limit = PassOutput::Limit::None;

@@ -42,15 +42,25 @@ std::vector<StartedPass> passesInDumps(StringRef dumps) {
   return passes;
 }
 
+/// What follows the type of an op.
+static StringRef locationIn(StringRef line) {
+  return line.rsplit(" -> ").second.split(" loc(").second.rtrim(")`");
+}
+
 std::vector<Action> actionsIn(StringRef log, StringRef dumps) {
   llvm::StringMap<StringRef> flags;
   for (StartedPass pass : passesInDumps(dumps))
     flags.try_emplace(pass.className, pass.flag);
 
   std::vector<Action> actions;
+  std::optional<size_t> lastPass;
   for (StringRef line : llvm::split(log, '\n')) {
-    line = line.split(") Action `").second;
+    line = line.split(") Action ").second;
+    if (!line.consume_front("`") &&
+        line.starts_with("GreedyPatternRewriteIteration") && lastPass)
+      actions[*lastPass].isGreedy = true;
     if (line.consume_front("pass-execution` running `")) {
+      lastPass = actions.size();
       actions.push_back({true, flags.lookup(line.split('`').first).str(), ""});
     } else if (line.consume_front("apply-pattern pattern: ")) {
       size_t end = std::min(line.find(" (%"), line.find(" (\""));
@@ -58,10 +68,42 @@ std::vector<Action> actionsIn(StringRef log, StringRef dumps) {
                 op = line.substr(end).split('"').second.split('"').first;
       name.consume_front("(anonymous namespace)::");
       name.consume_front("{anonymous}::");
-      actions.push_back({false, name.str(), op.str()});
+      actions.push_back({false, name.str(), op.str(), line.substr(end).str(), locationIn(line).str()});
     }
   }
   return actions;
+}
+
+std::vector<StringRef> splitLog(StringRef log) {
+  llvm::SmallVector<StringRef> parts;
+  log.split(parts, "ExecutionContext registered on the context");
+  return {parts.begin() + 1, parts.end()};
+}
+
+std::vector<PrintedOp> opsIn(StringRef text) {
+  std::vector<PrintedOp> ops;
+  // An op with regions has its location after them.
+  std::vector<size_t> open;
+  for (StringRef line : llvm::split(text, '\n')) {
+    line = line.trim();
+    if (line.starts_with("})") && !open.empty()) {
+      ops[open.back()].location = locationIn(line);
+      open.pop_back();
+    }
+    if (!line.starts_with("%") && !line.starts_with("\""))
+      continue;
+    if (line.ends_with("({"))
+      open.push_back(ops.size());
+    PrintedOp &op = ops.emplace_back();
+    auto [results, rest] = line.split('"');
+    op.result = results.take_front(results.find_first_of(": "));
+    std::tie(op.name, rest) = rest.split("\"(");
+    for (StringRef operand : llvm::split(rest.split(')').first, ", "))
+      if (!operand.empty())
+        op.operands.push_back(operand.split('#').first);
+    op.location = locationIn(line);
+  }
+  return ops;
 }
 
 std::vector<std::string> excerptOf(StringRef errors, StringRef file) {

@@ -27,12 +27,25 @@ struct Action {
   bool isPass = false;
   /// Empty for the pass manager's own adaptors.
   std::string name;
-  /// What a pattern is tried on.
-  std::string op;
+  /// What a pattern is tried on: the name of the op, its text and its location.
+  std::string op, text = {}, location = {};
+  /// Of a pass: whether it runs the greedy driver.
+  bool isGreedy = false;
 };
 /// Reads what `--log-actions-to` wrote. The `dumps` of the same run give the
 /// flags of the passes.
 std::vector<Action> actionsIn(llvm::StringRef log, llvm::StringRef dumps);
+
+/// The part of such a log for each input of `--split-input-file`.
+std::vector<llvm::StringRef> splitLog(llvm::StringRef log);
+
+/// An op in the generic form, with its location.
+struct PrintedOp {
+  llvm::StringRef result, name, location;
+  std::vector<llvm::StringRef> operands;
+};
+/// In the order in which they start.
+std::vector<PrintedOp> opsIn(llvm::StringRef text);
 
 /// The first lines of `errors`, without a stack dump, and with `file` in place
 /// of standard input.

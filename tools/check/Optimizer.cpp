@@ -1,6 +1,6 @@
 #include "tools/check/Optimizer.h"
 
-#include "tools/check/BuiltInOpt.h"
+#include "tools/check/Inference.h"
 #include "tools/check/Process.h"
 #include "validator/support/Errors.h"
 #include "validator/support/Files.h"
@@ -54,24 +54,25 @@ static uint64_t maxOutputBytes(uint64_t memoryBytes, uint64_t inputBytes) {
 Optimizer::Transcript Optimizer::invoke(StringRef input,
                                         std::vector<std::string> arguments,
                                         Detail detail,
-                                        int64_t stopAfter) const {
+                                        Hooks hooks) const {
   MemoryFile out, errors, log;
   constexpr uint64_t maxErrorBytes = 1 << 20;
   uint64_t maxBytes = maxOutputBytes(limits.bytes, input.size());
   std::vector<Capture> captures{
       {STDOUT_FILENO, out, maxBytes},
       {STDERR_FILENO, errors,
-       detail >= Detail::Dumps ? maxBytes : maxErrorBytes,
-       /*dropsExcess=*/detail == Detail::Errors}};
-  if (detail >= Detail::Dumps)
+       detail & Detail::Dumps ? maxBytes : maxErrorBytes,
+       /*dropsExcess=*/!(detail & Detail::Dumps)}};
+  if (detail & Detail::Dumps)
     arguments.insert(arguments.begin(),
                      {"--mlir-print-ir-before-all",
                       "--mlir-elide-elementsattrs-if-larger=4"});
-  if (detail == Detail::Actions) {
+  if (detail & Detail::Actions)
     arguments.insert(arguments.begin(),
                      fmt::format("--log-actions-to=/dev/fd/{}", log.fd));
-    captures.push_back({log.fd, log, maxBytes});
-  }
+  if (detail & Detail::Actions || hooks.watch != Watch::Nothing)
+    captures.push_back({log.fd, log, maxBytes,
+                        /*dropsExcess=*/hooks.watch != Watch::Nothing});
   // Plugins must be loaded before their passes are named.
   arguments.insert(arguments.begin(), extraArguments.begin(),
                    extraArguments.end());
@@ -85,7 +86,7 @@ Optimizer::Transcript Optimizer::invoke(StringRef input,
                std::chrono::duration<double>(stopsAt - Clock::now()).count());
   auto body = [&] {
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
-    return isBuiltIn() ? runBuiltInOpt(argv, stopAfter) : execute(argv);
+    return isBuiltIn() ? runBuiltInOpt(argv, hooks, log.fd) : execute(argv);
   };
   Ending ending = allowed.seconds > 0
                       ? runProcess(body, input, captures, allowed)
@@ -134,14 +135,14 @@ llvm::StringSet<> Optimizer::listPasses() const {
 Optimizer::Transcript Optimizer::transform(Chunk input, const Passes &passes,
                                            ArrayRef<std::string> more,
                                            Detail detail,
-                                           int64_t stopAfter) const {
+                                           Hooks hooks) const {
   std::vector<std::string> arguments{
       "--allow-unregistered-dialect", "--mlir-disable-threading",
       "--mlir-print-op-generic", "--mlir-print-op-on-diagnostic=false"};
   llvm::append_range(arguments, more);
   llvm::append_range(arguments, passes);
   return invoke(std::string(input.linesBefore, '\n') + input.text.str(),
-                arguments, detail, stopAfter);
+                arguments, detail, hooks);
 }
 
 PassOutput Optimizer::outputOf(Transcript transcript, Chunk input) {
@@ -170,6 +171,16 @@ PassOutput Optimizer::run(Chunk input, const Passes &passes,
   return output;
 }
 
+std::string Optimizer::show(Chunk input, const Passes &passes) const {
+  std::vector<std::string> arguments{"--allow-unregistered-dialect",
+                                     "--mlir-disable-threading"};
+  llvm::append_range(arguments, passes);
+  Transcript transcript = invoke(input.text, arguments);
+  return transcript.status == PassOutput::Ok
+             ? StringRef(transcript.out).rtrim().str() + "\n"
+             : "";
+}
+
 std::optional<std::string>
 Optimizer::findObjection(const Passes &passes) const {
   // Some passes object to an empty module, so none is run where that can be
@@ -191,20 +202,26 @@ void Optimizer::requireRunnable(const Passes &passes) const {
 PassOutput Optimizer::snapshot(Chunk input, const Passes &passes,
                                int64_t patterns) const {
   return isBuiltIn()
-             ? outputOf(transform(input, passes, {}, Detail::Errors, patterns),
+             ? outputOf(transform(input, passes, {}, Detail::Errors, {patterns}),
                         input)
              : PassOutput();
 }
 
-std::vector<PassOutput> Optimizer::runAll(ArrayRef<Chunk> inputs,
-                                          const Passes &passes) const {
-  Transcript together;
-  if (inputs.size() > 1) {
-    std::string joined = llvm::join(
-        llvm::map_range(inputs, [](Chunk input) { return input.text; }),
-        "\n// -----\n");
-    together = transform({"", joined}, passes, {"--split-input-file"});
-  }
+Optimizer::Transcript Optimizer::transformAll(ArrayRef<Chunk> inputs,
+                                              const Passes &passes,
+                                              std::vector<std::string> more,
+                                              Detail detail, Hooks hooks) const {
+  std::string joined = llvm::join(
+      llvm::map_range(inputs, [](Chunk input) { return input.text; }),
+      "\n// -----\n");
+  if (inputs.size() > 1)
+    more.emplace_back("--split-input-file");
+  return transform({"", joined}, passes, more, detail, hooks);
+}
+
+std::vector<PassOutput> Optimizer::outputsOf(const Transcript &together,
+                                             ArrayRef<Chunk> inputs,
+                                             const Passes &passes) const {
   std::vector<Chunk> parts = Sources::split({"", together.out});
   bool isUsable =
       together.status != PassOutput::Crashed && parts.size() == inputs.size();
@@ -213,6 +230,65 @@ std::vector<PassOutput> Optimizer::runAll(ArrayRef<Chunk> inputs,
     outputs.push_back(isUsable && !isBlank(parts[i].text)
                           ? PassOutput{PassOutput::Ok, parts[i].text.str()}
                           : run(input, passes));
+  return outputs;
+}
+
+std::vector<PassOutput> Optimizer::runAll(ArrayRef<Chunk> inputs,
+                                          const Passes &passes) const {
+  return outputsOf(
+      inputs.size() > 1 ? transformAll(inputs, passes) : Transcript(), inputs,
+      passes);
+}
+
+/// This takes two more runs, since locations would change the outputs.
+void Optimizer::inferAll(ArrayRef<Chunk> inputs, const Passes &passes,
+                         llvm::MutableArrayRef<PassOutput> outputs) const {
+  std::vector<Chunk> taken;
+  for (auto [input, output] : llvm::zip_equal(inputs, outputs))
+    if (output.isOk())
+      taken.push_back(input);
+  if (taken.empty() || isOlder())
+    return;
+  std::vector<std::string> flags{"--mlir-print-debuginfo",
+                                 "--mlir-print-local-scope",
+                                 "--mlir-elide-elementsattrs-if-larger=4"};
+  Transcript plain = transformAll(taken, {}, flags),
+             traced = transformAll(taken, passes, flags, Detail::Actions);
+  std::vector<Chunk> before = Sources::split({"", plain.out}),
+                     after = Sources::split({"", traced.out});
+  std::vector<StringRef> logs = splitLog(traced.log);
+  if (!llvm::all_equal(
+          {taken.size(), before.size(), after.size(), logs.size()}))
+    return;
+  for (auto [output, first, second, log] : llvm::zip_equal(
+           llvm::make_filter_range(outputs, std::mem_fn(&PassOutput::isOk)),
+           before, after, logs))
+    output.firings = inferFirings(first.text, second.text, actionsIn(log, ""));
+}
+
+std::vector<PassOutput> Optimizer::watchAll(ArrayRef<Chunk> inputs,
+                                            const Passes &passes) const {
+  if (!isBuiltIn() || inputs.empty()) {
+    std::vector<PassOutput> outputs = runAll(inputs, passes);
+    inferAll(inputs, passes, outputs);
+    return outputs;
+  }
+  Transcript together =
+      transformAll(inputs, passes, {}, Detail::Errors, {.watch = Watch::Firings});
+  std::vector<std::vector<Firing>> firings = firingsInLog(together.log);
+  // One input that ends the run must not cost the others their firings.
+  if (together.status == PassOutput::Crashed && firings.size() < inputs.size() &&
+      !firings.empty()) {
+    size_t last = firings.size() - 1;
+    std::vector<PassOutput> outputs = watchAll(inputs.take_front(last), passes);
+    outputs.push_back(run(inputs[last], passes));
+    llvm::append_range(outputs, watchAll(inputs.drop_front(last + 1), passes));
+    return outputs;
+  }
+  std::vector<PassOutput> outputs = outputsOf(together, inputs, passes);
+  if (firings.size() == outputs.size())
+    for (auto [output, own] : llvm::zip_equal(outputs, firings))
+      output.firings = std::move(own);
   return outputs;
 }
 
@@ -228,7 +304,7 @@ std::pair<PassOutput, Culprit> Optimizer::diagnose(Chunk input,
   };
   if (failure.limit != Limit::None)
     return {say("the passes did not end"), {}};
-  Transcript verified = transform(input, passes, {}, Detail::Dumps);
+  Transcript verified = transform(input, passes, {}, Detail::Dumps, {.watch = Watch::Suspects});
   std::vector<StartedPass> started = passesInDumps(verified.errors);
   if (verified.limit == Limit::Stop)
     failure.limit = Limit::Stop;
@@ -242,17 +318,19 @@ std::pair<PassOutput, Culprit> Optimizer::diagnose(Chunk input,
         passesInDumps(unverified.errors).size() > started.size())
       failure.status = PassOutput::InvalidIR;
   }
-  Culprit culprit{started.back().flag.str(), opInErrors(failure.text).str()};
-  return {say(fmt::format("the pass '{}' {}", culprit.pass,
+  Culprit culprit = suspectInLog(verified.log);
+  if (culprit.pass.empty() || failure.status == PassOutput::Failed)
+    culprit = {started.back().flag.str(), opInErrors(failure.text).str(), ""};
+  return {say(fmt::format("the pass '{}' {}{}", culprit.pass,
                           failure.status == PassOutput::Failed ? "failed"
                           : failure.status == PassOutput::Crashed
                               ? "crashed"
-                              : "wrote invalid IR")),
+                              : "wrote invalid IR", culprit.step.empty() ? "" : ", in " + culprit.step)),
           culprit};
 }
 
 Trace Optimizer::trace(Chunk input, const Passes &passes) const {
-  Transcript transcript = transform(input, passes, {}, Detail::Actions);
+  Transcript transcript = transform(input, passes, {}, Detail::Both);
   Trace trace;
   if (transcript.status == PassOutput::Ok)
     trace.actions = actionsIn(transcript.log, transcript.errors);

@@ -1,6 +1,7 @@
 // Runs passes on text, with the user's `mlir-opt` or with the built-in one.
 #pragma once
 
+#include "tools/check/BuiltInOpt.h"
 #include "tools/check/OptText.h"
 #include "validator/input/Sources.h"
 #include "validator/support/Workers.h"
@@ -24,11 +25,8 @@ struct PassOutput {
   /// The generic form, or what went wrong.
   std::string text;
   Limit limit = Limit::None;
-};
-
-/// What a failure is put down to. Either may be empty.
-struct Culprit {
-  std::string pass, op;
+  /// If they were asked for.
+  std::vector<Firing> firings = {};
 };
 
 struct Trace {
@@ -62,9 +60,14 @@ public:
   void requireRunnable(const Passes &passes) const;
 
   PassOutput run(Chunk input, const Passes &passes, Cutoff cutoff = {}) const;
+  /// What a user would see, in the custom form. Empty if the run fails.
+  std::string show(Chunk input, const Passes &passes) const;
   /// As `run` on each, but with one start-up where all goes well.
   std::vector<PassOutput> runAll(llvm::ArrayRef<Chunk> inputs,
                                  const Passes &passes) const;
+  /// The same, with the firings of each.
+  std::vector<PassOutput> watchAll(llvm::ArrayRef<Chunk> inputs,
+                                   const Passes &passes) const;
   /// Says of a run that went wrong which pass did so, and how.
   std::pair<PassOutput, Culprit> diagnose(Chunk input, const Passes &passes,
                                           PassOutput failure) const;
@@ -84,16 +87,26 @@ private:
     PassOutput::Limit limit = PassOutput::Limit::None;
     std::string out, errors, log, ending;
   };
-  /// What a run reports beside its output. Each includes the one before it.
-  enum class Detail : uint8_t { Errors, Dumps, Actions };
+  /// What a run reports beside its output and its errors.
+  enum Detail : uint8_t { Errors = 0, Dumps = 1, Actions = 2, Both = 3 };
 
   Transcript invoke(llvm::StringRef input, std::vector<std::string> arguments,
                     Detail detail = Detail::Errors,
-                    int64_t stopAfter = -1) const;
+                    Hooks hooks = {}) const;
   Transcript transform(Chunk input, const Passes &passes,
                        llvm::ArrayRef<std::string> more,
                        Detail detail = Detail::Errors,
-                       int64_t stopAfter = -1) const;
+                       Hooks hooks = {}) const;
+  Transcript transformAll(llvm::ArrayRef<Chunk> inputs, const Passes &passes,
+                          std::vector<std::string> more = {},
+                          Detail detail = Detail::Errors,
+                          Hooks hooks = {}) const;
+  /// Runs again, by itself, each input that has no output in `together`.
+  std::vector<PassOutput> outputsOf(const Transcript &together,
+                                    llvm::ArrayRef<Chunk> inputs,
+                                    const Passes &passes) const;
+  void inferAll(llvm::ArrayRef<Chunk> inputs, const Passes &passes,
+                llvm::MutableArrayRef<PassOutput> outputs) const;
   static PassOutput outputOf(Transcript transcript, Chunk input);
 
   std::string path, shownName = "mlir-opt";

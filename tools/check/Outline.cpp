@@ -180,6 +180,13 @@ std::vector<const Outline::Function *> Outline::closureOf(StringRef name,
   return closure;
 }
 
+std::set<std::string> Outline::functionsOf(StringRef name) const {
+  std::set<std::string> names;
+  for (const Function *function : closureOf(name, {}))
+    names.insert(function->name);
+  return names;
+}
+
 std::string Outline::isolate(StringRef name) const {
   std::vector<const Function *> closure = closureOf(name, {});
   std::string kept;

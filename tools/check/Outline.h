@@ -41,6 +41,8 @@ public:
   /// Of the function called `name` that starts on `line`, counted from 1. If
   /// there is none, the ordinal selects nothing.
   size_t ordinalOf(llvm::StringRef name, size_t line) const;
+  /// The symbols of that function and of those that it needs.
+  std::set<std::string> functionsOf(llvm::StringRef name) const;
   /// The text without the functions that `name` does not need. Each line that
   /// is kept keeps its number.
   std::string isolate(llvm::StringRef name) const;

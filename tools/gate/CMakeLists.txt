@@ -1,6 +1,7 @@
-add_layer(gate MLIR ABOVE check SOURCES
+add_layer(gate MLIR ABOVE causes SOURCES
   Baseline.cpp
   Gate.cpp
   Reports.cpp
   RunLines.cpp
-  Suite.cpp)
+  Suite.cpp
+  Variants.cpp)

@@ -8,7 +8,14 @@
 
 namespace tosatv {
 
+BaselineEntry entryOfCause(const Finding &failure) {
+  Cause cause = Cause::of(failure);
+  return {"*", cause.fault, "*", cause.kind, "*", "*"};
+}
+
 BaselineEntry entryOf(const Finding &finding) {
+  if (finding.variation)
+    return entryOfCause(finding);
   return {llvm::sys::path::filename(finding.file).str(),
           finding.result.name,
           finding.passes,
@@ -21,10 +28,9 @@ BaselineEntry entryOf(const Finding &finding) {
 
 /// Whether it fails a gate whose baseline does not have it.
 static bool isFailure(const Finding &finding) {
-  return finding.isRefuted() || finding.result.crashed ||
-         !llvm::is_contained(
-             {Finding::Validated, Finding::SameAsBase, Finding::Unparsed},
-             finding.status);
+  // A pass may well refuse a variant.
+  return isFault(finding) ||
+         (finding.status == Finding::PassFailed && !finding.variation);
 }
 
 static constexpr llvm::StringLiteral inconclusive = "inconclusive";
@@ -39,7 +45,7 @@ Baseline baselineOf(llvm::ArrayRef<Finding> findings) {
   for (const Finding &finding : findings)
     if (isFailure(finding))
       baseline.insert(entryOf(finding));
-    else if (finding.exitCode() == Exit::Inconclusive)
+    else if (finding.exitCode() == Exit::Inconclusive && !finding.variation)
       baseline.insert(asInconclusive(entryOf(finding)));
   return baseline;
 }
@@ -84,9 +90,14 @@ Standing Gate::standingOf(const Finding &finding) const {
 std::vector<const Finding *> Gate::having(Standing standing) const {
   std::vector<const Finding *> some;
   for (const Finding &finding : findings)
-    if (standingOf(finding) == standing)
+    if ((!finding.variation || standing == Standing::New) &&
+        standingOf(finding) == standing)
       some.push_back(&finding);
   return some;
+}
+
+std::vector<Group> Gate::causes() const {
+  return groupByCause(having(Standing::New));
 }
 
 std::vector<BaselineEntry> Gate::fixed() const {

@@ -1,5 +1,6 @@
 #include "tools/gate/Reports.h"
 
+#include "tools/report/Markdown.h"
 #include "validator/input/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,10 +13,6 @@ using llvm::raw_ostream;
 using llvm::StringRef;
 
 namespace tosatv {
-
-static std::string placeOf(const Finding &finding) {
-  return fmt::format("{}:{}", printable(finding.file), finding.line);
-}
 
 /// One line that says what happened, and whose fault it is.
 static std::string headlineOf(const Finding &finding) {
@@ -30,7 +27,41 @@ static std::string headlineOf(const Finding &finding) {
     text += "; blame stopped early: " + finding.inquest.stopped;
   if (!result.triage.empty())
     text += "; " + result.triage;
+  if (result.severity)
+    text += "; severity: " + nameOf(*result.severity).str();
+  if (finding.variation)
+    text += "; in a variant where " + finding.variation->changes;
   return printable(text);
+}
+
+static std::string detailsOf(const Finding &finding) {
+  if (!finding.variation)
+    return finding.details;
+  std::string text = fmt::format("in variant {}, {}\n", finding.variation->number,
+                                 printable(finding.variation->changes)) +
+                     finding.details;
+  // Blame shows the IR, and nothing else does.
+  if (!finding.inquest.blame)
+    for (StringRef line : llvm::split(StringRef(finding.text).rtrim(), '\n'))
+      text += "    " + printable(line) + "\n";
+  return text;
+}
+
+/// The new failures by cause, and then the other tests. One example stands for
+/// the variants of a cause.
+static std::vector<const Finding *> inOrder(const Gate &gate) {
+  std::vector<const Finding *> findings, failures = gate.having(Standing::New);
+  for (const Group &group : gate.causes()) {
+    findings.push_back(group.example);
+    for (const Finding *failure : failures)
+      if (!failure->variation && failure != group.example &&
+          Cause::of(*failure) == group.cause)
+        findings.push_back(failure);
+  }
+  for (const Finding &finding : gate.findings)
+    if (!finding.variation && gate.standingOf(finding) != Standing::New)
+      findings.push_back(&finding);
+  return findings;
 }
 
 static std::string describe(const BaselineEntry &entry) {
@@ -44,9 +75,12 @@ static std::string describe(const Note &note) {
 }
 
 static std::string totalsOf(const Gate &gate) {
-  return fmt::format("{}; files: {}, chunks that expect errors: {}",
+  int64_t numVariants = llvm::count_if(
+      gate.findings, [](const Finding &finding) { return finding.variation.has_value(); });
+  return fmt::format("{}; files: {}, chunks that expect errors: {}{}",
                      summarize(gate.findings), gate.suite.files,
-                     gate.suite.chunksExpectingErrors);
+                     gate.suite.chunksExpectingErrors,
+                     numVariants ? fmt::format(", variants: {}", numVariants) : "");
 }
 
 /// The lists that go with the new failures, each with its title.
@@ -60,6 +94,12 @@ listsOf(const Gate &gate) {
         std::pair(Standing::Inconclusive, &inconclusive)})
     for (const Finding *finding : gate.having(standing))
       lines->push_back(placeOf(*finding) + ": " + headlineOf(*finding));
+  std::vector<const Finding *> knownVariants;
+  for (const Finding &finding : gate.findings)
+    if (finding.variation && gate.standingOf(finding) == Standing::Known)
+      knownVariants.push_back(&finding);
+  for (const Group &group : groupByCause(knownVariants))
+    known.push_back(printable(fmt::format("{}, in {} of the variants", group.cause.key(), group.count)));
   for (const BaselineEntry &entry : gate.fixed())
     fixed.push_back(describe(entry));
   return {{"Skipped RUN lines", skipped},
@@ -69,6 +109,21 @@ listsOf(const Gate &gate) {
 }
 
 void writeSummary(raw_ostream &out, const Gate &gate) {
+  std::vector<Group> causes = gate.causes();
+  std::vector<const Finding *> failures = gate.having(Standing::New);
+  printGroups(out, causes);
+  for (const Group &group : causes) {
+    out << placeOf(*group.example) << ": new failure under "
+        << printable(group.example->passes) << "\n"
+        << detailsOf(*group.example);
+    // A pass that changes signatures on purpose would fill the page.
+    for (const Finding *failure : failures)
+      if (!failure->variation && failure != group.example &&
+          failure->result.severity != Severity::Signature && Cause::of(*failure) == group.cause)
+        out << placeOf(*failure) << ": new failure under " << printable(failure->passes)
+            << "\n" << headlineOf(*failure) << "\n";
+    out << "\n";
+  }
   for (const auto &[title, lines] : listsOf(gate)) {
     if (lines.empty())
       continue;
@@ -77,10 +132,7 @@ void writeSummary(raw_ostream &out, const Gate &gate) {
       out << "  " << line << "\n";
     out << "\n";
   }
-  for (const Finding *finding : gate.having(Standing::New))
-    out << placeOf(*finding) << ": new failure under "
-        << printable(finding->passes) << "\n"
-        << finding->details << "\n";
+  gate.coverage.print(out);
   out << totalsOf(gate) << "\ngate " << gate.conclusion() << "\n";
 }
 
@@ -89,8 +141,12 @@ void writeJson(raw_ostream &out, const Gate &gate) {
     constexpr std::array names{"passed", "new", "known", "inconclusive"};
     json::Object object = toReport(finding);
     object["standing"] = names[static_cast<size_t>(gate.standingOf(finding))];
+    if (isFault(finding))
+      object["cause"] = validText(Cause::of(finding).key());
     return object;
   });
+  report["causes"] = gate.causes();
+  gate.coverage.addTo(report);
   json::Array fixed, skipped;
   for (const BaselineEntry &entry : gate.fixed())
     fixed.push_back(json::Object{{"file", validText(entry.file)},
@@ -149,8 +205,9 @@ void writeJUnit(raw_ostream &out, const Gate &gate) {
                            asXml(printable(message)), asXml(details));
     cases += "</testcase>\n";
   };
+  std::vector<const Finding *> findings = inOrder(gate);
   StringRef undecided = gate.isStrict ? "failure" : "skipped";
-  for (const Finding &finding : gate.findings) {
+  for (const Finding &finding : llvm::make_pointee_range(findings)) {
     Standing standing = gate.standingOf(finding);
     add(finding.file, "@" + finding.result.name + " " + finding.passes,
         finding.result.seconds,
@@ -159,7 +216,7 @@ void writeJUnit(raw_ostream &out, const Gate &gate) {
         : standing == Standing::Known ? "skipped"
                                       : undecided,
         (standing == Standing::Known ? "known: " : "") + headlineOf(finding),
-        finding.details);
+        detailsOf(finding));
   }
   for (const Note &note : gate.suite.skipped)
     add(note.file, fmt::format("RUN line {}", note.line), 0, undecided,
@@ -253,11 +310,16 @@ static json::Object ruleFor(const std::string &outcome) {
 void writeSarif(raw_ostream &out, const Gate &gate) {
   json::Array results, rules;
   std::set<std::string> ruleNames;
-  for (const Finding &finding : gate.findings) {
+  std::vector<const Finding *> findings = inOrder(gate);
+  for (const Finding &finding : llvm::make_pointee_range(findings)) {
     Standing standing = gate.standingOf(finding);
     if (standing == Standing::Passed)
       continue;
     BaselineEntry entry = entryOf(finding);
+    if (finding.variation) {
+      entry.outcome = finding.isRefuted() ? "refuted" : entry.outcome;
+      entry.inputDigest = Cause::of(finding).key();
+    }
     if (ruleNames.insert(entry.outcome).second)
       rules.push_back(ruleFor(entry.outcome));
     bool fails = standing == Standing::New ||
@@ -272,7 +334,7 @@ void writeSarif(raw_ostream &out, const Gate &gate) {
         {"message",
          asMessage(headlineOf(finding) + " (" + finding.passes + ")")},
         {"partialFingerprints",
-         json::Object{{"tosaTv/v1", entry.inputDigest + entry.outputDigest}}},
+         json::Object{{"tosaTv/v1", validText(entry.inputDigest + entry.outputDigest)}}},
         {"locations",
          json::Array{json::Object{{"physicalLocation", std::move(place)}}}}});
   }
@@ -290,19 +352,6 @@ void writeSarif(raw_ostream &out, const Gate &gate) {
           {"runs", json::Array{std::move(run)}}}));
 }
 
-/// More backticks than `text` has in a row.
-static std::string fenceFor(StringRef text, size_t least) {
-  std::string fence(least, '`');
-  while (text.contains(fence))
-    fence += '`';
-  return fence;
-}
-
-static std::string asCode(StringRef text) {
-  std::string line = validText(printable(text)), fence = fenceFor(text, 1);
-  return fence + " " + line + " " + fence;
-}
-
 void writeMarkdown(raw_ostream &out, const Gate &gate) {
   // GitHub drops a summary of more than a megabyte.
   constexpr size_t maxItems = 50, maxDetails = 8000;
@@ -312,18 +361,19 @@ void writeMarkdown(raw_ostream &out, const Gate &gate) {
   };
   out << "## tosa-tv gate " << gate.conclusion() << "\n\n"
       << totalsOf(gate) << "\n";
-  std::vector<const Finding *> failures = gate.having(Standing::New);
-  for (const Finding *finding : llvm::ArrayRef(failures).take_front(maxItems)) {
-    std::string details = validText(
-                    StringRef(finding->details).take_front(maxDetails).rtrim()),
-                fence = fenceFor(details, 3);
-    out << "\n### " << asCode(placeOf(*finding)) << " under "
-        << asCode(finding->passes) << "\n\n"
-        << fence << "\n"
-        << details << "\n"
-        << fence << "\n";
-  }
-  noteRest(failures.size());
+  std::vector<Group> causes = gate.causes();
+  llvm::ArrayRef shown = llvm::ArrayRef(causes).take_front(maxItems);
+  // A bar ends a cell, even in code.
+  auto asCell = [](StringRef text) { return llvm::join(llvm::split(asCode(text), '|'), "\\|"); };
+  if (!causes.empty())
+    out << "\n| Severity | Count | At fault | Smallest example |\n| --- | --- | --- | --- |\n";
+  for (const Group &group : shown)
+    out << fmt::format("| {} | {} | {} | {} |\n", group.cause.kind, group.count,
+                       asCell(group.cause.fault), asCell(group.place));
+  noteRest(causes.size());
+  for (const Group &group : shown)
+    out << "\n### " << asCode(group.place) << " under " << asCode(group.example->passes)
+        << "\n\n" << asBlock(detailsOf(*group.example).substr(0, maxDetails));
   for (const auto &[title, lines] : listsOf(gate)) {
     if (lines.empty())
       continue;

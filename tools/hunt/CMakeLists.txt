@@ -1,5 +1,11 @@
-add_layer(hunt MLIR ABOVE check SOURCES
+add_layer(hunt MLIR ABOVE causes SOURCES
+  ArithOps.cpp
+  Cases.cpp
   Draft.cpp
   Generator.cpp
   Hunt.cpp
-  OpMakers.cpp)
+  LinalgGeneric.cpp
+  LinalgOps.cpp
+  ShapeOps.cpp
+  TensorOps.cpp
+  TosaOps.cpp)

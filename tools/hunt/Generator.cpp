@@ -1,88 +1,133 @@
 #include "tools/hunt/Generator.h"
 
-#include "tools/hunt/OpMakers.h"
+#include "validator/support/Errors.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
-#include <set>
+using llvm::ArrayRef;
+using llvm::StringRef;
 
 namespace tosatv::hunt {
 
-/// Fills in the text, and returns whether every op fits.
-static bool build(Sample &sample, std::mt19937_64 *random) {
-  constexpr int64_t maxElements = 256;
-  Draft draft;
-  draft.follow(sample.choices.front(), random);
-  Scalar element = draft.anyScalar();
-  draft.hasDynamicSizes = draft.oneIn(4);
-  bool isConstant = draft.oneIn(3);
-  size_t rank = draft.pickFrom({1, 2, 4, 3, 0, 1, 2, 4, 4, 5});
-  Shape shape(5);
-  for (int64_t &size : shape)
-    size = draft.pickFrom({1, 2, 3, 1, 2, 4});
-  shape.resize(rank);
-  std::optional<Value> value = isConstant ? draft.anyConstant(element, shape)
-                                          : draft.argument(element, shape);
-
-  for (std::vector<unsigned> &choices : llvm::drop_begin(sample.choices)) {
-    draft.follow(choices, random);
-    const OpMaker &maker = allOpMakers()[draft.pick(std::ssize(allOpMakers()))];
-    if (!(maker.kinds & value->element.kind))
-      return false;
-    value = maker.make(draft, maker.name, *value);
-    if (!value || llvm::product_of(value->shape) > maxElements ||
-        llvm::any_of(value->shape, [](int64_t size) { return size < 1; }))
-      return false;
-  }
-  sample.text = draft.finish(*value);
-  return true;
+static StringRef shortNameOf(const OpMaker &maker) {
+  StringRef name = maker.name;
+  name.consume_front("tosa.");
+  return name;
 }
 
-Sample generate(std::mt19937_64 &random, llvm::ArrayRef<unsigned> aims) {
+Generator::Generator(ArrayRef<std::string> aims) : hasAims(!aims.empty()) {
+  using enum Family;
+  for (auto [makers, family] :
+       {std::pair(tosaMakers(), Tosa), {shapeMakers(), Tosa}, {linalgMakers(), Structured},
+        {tensorMakers(), Structured}, {arithMakers(), Structured}, {arithMakers(), Scalars},
+        {affineMakers(), Scalars}})
+    for (const OpMaker &maker : makers)
+      choices.push_back({&maker, family});
+  for (StringRef aim : aims) {
+    bool isKnown = false;
+    llvm::SetVector<StringRef> names;
+    for (Choice &choice : choices) {
+      StringRef name = choice.maker->name;
+      names.insert(shortNameOf(*choice.maker));
+      if (aim == name || aim == shortNameOf(*choice.maker) || aim == name.split('.').first)
+        isKnown = choice.isAim = true;
+    }
+    if (!isKnown)
+      throw UserError("--ops cannot make '" + aim + "'; it can make " + llvm::join(names, ", "));
+  }
+}
+
+bool Generator::isOnTarget(StringRef text) const {
+  return !hasAims || llvm::any_of(choices, [&](const Choice &choice) {
+    return choice.isAim && text.contains(("\"" + choice.maker->name + "\"").str());
+  });
+}
+
+void Generator::learn(const Sample &sample, double interest) {
+  // The ops of a long chain share the credit, and the doubt.
+  double share = 1 / static_cast<double>(sample.chain.size());
+  for (size_t place : sample.chain) {
+    choices[place].tries += share;
+    choices[place].interest += share * interest;
+  }
+}
+
+size_t Generator::choose(Random &random, llvm::function_ref<bool(const Choice &)> isAllowed) const {
+  // A generic op has as many forms as the rest of its dialect together, and
+  // arith has a family of its own.
+  auto weightOf = [&](const Choice &choice) {
+    constexpr double scale = 1000, least = 0.02;
+    double variety = choice.maker->make == linalgGeneric ? 12
+                     : choice.family == Family::Structured && choice.maker->name.starts_with("arith.") ? 0.15
+                     : choice.maker->name.starts_with("tensor.") ? 2 : 1,
+           promise = (choice.interest + 0.5) / (choice.tries + 1);
+    return isAllowed(choice) ? static_cast<int64_t>(scale * variety * (least + promise * promise)) : 0;
+  };
+  int64_t total = 0;
+  for (const Choice &choice : choices)
+    total += weightOf(choice);
+  int64_t lot = random.pick(total);
+  return llvm::find_if(choices, [&](const Choice &choice) { return (lot -= weightOf(choice)) < 0; }) -
+         choices.begin();
+}
+
+size_t Generator::chooseAfter(Random &random, const Choice &last) const {
+  // Many rewrites are about an op that is applied twice, or undone.
+  enum Kind : uint8_t { Same, Partner, Aim, Any };
+  Kind kind = random.pickFrom({Same, Partner, Partner, Aim, Any});
+  auto fits = [&](const Choice &choice) {
+    return choice.family == last.family &&
+           (kind == Same      ? choice.maker == last.maker
+            : kind == Partner ? llvm::is_contained(llvm::split(last.maker->partners, ' '), choice.maker->name)
+                              : kind == Any || choice.isAim);
+  };
+  if (llvm::none_of(choices, fits))
+    kind = Any;
+  return choose(random, fits);
+}
+
+/// Nothing if an op does not fit.
+std::optional<std::string> Generator::build(ArrayRef<size_t> chain, uint64_t seed) const {
+  constexpr int64_t maxElements = 256, maxRank = 6;
+  Draft draft(choices[chain.front()].family, seed);
+  Scalar element = draft.anyScalar();
+  draft.hasDynamicSizes = draft.oneIn(3);
+  Shape shape(draft.family == Family::Scalars ? 0
+              : draft.family == Family::Tosa  ? draft.pickFrom({1, 2, 4, 3, 0, 1, 2, 4, 4, 5})
+                                              : draft.pickFrom({0, 1, 1, 2, 2, 2, 2, 3, 3, 4}));
+  for (int64_t &size : shape)
+    size = draft.pickFrom({1, 2, 3, 1, 2, 4});
+  Made value = draft.oneIn(draft.family == Family::Tosa ? 3 : 6) ? draft.anyConstant(element, shape)
+                                                                : draft.argument(element, shape);
+  for (size_t place : chain) {
+    const OpMaker &maker = *choices[place].maker;
+    // Linalg's named ops compute on no indices.
+    if (!(maker.kinds & value->element.kind) || (value->element == index && maker.name.starts_with("linalg.")))
+      return std::nullopt;
+    value = maker.make(draft, maker.name.split('.').second, *value);
+    if (!value || value->rank() > maxRank || llvm::product_of(value->shape) > maxElements ||
+        llvm::any_of(value->shape, [](int64_t size) { return size < 1; }))
+      return std::nullopt;
+  }
+  return draft.finish(*value);
+}
+
+Sample Generator::generate(Random &random) const {
   // The ops are chosen first, or those that take few inputs would be rare.
   constexpr int attemptsForEachChain = 40;
   while (true) {
-    std::vector<std::vector<unsigned>> chain(2 + random() % 4);
-    size_t aimed = 1 + random() % (chain.size() - 1);
-    for (size_t i = 1; i < chain.size(); ++i) {
-      unsigned op = random() % allOpMakers().size();
-      // Many rewrites are about an op applied twice.
-      if (!aims.empty() && (i == aimed || random() % 2 == 0))
-        op = aims[random() % aims.size()];
-      else if (i > 1 && random() % 4 == 0)
-        op = chain[i - 1].front();
-      chain[i] = {op};
-    }
+    std::vector chain{choose(random, [&](const Choice &choice) { return choice.isAim || !hasAims; })};
+    Family family = choices[chain[0]].family;
+    for (int64_t more = random.pickFrom({0, 0, 1, 1, 1, 2, 3}); more > 0; --more)
+      if (random.oneIn(hasAims ? 2 : 6))
+        chain.insert(chain.begin(), choose(random, [&](const Choice &choice) { return choice.family == family; }));
+      else
+        chain.push_back(chooseAfter(random, choices[chain.back()]));
     for (int attempt = 0; attempt < attemptsForEachChain; ++attempt)
-      if (Sample sample{chain, ""}; build(sample, &random))
-        return sample;
+      if (std::optional<std::string> text = build(chain, random.bits()))
+        return {*text, chain};
   }
-}
-
-Sample shrink(Sample sample, llvm::function_ref<bool(const Sample &)> isKept) {
-  std::set<std::string> tried{sample.text};
-  auto adopt = [&](auto change) {
-    Sample candidate = sample;
-    change(candidate.choices);
-    if (!build(candidate, nullptr) ||
-        candidate.text.size() > sample.text.size() ||
-        !tried.insert(candidate.text).second || !isKept(candidate))
-      return false;
-    sample = std::move(candidate);
-    return true;
-  };
-  for (bool hasShrunk = true; std::exchange(hasShrunk, false);) {
-    for (size_t i = sample.choices.size();
-         --i > 0 && sample.choices.size() > 2;)
-      hasShrunk |= adopt([&](auto &all) { all.erase(all.begin() + i); });
-    // An op's first choice is which op it is, and stays.
-    for (size_t i = 0; i < sample.choices.size(); ++i)
-      for (size_t j = i > 0; j < sample.choices[i].size(); ++j)
-        for (unsigned lower : {0, 1})
-          if (lower < sample.choices[i][j])
-            hasShrunk |= adopt([&](auto &all) { all[i][j] = lower; });
-  }
-  return sample;
 }
 
 } // namespace tosatv::hunt

@@ -1,205 +1,186 @@
+// A hunt goes in rounds of a fixed size, so that it takes the same course at any
+// speed. Some programs of a round are new, from the ops that have made patterns
+// fire so far. The others are variants of earlier ones, with an even share for
+// each pattern, however rarely that fires.
+
 #include "tools/hunt/Hunt.h"
 
-#include "tools/hunt/Generator.h"
-#include "validator/input/Printable.h"
-#include "validator/support/Files.h"
+#include "tools/causes/Inquiry.h"
+#include "tools/hunt/Cases.h"
+#include "tools/mutate/Mutate.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MD5.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <chrono>
-#include <fmt/format.h>
-
-using llvm::StringRef;
 
 namespace tosatv::hunt {
 
-/// Whether it only says that the time of the hunt was up.
-static bool isCutOff(const Finding &finding) {
-  return finding.limit == PassOutput::Limit::Stop;
+std::vector<Group> Outcome::causes() const {
+  std::vector<Group> groups;
+  for (const auto &[cause, caught] : catches)
+    groups.push_back({cause, numFailures.at(cause), &caught.finding, caught.path});
+  return groups;
 }
 
-/// Words that are the same for two findings with one cause. Empty if there is
-/// nothing to keep: a pass may well refuse a program.
-static std::string causeOf(const Finding &finding) {
-  const auto &[pass, op] = finding.culprit;
-  if (finding.limit != PassOutput::Limit::None)
-    return finding.limit == PassOutput::Limit::Time ? "hangs" : "floods";
-  if (finding.status == Finding::PassCrashed)
-    return pass + " crashed " + op;
-  if (finding.status == Finding::InvalidIR)
-    return pass + " wrote invalid IR " + op;
-  if (finding.status == Finding::Unreadable)
-    return "unreadable " + op;
-  if (finding.result.verdict != Verdict::Refuted)
-    return "";
-  if (!finding.inquest.blame)
-    return "unblamed";
-  const Blame &blame = *finding.inquest.blame;
-  if (blame.step == Blame::Step::Pattern)
-    return blame.pass + " " + blame.op + " " + blame.pattern;
-  // One folder has many rules, which these tell apart at least in part.
-  bool isFloat = llvm::Regex("[x<]b?f[0-9]+> \\{$")
-                     .match(StringRef(blame.before).split('\n').first);
-  return fmt::format(
-      "{} {} {} {}", blame.step == Blame::Step::Folder ? "fold" : blame.pass,
-      blame.op, isFloat ? "float" : "integer", nameOf(blame.kind).str());
-}
+namespace {
 
-static std::string fileNameOf(StringRef cause) {
-  constexpr size_t maxLength = 60;
-  std::string name;
-  for (char c : cause.take_front(maxLength))
-    if (llvm::isAlnum(c))
-      name += llvm::toLower(c);
-    else if (!name.empty() && name.back() != '-')
-      name += '-';
-  llvm::MD5 hash;
-  hash.update(cause);
-  return (StringRef(name).rtrim('-') + "-" + hash.final().digest().substr(0, 6))
-      .str();
-}
+using Clock = std::chrono::steady_clock;
 
-/// In the custom form, if it can be read.
-static std::string pretty(Checker &checker, StringRef text) {
-  mlir::ModuleOp module = checker.read("<case>", text).module;
-  if (!module)
-    return text.str();
-  std::string custom;
-  llvm::raw_string_ostream(custom) << module << "\n";
-  return custom;
-}
+class Hunter {
+public:
+  Hunter(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch)
+      : checker(checker), plan(std::move(plan)), onCatch(onCatch), random(this->plan.seed) {}
 
-static std::string witnessOf(const FunctionResult &result) {
-  std::vector<std::string> parts;
-  if (result.counterexample)
-    for (const InputValue &input : result.counterexample->inputs)
-      parts.push_back(input.name + ": " + input.type + " = " + input.text);
-  parts.push_back(result.reason);
-  return llvm::join(parts, "; ");
-}
+  Outcome run();
 
-/// Returns the path.
-static std::string save(Checker &checker, const Plan &plan, StringRef cause,
-                        const Sample &sample, const Finding &finding) {
-  std::string path = plan.folder + "/" + fileNameOf(cause),
-              origin = checker.optimizer.name() + " " + finding.passes;
-  Chunk input{"before.mlir", sample.text};
-  // What was found is kept, however late it is.
-  llvm::SaveAndRestore unhurried(checker.optimizer.stopsAt,
-                                 Optimizer::Clock::time_point::max());
-  std::string before = pretty(checker, sample.text);
-  if (!finding.isRefuted()) {
-    std::string comment, text = origin + "\n" + finding.result.reason;
-    for (StringRef line : llvm::split(text, '\n'))
-      comment += "// " + printable(line) + "\n";
-    writeFile(path + ".mlir", comment + before);
-    return path + ".mlir";
-  }
-  PassOutput after = checker.optimizer.run(input, plan.passes);
-  if (!after.isOk())
-    throw UserError("the passes fail on a program that they took before: " +
-                    after.text);
-  if (std::error_code error = llvm::sys::fs::create_directory(path))
-    throw UserError("cannot make '" + path + "': " + error.message());
-  writeFile(path + "/before.mlir", before);
-  writeFile(path + "/after.mlir", pretty(checker, after.text));
-  llvm::json::Object description{
-      {"schema", 1},
-      {"expect", "refuted"},
-      {"origin", validText(origin)},
-      {"why",
-       validText(finding.inquest.blame
-                     ? "At fault: " + finding.inquest.blame->describe() + "."
-                     : "The step at fault was not found.")},
-      {"witness", validText(witnessOf(finding.result))},
-      {"evidence", "replayed by tosa-tv"}};
-  if (!finding.result.triage.empty())
-    description["depends_on"] = validText(finding.result.triage);
-  writeFile(path + "/case.json",
-            llvm::formatv("{0:2}\n", llvm::json::Value(std::move(description)))
-                .str());
-  return path;
-}
+private:
+  double elapsed() const { return std::chrono::duration<double>(Clock::now() - start).count(); }
+  bool isDone() const { return numMiscompilations >= plan.maxCauses; }
 
-Outcome run(Checker &checker, const Plan &plan,
-            llvm::function_ref<void(const Catch &)> onCatch) {
-  using Clock = std::chrono::steady_clock;
-  auto elapsed = [start = Clock::now()] {
-    return std::chrono::duration<double>(Clock::now() - start).count();
+  std::vector<Sample> nextSamples(size_t count);
+  std::vector<Finding> check(const Job &job);
+  void remember(const Finding &finding, bool isTest);
+  void keep(const Finding &failure);
+
+  /// A function, and the module around it.
+  struct Parent {
+    std::string text, function;
   };
-  auto isLate = [elapsed, limit = plan.seconds] { return elapsed() > limit; };
-  checker.isCancelled = isLate;
+
+  Checker &checker;
+  Plan plan;
+  llvm::function_ref<void(const Catch &)> onCatch;
+  Random random;
+  Clock::time_point start = Clock::now();
+  Inquiry inquiry;
+  Outcome outcome;
+  size_t numMiscompilations = 0;
+  std::vector<Parent> tests;
+  /// Some programs on which each pattern or folder has fired.
+  std::map<std::string, std::vector<Parent>> parents;
+  /// The cause that each other one has turned into, each time that it was reduced.
+  std::map<Cause, std::vector<Cause>> aliases;
+};
+
+} // namespace
+
+std::vector<Sample> Hunter::nextSamples(size_t count) {
+  std::vector<mutate::Request> requests;
+  for (size_t i = 0; i < count; ++i) {
+    const std::vector<Parent> *pool = nullptr;
+    if (!tests.empty() && random.oneIn(2))
+      pool = &tests;
+    else if (!parents.empty() && random.oneIn(3))
+      pool = &std::next(parents.begin(), random.pick(std::ssize(parents)))->second;
+    else
+      continue;
+    const Parent &parent = (*pool)[random.pick(std::ssize(*pool))];
+    requests.push_back({parent.text, parent.function, random.bits()});
+  }
+  std::vector<Sample> samples;
+  for (const mutate::Variant &variant : mutate::makeVariants(checker.sources, requests, checker.limits))
+    if (!variant.text.empty() && plan.generator.isOnTarget(variant.text))
+      samples.push_back({variant.text, {}});
+  while (samples.size() < count)
+    samples.push_back(plan.generator.generate(random));
+  return samples;
+}
+
+void Hunter::remember(const Finding &finding, bool isTest) {
+  constexpr size_t maxParents = 16, maxBytes = 4000;
+  if (finding.text.empty() || finding.exitCode() != Exit::Success || finding.result.vacuous)
+    return;
+  Parent parent{finding.text, finding.result.name};
+  if (isTest)
+    tests.push_back(parent);
+  if (finding.text.size() <= maxBytes)
+    for (const std::string &name : finding.fired) {
+      std::vector<Parent> &pool = parents[name];
+      (pool.size() < maxParents ? pool.emplace_back() : pool[random.pick(maxParents)]) = parent;
+    }
+}
+
+/// Only a reduced function shows the true cause, since other ops may blur it.
+void Hunter::keep(const Finding &failure) {
+  constexpr size_t maxReductions = 2;
+  Cause cause = Cause::of(failure);
+  if (!outcome.catches.contains(cause)) {
+    std::vector<Cause> &earlier = aliases[cause];
+    if (earlier.size() >= maxReductions) {
+      cause = earlier.back();
+    } else {
+      Finding small = failure;
+      // Its fault may be only a likely one.
+      if (small.isRefuted() && !small.inquest.blame)
+        checkAgain(checker, &small);
+      small = reduce(checker, small);
+      cause = earlier.emplace_back(Cause::of(small));
+      if (!outcome.catches.contains(cause)) {
+        numMiscompilations += small.isRefuted();
+        onCatch(outcome.catches[cause] = {saveCase(checker, plan.folder, small), small, elapsed()});
+      }
+    }
+  }
+  ++outcome.numFailures[cause];
+}
+
+std::vector<Finding> Hunter::check(const Job &job) {
+  std::vector<Finding> findings;
+  {
+    Haste haste(checker);
+    findings = checker.check(job);
+    // Such a one only says that the time of the hunt was up.
+    llvm::erase_if(findings, [](const Finding &finding) { return finding.limit == PassOutput::Limit::Stop; });
+    inquiry.blame(checker, findings);
+  }
+  for (const Finding &finding : findings) {
+    ++outcome.counts[finding.result.crashed ? "crashed" : finding.outcome().str()];
+    outcome.numVacuous += finding.result.vacuous;
+    outcome.coverage.add(finding);
+    if (isFault(finding) && !isDone())
+      keep(finding);
+  }
+  return findings;
+}
+
+/// Every greedy pass folds, so a folder says little about the passes.
+static double interestOf(const Finding &finding) {
+  if (!llvm::all_of(finding.fired, isFolder))
+    return 1;
+  constexpr double slight = 0.3;
+  return finding.result.verdict == Verdict::Unchanged || finding.status == Finding::PassFailed ? 0 : slight;
+}
+
+Outcome Hunter::run() {
+  llvm::SaveAndRestore<std::function<bool()>> cancels(checker.isCancelled, [this] { return elapsed() > plan.seconds; });
   // Blame that is under way gets a moment to finish.
   constexpr double graceSeconds = 2, maxSeconds = 1e9;
-  checker.optimizer.stopsAt =
-      Clock::now() +
-      std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(
-          std::min(plan.seconds, maxSeconds) + graceSeconds));
-  checker.validation.triages = false;
+  llvm::SaveAndRestore stops(
+      checker.optimizer.stopsAt,
+      start + std::chrono::duration_cast<Clock::duration>(
+                  std::chrono::duration<double>(std::min(plan.seconds, maxSeconds) + graceSeconds)));
 
-  Outcome outcome;
-  std::set<std::string> causes;
-  size_t numMiscompilations = 0;
-  auto keep = [&](const std::string &cause, const Sample &sample,
-                  Finding finding) {
-    // Shrinking counts its tries, so that it goes as far on any machine.
-    auto tries = 50 + static_cast<int64_t>(25 * checker.limits.seconds);
-    auto hasCause = [&](const Sample &candidate) {
-      std::vector<Finding> found =
-          checker.check(Job{{{"before.mlir", candidate.text}}, plan.passes});
-      if (found.empty() || isCutOff(found.front()) ||
-          causeOf(found.front()) != cause)
-        return false;
-      finding = found.front();
-      return true;
-    };
-    // Each try would take a run into a limit as far as that limit again.
-    Sample small =
-        finding.limit != PassOutput::Limit::None
-            ? sample
-            : shrink(sample, [&](const Sample &candidate) {
-                return !isLate() && tries-- > 0 && hasCause(candidate);
-              });
-    // Only what is kept is worth a triage.
-    if (finding.isRefuted() && !isLate()) {
-      llvm::SaveAndRestore triages(checker.validation.triages, true);
-      hasCause(small);
-    }
-    numMiscompilations += finding.isRefuted();
-    onCatch(outcome.catches.emplace_back(
-        Catch{save(checker, plan, cause, small, finding), finding, elapsed()}));
-  };
-
-  std::mt19937_64 random(plan.seed);
-  auto isDone = [&] { return numMiscompilations >= plan.maxCauses; };
-  for (size_t left = plan.maxPrograms; left > 0 && !isLate() && !isDone();) {
-    std::vector<Sample> samples(
-        std::min(left, Checker::batchSize * checker.limits.jobs));
+  for (const Finding &finding : check({plan.tests, plan.passes}))
+    remember(finding, /*isTest=*/true);
+  constexpr size_t roundSize = 4 * Checker::batchSize;
+  for (size_t left = plan.maxPrograms; left > 0 && !checker.isCancelled() && !isDone();) {
+    std::vector<Sample> samples = nextSamples(std::min(left, roundSize));
     left -= samples.size();
     Job job{{}, plan.passes};
-    // A finding's line says which sample it is about.
-    for (auto [i, sample] : llvm::enumerate(samples)) {
-      sample = generate(random, plan.aims);
-      job.inputs.push_back({"before.mlir", sample.text, i});
-    }
-    for (const Finding &finding : checker.check(job)) {
-      if (isCutOff(finding))
-        continue;
-      ++outcome.counts[finding.result.crashed ? "crashed"
-                                              : finding.outcome().str()];
-      outcome.numVacuous += finding.result.vacuous;
-      if (std::string cause = causeOf(finding);
-          !cause.empty() && !isDone() && causes.insert(cause).second)
-        keep(cause, samples[finding.line - 1], finding);
+    for (const Sample &sample : samples)
+      job.inputs.push_back({"before.mlir", sample.text});
+    for (const Finding &finding : check(job)) {
+      remember(finding, /*isTest=*/false);
+      plan.generator.learn(samples[finding.input], interestOf(finding));
     }
   }
+  outcome.coverage.finish(checker);
   outcome.seconds = elapsed();
-  return outcome;
+  return std::move(outcome);
+}
+
+Outcome run(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch) {
+  return Hunter(checker, std::move(plan), onCatch).run();
 }
 
 } // namespace tosatv::hunt

@@ -1,14 +1,17 @@
 // Searches generated programs for miscompilations, and keeps one of each cause.
 #pragma once
 
-#include "tools/check/Checker.h"
+#include "tools/causes/Cause.h"
+#include "tools/causes/Coverage.h"
+#include "tools/hunt/Generator.h"
 
 namespace tosatv::hunt {
 
 struct Plan {
   Passes passes;
-  /// Indices into `allOpMakers`.
-  std::vector<unsigned> aims;
+  Generator generator;
+  /// Programs to start from.
+  std::vector<Chunk> tests;
   uint64_t seed = 0;
   /// It ends at the first of these limits.
   double seconds = 0;
@@ -17,22 +20,26 @@ struct Plan {
 };
 
 struct Catch {
-  /// A folder for a miscompilation, and a file for a pass that broke.
+  /// See `saveCase`.
   std::string path;
   Finding finding;
   double seconds = 0;
 };
 
 struct Outcome {
-  std::vector<Catch> catches;
+  /// Each with its catch as the example.
+  std::vector<Group> causes() const;
+
+  std::map<Cause, Catch> catches;
+  std::map<Cause, int64_t> numFailures;
   /// How many programs had each `Finding::outcome`.
   std::map<std::string, int64_t> counts;
   /// Of the proofs.
   int64_t numVacuous = 0;
+  Coverage coverage;
   double seconds = 0;
 };
 
-Outcome run(Checker &checker, const Plan &plan,
-            llvm::function_ref<void(const Catch &)> onCatch);
+Outcome run(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch);
 
 } // namespace tosatv::hunt

@@ -1,2 +1,3 @@
 add_layer(report MLIR ABOVE input normal SOURCES
+  Markdown.cpp
   Report.cpp)

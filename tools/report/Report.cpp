@@ -40,8 +40,7 @@ static std::string withBits(const Element &element) {
 void printInputs(raw_ostream &out, const Counterexample &example) {
   constexpr size_t maxInputs = 12;
   for (const InputValue &input : ArrayRef(example.inputs).take_front(maxInputs))
-    printLine(out,
-              fmt::format("  {}: {} = {}", input.name, input.type, input.text));
+    printLine(out, "  " + input.describe());
   if (example.inputs.size() > maxInputs)
     out << fmt::format("  and {} more inputs, which --json lists\n",
                        example.inputs.size() - maxInputs);
@@ -93,6 +92,8 @@ void printResult(raw_ostream &out, const Sources &sources,
   }
   if (!result.triage.empty())
     printLine(out, "  " + result.triage);
+  if (result.severity)
+    out << "  severity: " << nameOf(*result.severity) << "\n";
   for (const std::string &assumption : result.assumes)
     printLine(out, "  assuming " + assumption);
   if (result.vacuous)

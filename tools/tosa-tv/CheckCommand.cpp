@@ -15,6 +15,7 @@ static Exit runCheck(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
   ExecuteOption execute;
+  BugReportOption reproducer;
   cl::opt<std::string> path(cl::Positional, cl::Required,
                             cl::desc("input.mlir"));
   cl::opt<std::string> pipeline("pass-pipeline", cl::Required,
@@ -28,6 +29,7 @@ static Exit runCheck(const CommandLine &command) {
   Job job{checker.sources.readChunks(path, options.split),
           {"--pass-pipeline=" + pipeline}};
   checker.optimizer.requireRunnable(job.passes);
+  reproducer.prepare();
   std::vector<Finding> findings = checker.check(job);
   if (findings.empty()) {
     std::vector<std::string> names;
@@ -38,7 +40,10 @@ static Exit runCheck(const CommandLine &command) {
 
   Exit code = Exit::Success;
   std::vector<FunctionResult> results;
+  std::vector<const Finding *> failures;
   for (const Finding &finding : findings) {
+    if (isFault(finding))
+      failures.push_back(&finding);
     code = worstOf(code, finding.exitCode());
     results.push_back(finding.result);
     if (!finding.hasVerdict())
@@ -52,6 +57,7 @@ static Exit runCheck(const CommandLine &command) {
     llvm::outs() << summarize(findings) << "\n";
   if (options.stats)
     printStats(options.json ? llvm::errs() : llvm::outs(), results);
+  reproducer.write(checker, groupByCause(failures));
   return code;
 }
 

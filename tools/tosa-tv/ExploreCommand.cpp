@@ -34,7 +34,7 @@ static void printText(const Exploration &exploration) {
         row.result.reason.empty() ? "" : ": " + row.result.reason);
     if (row.result.counterexample)
       for (const InputValue &input : row.result.counterexample->inputs)
-        llvm::outs() << fmt::format("      {} = {}\n", input.name, input.text);
+        llvm::outs() << "      " << input.describe() << "\n";
   }
   if (exploration.fixes)
     llvm::outs() << describeFixes(*exploration.fixes) << "\n";
@@ -57,7 +57,7 @@ static void printMarkdown(const Exploration &exploration) {
     std::string witness = escapeMarkdown(row.result.reason);
     if (row.result.counterexample)
       for (const InputValue &input : row.result.counterexample->inputs)
-        witness += "<br>" + escapeMarkdown(input.name + " = " + input.text);
+        witness += "<br>" + escapeMarkdown(input.describe());
     llvm::outs() << fmt::format("| `{}` | {} | {} |\n", row.label, row.answer,
                                 witness);
   }

@@ -1,7 +1,7 @@
 // The flags that only some commands have.
 #pragma once
 
-#include "tools/check/Checker.h"
+#include "tools/causes/BugReport.h"
 #include "tools/options/Options.h"
 
 namespace tosatv {
@@ -26,6 +26,22 @@ struct OptimizerOptions {
   cl::list<std::string> arguments{
       "opt-arg", cl::desc("Give mlir-opt this too, as to load a plugin"),
       cl::value_desc("argument")};
+};
+
+struct BugReportOption {
+  /// Throws if the folder cannot be written. Call it before the run.
+  void prepare() const {
+    if (!folder.empty())
+      requireFolder(folder);
+  }
+  void write(Checker &checker, llvm::ArrayRef<Group> causes) const {
+    if (!folder.empty())
+      writeBugReports(checker, causes, folder);
+  }
+
+  cl::opt<std::string> folder{
+      "reproducer", cl::desc("Write a bug report and a lit test here, for each cause"),
+      cl::value_desc("folder")};
 };
 
 /// For the commands that validate nothing.

@@ -1,6 +1,7 @@
 // tosa-tv gate PATH...
 
 #include "tools/gate/Reports.h"
+#include "tools/gate/Variants.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
 #include "tools/tosa-tv/Flags.h"
@@ -29,6 +30,7 @@ static Exit runGate(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
   ExecuteOption execute;
+  BugReportOption reproducer;
   cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
                               cl::desc("lit tests, or folders of them"));
   cl::opt<std::string> baseProgram(
@@ -47,6 +49,8 @@ static Exit runGate(const CommandLine &command) {
       "strict", cl::desc("Also fail on what is inconclusive or skipped"));
   cl::opt<std::string> shardText("shard", cl::desc("Do only part K of N"),
                                  cl::value_desc("K/N"), cl::init("1/1"));
+  cl::opt<unsigned> mutate("mutate", cl::desc("Also check up to N variants of each test function"), cl::value_desc("N"));
+  cl::opt<uint64_t> seed("seed", cl::desc("Decides the variants (default 0)"));
   options.timeout.setInitialValue(10);
   options.timeout.setDescription(
       "The time limit for each function (default 10)");
@@ -61,6 +65,9 @@ static Exit runGate(const CommandLine &command) {
         "--write-baseline records a whole run, so it cannot go with "
         "--baseline, --base-opt, --function or --shard");
 
+  if (seed.getNumOccurrences() > 0 && mutate.getNumOccurrences() == 0)
+    throw UserError("--seed decides the variants, so it needs --mutate");
+
   CheckOptions settings = optimizer.with(options);
   settings.executes = execute.executes;
   settings.baseProgram = baseProgram;
@@ -68,6 +75,9 @@ static Exit runGate(const CommandLine &command) {
   checker.optimizer.requireRunnable({});
   if (checker.base)
     checker.base->requireRunnable({});
+  if (mutate > 0 && checker.optimizer.isOlder())
+    throw UserError("--mutate writes the syntax of MLIR 22, which '" +
+                    checker.optimizer.name() + "' is too old to read");
   Gate gate;
   gate.isStrict = strict;
   if (!baseline.empty())
@@ -78,12 +88,23 @@ static Exit runGate(const CommandLine &command) {
     if (!flag->empty())
       outputs.push_back({("--" + flag->ArgStr).str(), *flag});
   checkOutputs(outputs);
+  reproducer.prepare();
   for (const Note &note : gate.suite.passedOver)
     checker.sources.print(llvm::errs(), note, llvm::SourceMgr::DK_Warning);
   checker.wantsBlame = [&](const Finding &finding) {
-    return newBaseline.empty() && gate.standingOf(finding) == Standing::New;
+    return mutate > 0 || (newBaseline.empty() && gate.standingOf(finding) == Standing::New);
   };
+  checker.watches = true;
   gate.findings = checker.check(gate.suite.jobs);
+  if (mutate > 0) {
+    // What excuses a test also excuses the variants that fail for its cause.
+    for (const Finding *known : gate.having(Standing::Known))
+      gate.baseline.insert(entryOfCause(*known));
+    llvm::move(checkVariants(checker, gate.findings, mutate, seed), std::back_inserter(gate.findings));
+  }
+  for (const Finding &finding : gate.findings)
+    gate.coverage.add(finding);
+  gate.coverage.finish(checker);
 
   if (!newBaseline.empty() && !gate.checkedNothing()) {
     gate.baseline = baselineOf(gate.findings);
@@ -99,6 +120,7 @@ static Exit runGate(const CommandLine &command) {
       write(out, gate);
       writeFile(*path, text);
     }
+  reproducer.write(checker, gate.causes());
   if (options.stats) {
     std::vector<FunctionResult> results;
     for (const Finding &finding : gate.findings)

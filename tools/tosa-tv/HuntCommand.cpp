@@ -1,43 +1,61 @@
 // tosa-tv hunt --pass-pipeline=P --seconds N --out DIR
 
+#include "tools/check/TestFiles.h"
 #include "tools/hunt/Hunt.h"
-#include "tools/hunt/OpMakers.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
 #include "tools/tosa-tv/Flags.h"
 #include "validator/input/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
 
 #include <fmt/format.h>
 
 namespace tosatv {
 
-static unsigned indexOfOp(llvm::StringRef name) {
-  name.consume_front("tosa.");
-  std::vector<llvm::StringRef> names;
-  for (const hunt::OpMaker &maker : hunt::allOpMakers())
-    names.push_back(maker.name);
-  if (!llvm::is_contained(names, name))
-    throw UserError("--ops cannot make '" + name + "'; it can make " +
-                    llvm::join(names, ", "));
-  return llvm::find(names, name) - names.begin();
+static std::vector<Chunk> readTests(Checker &checker, llvm::ArrayRef<std::string> paths) {
+  std::vector<Note> passedOver;
+  std::vector<Chunk> tests;
+  for (const std::string &path : findFiles(paths, passedOver))
+    for (Chunk chunk : Sources::split(checker.sources.read(path)))
+      if (!expectsError(chunk.text))
+        tests.push_back(chunk);
+  for (const Note &note : passedOver)
+    checker.sources.print(llvm::errs(), note, llvm::SourceMgr::DK_Warning);
+  if (tests.empty() && !paths.empty())
+    throw UserError("--from names no MLIR tests");
+  return tests;
 }
 
 static void printCatch(const hunt::Catch &caught) {
   const Finding &finding = caught.finding;
-  llvm::outs() << fmt::format("{:.1f} s: {}\n", caught.seconds,
-                              printable(caught.path));
+  llvm::outs() << fmt::format("{}, after {:.1f} s\n", printable(caught.path), caught.seconds);
   auto printLine = [](llvm::StringRef lead, llvm::StringRef text) {
     if (!text.empty())
       llvm::outs() << "  " << lead << printable(text) << "\n";
   };
   printLine("", llvm::StringRef(finding.result.reason).split('\n').first);
+  if (finding.result.counterexample)
+    printInputs(llvm::outs(), *finding.result.counterexample);
   if (finding.inquest.blame)
     printLine("at fault: ", finding.inquest.blame->describe());
   printLine("blame stopped early: ", finding.inquest.stopped);
   printLine("", finding.result.triage);
+}
+
+/// Proofs say nothing about a pass that has had nothing to do.
+static std::vector<std::string> warningsAbout(const hunt::Outcome &outcome) {
+  if (llvm::all_of(llvm::make_first_range(outcome.counts), [](llvm::StringRef name) {
+        return name == "unchanged" || name == "pass-failed" || name == "unparsed";
+      }))
+    return {"the passes never fired: they changed no program"};
+  if (outcome.coverage.hasOnlyFolds())
+    return {"the passes never fired a pattern: all that they did may be folding and cleaning up"};
+  std::vector<std::string> warnings;
+  for (const std::string &pass : outcome.coverage.idlePasses())
+    warnings.push_back("the pass '" + pass + "' never fired: it changed no program");
+  return warnings;
 }
 
 static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
@@ -50,27 +68,39 @@ static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
       parts.back() += fmt::format(" ({} vacuously)", outcome.numVacuous);
   }
   counts["vacuous"] = outcome.numVacuous;
+  std::vector<std::string> warnings = warningsAbout(outcome);
+  for (const std::string &warning : warnings)
+    llvm::WithColor::warning(llvm::errs(), "tosa-tv") << printable(warning) << "\n";
+  if (!asJson) {
+    printGroups(llvm::outs(), outcome.causes());
+    for (const auto &[cause, caught] : outcome.catches)
+      printCatch(caught);
+    llvm::outs() << fmt::format("programs: {}\n\n", parts.empty() ? "none" : llvm::join(parts, ", "));
+    outcome.coverage.print(llvm::outs());
+    llvm::outs() << fmt::format("cases kept in {:.1f} s: {}\n", outcome.seconds, outcome.catches.size());
+    return;
+  }
   llvm::json::Array cases;
-  for (const hunt::Catch &caught : outcome.catches) {
+  for (const auto &[cause, caught] : outcome.catches) {
     llvm::json::Object object = toReport(caught.finding);
     object["path"] = validText(caught.path);
+    object["cause"] = validText(cause.key());
     cases.push_back(std::move(object));
   }
-  if (asJson)
-    printJson(llvm::json::Object{{"schema", reportSchema},
-                                 {"cases", std::move(cases)},
-                                 {"summary", std::move(counts)},
-                                 {"seconds", outcome.seconds}});
-  else
-    llvm::outs() << fmt::format("programs: {}\ncases kept in {:.1f} s: {}\n",
-                                parts.empty() ? "none"
-                                              : llvm::join(parts, ", "),
-                                outcome.seconds, outcome.catches.size());
+  llvm::json::Object report{{"schema", reportSchema},
+                            {"cases", std::move(cases)},
+                            {"causes", outcome.causes()},
+                            {"summary", std::move(counts)},
+                            {"warnings", warnings},
+                            {"seconds", outcome.seconds}};
+  outcome.coverage.addTo(report);
+  printJson(std::move(report));
 }
 
 static Exit runHunt(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
+  BugReportOption reproducer;
   cl::opt<std::string> pipeline("pass-pipeline", cl::Required,
                                 cl::desc("The passes, as mlir-opt takes them"),
                                 cl::value_desc("pipeline"));
@@ -85,8 +115,9 @@ static Exit runHunt(const CommandLine &command) {
   cl::opt<size_t> programs("programs", cl::init(SIZE_MAX),
                            cl::desc("Stop after this many programs"));
   cl::list<std::string> ops("ops", cl::CommaSeparated,
-                            cl::desc("Put one of these ops in each program"),
+                            cl::desc("Put one of these ops or dialects in each program"),
                             cl::value_desc("op,..."));
+  cl::list<std::string> tests("from", cl::desc("Also vary the functions of this test, or folder of tests"), cl::value_desc("path"));
   options.timeout.setInitialValue(2);
   options.timeout.setDescription("The time limit for each program (default 2)");
   removeOptions({&options.split, &options.function, &options.stats});
@@ -98,14 +129,13 @@ static Exit runHunt(const CommandLine &command) {
     throw UserError("hunt always audits its proofs, so --audit cannot be off");
 
   hunt::Plan plan{{"--pass-pipeline=" + pipeline},
+                  hunt::Generator(ops),
                   {},
                   seed,
                   seconds,
                   causes,
                   programs,
                   folder};
-  for (const std::string &op : ops)
-    plan.aims.push_back(indexOfOp(op));
   CheckOptions settings = optimizer.with(options);
   // A hang must show itself while the hunt lasts, and the programs are small.
   settings.minPassSeconds =
@@ -115,18 +145,19 @@ static Exit runHunt(const CommandLine &command) {
     throw UserError("hunt writes the syntax of MLIR 22, which '" +
                     checker.optimizer.name() + "' is too old to read");
   checker.optimizer.requireRunnable(plan.passes);
-  if (llvm::sys::fs::create_directories(folder) ||
-      !llvm::sys::fs::is_directory(folder) || !llvm::sys::fs::can_write(folder))
-    throw UserError("cannot write to the folder '" + folder + "'");
+  plan.tests = readTests(checker, tests);
+  requireFolder(folder);
+  reproducer.prepare();
 
   hunt::Outcome outcome =
       hunt::run(checker, plan, [&](const hunt::Catch &caught) {
-        if (!options.json)
-          printCatch(caught);
+        if (llvm::errs().is_displayed())
+          llvm::errs() << fmt::format("{:.1f} s: {}\n", caught.seconds, printable(caught.path));
       });
   printOutcome(outcome, options.json);
+  reproducer.write(checker, outcome.causes());
   Exit code = Exit::Success;
-  for (const hunt::Catch &caught : outcome.catches)
+  for (const auto &[cause, caught] : outcome.catches)
     code =
         worstOf(code, caught.finding.isRefuted() ? Exit::Refuted : Exit::Error);
   if (code == Exit::Success && !outcome.counts.contains("proved") &&

@@ -137,6 +137,36 @@ bool Decision::proveBounded(Budget budget) {
   return true;
 }
 
+/// The models of a proof that leaves out all but the worst kinds of difference.
+std::vector<Hint> Decision::hintsOnOrdinaryInputs(Work work) {
+  Reading narrow = pair.workspace.reading;
+  for (Knob knob :
+       {Knob::IgnoreZeroSign, Knob::NoSpecialValues, Knob::NarrowIndices})
+    narrow.pin(knob, true);
+  // These knobs add no symbols, so the models fit both pairs.
+  Pair ordinary(pair.before.function, pair.after.function, narrow, pair.ranks);
+  return tryToProve(ordinary,
+                    {.choices = choices.front(),
+                     .bound = {},
+                     .audit = AuditMode::Off,
+                     .work = work},
+                    solver, [](const Goal &) {})
+      .hints;
+}
+
+std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
+  Search worse(pair, static_cast<Severity>(static_cast<int>(than) - 1));
+  constexpr Work fuel = limits::smallRunFuel;
+  std::optional<Witness> witness = worse.tryInputs(
+      limits::numWorseInputs, fuel, Budget(budget.share(0.5)));
+  if (!witness)
+    witness = worse.tryHints(hints, fuel, budget);
+  if (!witness && !budget.isSpent() && !options.readingOfAfter)
+    witness =
+        worse.tryHints(hintsOnOrdinaryInputs(budget.left() / 2), fuel, budget);
+  return witness;
+}
+
 /// Each step from the witness to its report may be the last, so each sends what
 /// there is.
 bool Decision::refute(function_ref<std::optional<Witness>()> find) {
@@ -152,12 +182,21 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
     return true;
 
   auto timer = timePhase(result, "shrink");
-  describeRefutation(pair, *witness, result);
-  announce(result, "shrinking the input");
-  Witness small =
-      shrink(pair, std::move(*witness),
-             Budget(Budget(purse.forStages).share(limits::shrinkShare)));
-  describeRefutation(pair, small, result);
+  Witness small;
+  Work forWorse = Budget(purse.forStages).share(limits::worseWitnessShare);
+  while (witness) {
+    describeRefutation(pair, *witness, result);
+    announce(result, "shrinking the input");
+    small = shrink(pair, std::move(*witness),
+                   Budget(Budget(purse.forStages).share(limits::shrinkShare)));
+    describeRefutation(pair, small, result);
+    if (small.difference.severity <= options.severeEnough || isLarge)
+      break;
+    announce(result, "looking for a worse input");
+    Budget budget(forWorse);
+    witness = findWorse(small.difference.severity, budget);
+    forWorse = budget.left();
+  }
   result.triage = describeDistance(pair, small);
   if (std::string folder = options.reproducers.lookup(pair.before.function);
       !folder.empty()) {

@@ -45,6 +45,8 @@ private:
   bool steer(Budget budget);
   bool refute(function_ref<std::optional<Witness>()> find);
 
+  std::optional<Witness> findWorse(Severity than, Budget budget);
+  std::vector<Hint> hintsOnOrdinaryInputs(Work work);
   std::string findAuditFailure(const Attempt &attempt,
                                const ProofOutcome &proof);
   void announce(const FunctionResult &soFar, llvm::StringRef what) const;

@@ -159,8 +159,7 @@ Exploration Explorer::exploreProgram() {
 
   std::vector<Setting> settings = settingsFor(probe.result);
   for (auto [knob, value] : settings) {
-    // These two say how results are compared, and are no part of a program.
-    if (value || knob == Knob::IgnoreZeroSign || knob == Knob::AnyOrder)
+    if (value || bearsOnComparison(knob))
       continue;
     std::vector<std::vector<Setting>> backgrounds(1);
     for (auto [other, isSecond] : settings)

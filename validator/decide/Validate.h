@@ -21,6 +21,8 @@ struct ValidationOptions {
   /// If set, `after` is read this way and `before` by `reading`.
   std::optional<Reading> readingOfAfter = std::nullopt;
   AuditMode audit = AuditMode::Sample;
+  /// The search for a worse witness ends at one of this severity.
+  Severity severeEnough = Severity::WrongResult;
 };
 
 /// The result depends on the functions and the options alone, apart from its

@@ -288,6 +288,7 @@ std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
   result.verdict = Verdict::Refuted;
   result.reason = *reason;
   result.counterexample.emplace().kind = Mismatch::Signature;
+  result.severity = Severity::Signature;
   result.notes.emplace_back(before.getLoc(), "`before` defines it here");
   if (after)
     result.notes.emplace_back(after.getLoc(), "`after` declares it here");

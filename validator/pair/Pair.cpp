@@ -47,6 +47,16 @@ static void requireSameLayouts(func::FuncOp before, func::FuncOp after) {
       throw Unsupported("a narrower layout for an argument is not supported",
                         argument.getLoc());
   }
+  // Nor may it contradict what the caller knows of a result's.
+  for (auto [first, second] :
+       llvm::zip(before.getResultTypes(), after.getResultTypes())) {
+    auto from = dyn_cast<MemRefType>(first), to = dyn_cast<MemRefType>(second);
+    if (from && to && before.getNumResults() == after.getNumResults() &&
+        failed(verifyCompatibleShape(stridesOf(from, from.getRank()),
+                                     stridesOf(to, to.getRank()))))
+      throw Unsupported("another layout for a result is not supported",
+                        after.getLoc());
+  }
 }
 
 static void assumeAboutMemRefs(Workspace &workspace, func::FuncOp before) {
@@ -86,7 +96,7 @@ static void compareAliases(Context &context, Program &before, Program &after) {
 
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
-    : workspace(allOps(), reading) {
+    : ranks(ranks), workspace(allOps(), reading) {
   workspace.isCompared = true;
   workspace.after = second;
   workspace.outResults = findOutResults(first, second);

@@ -18,6 +18,7 @@ struct Pair {
   /// As in "conv-bias=first for tosa.conv2d".
   std::string describeChoice(size_t symbol, bool value) const;
 
+  SmallVector<unsigned> ranks;
   Workspace workspace;
   /// Their outputs correspond, unless one is not complete.
   Program before, after;

@@ -209,8 +209,10 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
     };
     findExtra(y, x, "sets", [&](NamedAttribute attribute) {
       // On a declaration, `llvm.emit_c_interface` changes what is called.
+      // No body shows that an access is as narrow as it says.
       return isClaim(attribute) ||
-             (after.isExternal() && bindsCallers(attribute, nullptr));
+             (after.isExternal() && (bindsCallers(attribute, nullptr) ||
+              attribute.getName() == "bufferization.access"));
     });
     findExtra(x, y, "drops", [&](NamedAttribute attribute) {
       return bindsCallers(attribute, type);

@@ -4,6 +4,7 @@ add_layer(refute MLIR ABOVE obligations execute SOURCES
   Replay.cpp
   Reproducer.cpp
   Search.cpp
+  Severity.cpp
   Shrink.cpp
   Steer.cpp
   Trace.cpp)

@@ -38,15 +38,15 @@ static std::vector<ChoiceSet> waysToChoose(const Pair &pair, Side side,
   return ways;
 }
 
-Campaign::Campaign(const Pair &pair, ChoiceSet after)
-    : pair(pair), after(std::move(after)),
+Campaign::Campaign(const Pair &pair, ChoiceSet after, Severity mildest)
+    : pair(pair), after(std::move(after)), mildest(mildest),
       all(waysToChoose(pair, Side::Before)), standing(all) {}
 
-std::vector<Campaign> Campaign::allFor(const Pair &pair) {
+std::vector<Campaign> Campaign::allFor(const Pair &pair, Severity mildest) {
   std::vector<Campaign> campaigns;
   for (const ChoiceSet &after : waysToChoose(pair, Side::After))
     if (campaigns.size() < limits::maxCampaigns)
-      campaigns.push_back({pair, after});
+      campaigns.push_back({pair, after, mildest});
   return campaigns;
 }
 
@@ -65,13 +65,15 @@ bool Campaign::defeat(Round &round, const ChoiceSet &choices) {
   Replay &replay = *round.replay;
   witness.replay = nullptr;
   replay.choose(choices.values);
-  std::optional<Difference> difference = replay.findDifference(
+  std::optional<Difference> difference = replay.showDifference(
       witness.defeats.empty() ? round.hint : witness.difference.index);
-  if (!difference || !replay.confirm(*difference))
+  if (!difference)
     return false;
   if (witness.defeats.empty())
     witness = {replay.values(), *difference, {}, replay.spent(), round.replay};
   witness.defeats.push_back(choices);
+  witness.difference.severity =
+      std::max(witness.difference.severity, difference->severity);
   llvm::erase_if(standing,
                  [&](const ChoiceSet &way) { return choices.covers(way); });
   return true;
@@ -106,7 +108,7 @@ void Campaign::attack(Inputs inputs, ArrayRef<int64_t> hint, Work fuel,
   for (auto [number, choice] :
        llvm::zip_equal(pair.choicesOf(Side::After), after.values))
     inputs[number] = Input::scalar(choice.bits, choice.flags);
-  Round round{std::make_shared<Replay>(pair, std::move(inputs), fuel), hint,
+  Round round{std::make_shared<Replay>(pair, std::move(inputs), fuel, mildest), hint,
               budget};
   // Once some ways have fallen, an input is of use only if the next one does.
   if (!standing.empty() && standing.size() < all.size() &&

@@ -30,6 +30,7 @@ struct ChoiceSet {
 struct Witness {
   /// With the choices of `before` under which `difference` shows.
   Inputs inputs;
+  /// Its severity is the mildest under any of `defeats`.
   Difference difference;
   /// The ways to choose for `before` that this input defeats.
   std::vector<ChoiceSet> defeats;
@@ -41,8 +42,9 @@ struct Witness {
 
 class Campaign {
 public:
-  /// One for each way to choose for `after`, up to a limit.
-  static std::vector<Campaign> allFor(const Pair &pair);
+  /// One for each way to choose for `after`, up to a limit. Differences that are
+  /// milder than `mildest` do not count.
+  static std::vector<Campaign> allFor(const Pair &pair, Severity mildest);
 
   /// Runs one input, whose shapes are set. Throws `OverBudget` if a side
   /// outgrows `fuel`, and `OutOfWork` if `budget` is spent between two runs.
@@ -56,13 +58,14 @@ public:
 private:
   struct Round;
 
-  Campaign(const Pair &pair, ChoiceSet after);
+  Campaign(const Pair &pair, ChoiceSet after, Severity mildest);
   bool defeat(Round &round, const ChoiceSet &choices);
   bool defeatEach(Round &round);
   size_t reachOf(const Witness &witness) const;
 
   const Pair &pair;
   ChoiceSet after;
+  Severity mildest;
   /// The ways to choose for `before`, and those that no input has defeated.
   std::vector<ChoiceSet> all, standing;
   std::optional<Witness> best;

@@ -191,6 +191,7 @@ void describeRefutation(const Pair &pair, const Witness &witness,
           pair.describeChoice(number, input.fill.bits != 0));
   }
   result.verdict = Verdict::Refuted;
+  result.severity = difference.severity;
   result.notes.clear();
 
   if (difference.kind == Mismatch::Undefined) {

@@ -1,6 +1,7 @@
 #include "validator/refute/Replay.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "validator/refute/Severity.h"
 
 #include <cmath>
 
@@ -79,8 +80,8 @@ bool fitShapes(const Workspace &workspace, Inputs &inputs) {
   });
 }
 
-Replay::Replay(const Pair &pair, Inputs values, uint64_t budget)
-    : pair(pair), inputs(std::move(values)), budget(budget),
+Replay::Replay(const Pair &pair, Inputs values, uint64_t budget, Severity mildest)
+    : pair(pair), inputs(std::move(values)), budget(budget), mildest(mildest),
       after(inputs, budget, latitudeOf(Side::After)) {}
 
 Latitude Replay::latitudeOf(Side side) const {
@@ -130,13 +131,16 @@ std::optional<Difference> Replay::compareOutput(size_t number,
     Datum x = evaluateElement(*before, a, index),
           y = evaluateElement(after, b, index);
     Sort sort = a.element();
-    if (!differs(sort, x, y))
+    if (!differs(sort, x, y) || worstSeverityOf(sort, x, y) > mildest)
       return false;
     bool isExact = !x.has(Datum::Approximate) && !y.has(Datum::Approximate);
     double gap = sort.isFloat()
                      ? std::abs(toDouble(sort, x.bits) - toDouble(sort, y.bits))
                      : 1;
-    if (isExact || std::isnan(gap))
+    // Where rounding does not count, the first difference may not be enough.
+    bool isEnough = isExact && (!sort.isFloat() || mildest >= Severity::Rounding ||
+                                ArrayRef(index) == hint);
+    if (isEnough || std::isnan(gap))
       gap = INFINITY;
     if (gap > widest) {
       widest = gap;
@@ -144,7 +148,7 @@ std::optional<Difference> Replay::compareOutput(size_t number,
           Difference{y.has(Datum::Poison) ? Mismatch::Poison : Mismatch::Value,
                      number, index, x, y};
     }
-    return isExact;
+    return isEnough;
   };
 
   bool hintFits = hint.size() == shape->size() &&
@@ -316,6 +320,14 @@ bool Replay::confirm(Difference &difference) {
   bool isApproximate = difference.before.has(Datum::Approximate) ||
                        difference.after.has(Datum::Approximate);
   return (!isApproximate || exceedsErrors(difference)) && staysDefined();
+}
+
+std::optional<Difference> Replay::showDifference(ArrayRef<int64_t> hint) {
+  std::optional<Difference> difference = findDifference(hint);
+  if (!difference || !confirm(*difference))
+    return std::nullopt;
+  difference->severity = severityOf(pair, *this, *difference);
+  return difference->severity <= mildest ? difference : std::nullopt;
 }
 
 } // namespace tosatv

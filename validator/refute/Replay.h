@@ -16,6 +16,7 @@ struct Difference {
   size_t output = 0;
   SmallVector<int64_t> index;
   Datum before, after;
+  Severity severity = Severity::WrongResult;
 };
 
 /// Sets each tensor's shape from the size symbols, and gives each memref a
@@ -26,15 +27,14 @@ bool fitShapes(const Workspace &workspace, Inputs &inputs);
 /// Its methods throw `OverBudget` when either side outgrows the budget.
 class Replay {
 public:
-  Replay(const Pair &pair, Inputs inputs, uint64_t budget);
+  Replay(const Pair &pair, Inputs inputs, uint64_t budget,
+         Severity mildest = Severity::ZeroSign);
 
   /// Starts `before` anew, with these values for its choice symbols.
   void choose(ArrayRef<Datum> choices);
-  /// Looks first at `hint`. What it finds shows nothing until it is confirmed.
-  std::optional<Difference> findDifference(ArrayRef<int64_t> hint);
-  /// Checks that `before` is defined throughout, and that no rounding error
-  /// explains the difference. May trade it for a rule that `after` breaks.
-  bool confirm(Difference &difference);
+  /// A confirmed difference that is no milder than `mildest`. It looks first at
+  /// `hint`.
+  std::optional<Difference> showDifference(ArrayRef<int64_t> hint);
 
   const Inputs &values() const { return inputs; }
   Evaluator &evaluator(Side side) {
@@ -45,6 +45,11 @@ public:
   }
 
 private:
+  /// What it finds shows nothing until it is confirmed.
+  std::optional<Difference> findDifference(ArrayRef<int64_t> hint);
+  /// Checks that `before` is defined throughout, and that no rounding error
+  /// explains the difference. May trade it for a rule that `after` breaks.
+  bool confirm(Difference &difference);
   std::optional<Difference> compareOutput(size_t number,
                                           ArrayRef<int64_t> hint);
   std::optional<Difference> findBrokenRule(Evaluator &evaluator,
@@ -58,6 +63,7 @@ private:
   const Pair &pair;
   Inputs inputs;
   uint64_t budget, spentEarlier = 0;
+  Severity mildest;
   std::optional<Evaluator> before;
   Evaluator after;
 };

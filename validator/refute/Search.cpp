@@ -5,8 +5,8 @@
 
 namespace tosatv {
 
-Search::Search(const Pair &pair)
-    : pair(pair), campaigns(Campaign::allFor(pair)) {
+Search::Search(const Pair &pair, Severity mildest)
+    : pair(pair), campaigns(Campaign::allFor(pair, mildest)) {
   Terms roots = pair.after.roots();
   roots.append(pair.before.roots());
   constexpr size_t maxConstants = 256;

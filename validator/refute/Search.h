@@ -8,7 +8,8 @@ namespace tosatv {
 
 class Search {
 public:
-  explicit Search(const Pair &pair);
+  /// Differences that are milder than `mildest` do not count.
+  explicit Search(const Pair &pair, Severity mildest = Severity::ZeroSign);
 
   /// Each of these gives a witness once a campaign is won. `fuel` is for each
   /// side of each run, and `budget` is looked at between runs.
@@ -38,7 +39,7 @@ private:
   uint64_t next = 0;
 };
 
-/// A witness that is quicker to understand.
+/// A witness that is quicker to understand, and no milder.
 Witness shrink(const Pair &pair, Witness witness, Budget budget);
 
 } // namespace tosatv

@@ -39,20 +39,24 @@ bool Shrinker::accept(Inputs inputs) {
     return false;
   try {
     constexpr uint64_t leastBudget = 2'000'000;
-    Replay replay(pair, std::move(inputs), 2 * witness.cost + leastBudget);
+    Replay replay(pair, std::move(inputs), 2 * witness.cost + leastBudget,
+                  witness.difference.severity);
+    Severity severity = Severity::WrongResult;
     std::optional<Difference> difference;
     // The first choice is the one that is reported, so it goes last.
     for (const ChoiceSet &choices : llvm::reverse(witness.defeats)) {
       replay.choose(choices.values);
-      difference = replay.findDifference(witness.difference.index);
-      if (!difference || !replay.confirm(*difference))
+      difference = replay.showDifference(witness.difference.index);
+      if (!difference)
         return false;
+      severity = std::max(severity, difference->severity);
     }
     if (!difference || (difference->kind == Mismatch::Undefined) !=
                            (witness.difference.kind == Mismatch::Undefined))
       return false;
     witness.inputs = replay.values();
     witness.difference = *difference;
+    witness.difference.severity = severity;
     witness.replay = nullptr;
     return true;
   } catch (const OverBudget &) {

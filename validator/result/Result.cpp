@@ -78,6 +78,7 @@ static void fields(FunctionResult &x, auto field) {
   field("warnings", x.warnings);
   field("notes", x.notes);
   field("counterexample", x.counterexample);
+  field("severity", x.severity);
   field("knobs", x.knobs);
   field("audit", x.audit);
   field("seconds", x.seconds);
@@ -127,6 +128,10 @@ template <typename T> static json::Value write(T &x) {
 
 static bool fromJSON(const json::Value &value, Verdict &verdict, json::Path) {
   return parseName(verdictNames, value.getAsString().value_or(""), verdict);
+}
+
+static bool fromJSON(const json::Value &value, Severity &severity, json::Path) {
+  return parseName(severityNames, value.getAsString().value_or(""), severity);
 }
 
 bool fromJSON(const json::Value &value, Mismatch &kind, json::Path) {

@@ -34,6 +34,22 @@ inline llvm::StringRef nameOf(Mismatch kind) {
   return mismatchNames[static_cast<size_t>(kind)];
 }
 
+/// How much a difference matters, from the worst.
+enum class Severity : uint8_t {
+  WrongResult,
+  SpecialValues,
+  HugeIndex,
+  Rounding,
+  ZeroSign,
+  Signature
+};
+constexpr std::array<llvm::StringLiteral, 6> severityNames{
+    "wrong-result", "special-values", "huge-index",
+    "rounding",     "zero-sign",      "signature"};
+inline llvm::StringRef nameOf(Severity severity) {
+  return severityNames[static_cast<size_t>(severity)];
+}
+
 /// Sets `value` to the enumerator that has this name, if there is one.
 template <typename Enum>
 bool parseName(llvm::ArrayRef<llvm::StringLiteral> names, llvm::StringRef name,
@@ -64,6 +80,9 @@ struct Element {
 };
 
 struct InputValue {
+  /// As in "argument 0: tensor<2xi8> = [1, 0]", with no dynamic size left open.
+  std::string describe() const { return name + ": " + type + " = " + text; }
+
   std::string name, type;
   /// A line that a person can take in, however large the tensor.
   std::string text;
@@ -102,6 +121,8 @@ struct FunctionResult {
   /// The ops that the reason is about.
   std::vector<Note> notes;
   std::optional<Counterexample> counterexample;
+  /// Of the counterexample, which is the worst that was found.
+  std::optional<Severity> severity;
   /// What would excuse a refutation, or that nothing does.
   std::string triage;
   /// The knobs whose values the functions depend on.

@@ -102,6 +102,11 @@ constexpr size_t maxCampaigns = 4;
 constexpr double shrinkShare = 0.3;
 /// A witness is shrunk only if that pays for this many replays.
 constexpr Work leastShrinkReplays = 8;
+/// The search for a worse witness gets this much of that work, and this many
+/// inputs. The fuel is for each run that tells how severe one is.
+constexpr double worseWitnessShare = 0.3;
+constexpr unsigned numWorseInputs = 120;
+constexpr Work severityFuel = 2'000'000;
 /// Steering compiles a run that costs more than this. The other two are what
 /// an op costs to compile, and how much faster the code is.
 constexpr Work maxEvaluatedClimb = 5'000'000, compileWorkPerOp = 50'000'000,

@@ -13,6 +13,19 @@ static bool printsText(Operation *op) {
   return Callee::isPrint(op) && op->hasAttr("stringLiteral");
 }
 
+/// Whether different sequences of the sites' texts never read the same.
+static bool isPrefixFree(ArrayRef<Operation *> first,
+                         ArrayRef<Operation *> second) {
+  std::set<StringRef> texts;
+  for (Operation *site : llvm::concat<Operation *const>(first, second))
+    if (printsText(site))
+      texts.insert(site->getAttrOfType<StringAttr>("stringLiteral"));
+  return !texts.contains("") &&
+         std::ranges::adjacent_find(texts, [](StringRef a, StringRef b) {
+           return b.starts_with(a);
+         }) == texts.end();
+}
+
 void Outside::declare() {
   SmallVector<Operation *> sites = findCallSites(b.program.function);
   if (sites.empty())
@@ -31,7 +44,7 @@ void Outside::declare() {
       forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
                                llvm::count_if(originals, Callee::isPrint);
   keepsTexts = llvm::count_if(sites, printsText) ==
-               llvm::count_if(originals, printsText);
+               llvm::count_if(originals, printsText) && isPrefixFree(sites, originals);
   for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
     confined.insert(Callee::of(workspace, site).signature);
   if (!workspace.isCompared)
@@ -332,6 +345,11 @@ Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
 Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
                            size_t number, const Tensor &contents) {
   Type type = b.op()->getResult(number).getType();
+  // A function may return a tensor in any buffer that it can reach.
+  if (isa<TensorType>(type) && callee.kind == Callee::Recursive &&
+      b.side == Side::After)
+    for (unsigned reached : b.memory.escapedFrom(0))
+      b.memory[reached].tenants.push_back({b.op()->getResult(number), b.op()});
   if (!isa<BaseMemRefType>(type))
     return contents;
   if (type != callee.results[number]) {

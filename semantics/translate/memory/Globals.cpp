@@ -48,10 +48,14 @@ void Memory::declareGlobal(StringRef symbol, ShapedType type,
   if (!input.data)
     input = b.workspace.addInput(name, type.getElementType(), *element,
                                  type.getShape(), {.global = symbol.str()});
-  if (input.element() != *element || input.shape != b.indices(type.getShape()))
+  auto declaration = dyn_cast<memref::GlobalOp>(op),
+       original = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+           b.workspace.before, StringAttr::get(op->getContext(), symbol));
+  if (input.element() != *element || input.shape != b.indices(type.getShape()) ||
+      (declaration && original &&
+       declaration.getType().getLayout() != original.getType().getLayout()))
     throw Unsupported("a change to the type of " + name + " is not supported",
                       op->getLoc());
-  auto declaration = dyn_cast<memref::GlobalOp>(op);
   Object memref = allocate(input, Buffer::Global, type, name);
   align(memref, declaration ? declaration.getAlignment() : std::nullopt);
   globals.push_back({symbol.str(), memref, input.data, type.getElementType(),

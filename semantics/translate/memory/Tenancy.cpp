@@ -14,6 +14,9 @@ using namespace mlir::bufferization;
 
 namespace tosatv {
 
+/// Past this many calls, a tensor is taken to meet the worst.
+constexpr unsigned maxCallDepth = 8;
+
 static bool isView(Operation *op) {
   return isa<tensor::CastOp, tensor::BitcastOp, tensor::ExtractSliceOp,
              tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::ReshapeOp,
@@ -153,6 +156,26 @@ static bool mayFollow(Operation *user, Operation *op, Value tensor) {
   return false;
 }
 
+/// Whether a callee may make a memref of this operand that outlives the call.
+static bool mayBeKeptByCallee(OpOperand &use, unsigned depth = 0) {
+  auto call = dyn_cast<func::CallOp>(use.getOwner());
+  func::FuncOp callee = call ? Callee::functionOf(call) : nullptr;
+  if (!callee || callee.isExternal())
+    return false;
+  return depth == maxCallDepth ||
+         llvm::any_of(
+             usesOfBuffer(callee.getArgument(use.getOperandNumber())),
+             [&](OpOperand *inner) {
+               return mayBeKeptByCallee(*inner, depth + 1) ||
+                      llvm::any_of(inner->getOwner()->getResults(),
+                                   [](Value result) {
+                                     return isa<BaseMemRefType>(
+                                                result.getType()) &&
+                                            mayBePassedOn(result);
+                                   });
+             });
+}
+
 bool mayBeReadAfter(Value tensor, Operation *op, Operation *link) {
   // Here `tensor` is left from an earlier iteration or call.
   Operation *definition = tensor.getDefiningOp(),
@@ -167,7 +190,7 @@ bool mayBeReadAfter(Value tensor, Operation *op, Operation *link) {
         llvm::any_of(user->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
     return (givesMemRef && user != link &&
             !(toBuffer && bufferBehind(toBuffer))) ||
-           carries(user, tensor) || (!isOld && mayFollow(user, op, tensor));
+           mayBeKeptByCallee(*use) || carries(user, tensor) || (!isOld && mayFollow(user, op, tensor));
   });
 }
 
@@ -189,10 +212,9 @@ static bool mayUpdate(OpOperand &use, unsigned depth) {
     return depth == 0 && !cast<func::FuncOp>(parent).symbolKnownUseEmpty(
                              parent->getParentOp());
   if (auto call = dyn_cast<func::CallOp>(user)) {
-    constexpr unsigned maxDepth = 8;
     auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
         call, call.getCalleeAttr());
-    return callee.isExternal() || depth == maxDepth ||
+    return callee.isExternal() || depth == maxCallDepth ||
            !updatesOf(callee.getArgument(use.getOperandNumber()), depth + 1)
                 .empty();
   }
@@ -233,6 +255,10 @@ static llvm::SetVector<Operation *> usersOfMemRef(Value memref) {
 static bool passesOn(Operation *user) {
   return user->hasTrait<OpTrait::IsTerminator>() ||
          isa<CallOpInterface, RegionBranchOpInterface, ToTensorOp>(user);
+}
+
+bool mayBePassedOn(Value memref) {
+  return llvm::any_of(usersOfMemRef(memref), passesOn);
 }
 
 bool mayBeWritten(Value memref) {

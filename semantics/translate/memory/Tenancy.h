@@ -30,6 +30,8 @@ bool mayBeUpdatedAfter(mlir::Value tensor, mlir::Operation *op);
 bool mayShowUpdate(mlir::bufferization::ToBufferOp op);
 /// Whether an op may write through `memref`, or through a view of it.
 bool mayBeWritten(mlir::Value memref);
+/// Whether a caller, a callee or a region may get it, or a view of it.
+bool mayBePassedOn(mlir::Value memref);
 
 /// Whether the op of `use`, when it runs, surely reads every element. This
 /// alone errs toward no.

@@ -1,3 +1,5 @@
+// Makes the TOSA ops on tensors.
+
 #include "tools/hunt/OpMakers.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -5,14 +7,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <numeric>
 
 using llvm::StringRef;
 
 namespace tosatv::hunt {
-
-// Picks are kept out of argument lists, whose order compilers differ on.
-using Made = std::optional<Value>;
 
 static std::string arrayOf(StringRef name, llvm::ArrayRef<int64_t> numbers) {
   return fmt::format("{} = array<i64: {}>", name.str(),
@@ -233,12 +231,9 @@ static Made tile(Draft &d, StringRef op, const Value &x) {
 static Made transpose(Draft &d, StringRef op, const Value &x) {
   if (x.rank() == 0)
     return {};
-  Shape order(x.rank()), shape;
-  std::iota(order.begin(), order.end(), 0);
-  for (int64_t i = 0; i < x.rank(); ++i) {
-    std::swap(order[i], order[i + d.pick(x.rank() - i)]);
-    shape.push_back(x.shape[order[i]]);
-  }
+  Shape order = anyPermutation(d, x.rank()), shape;
+  for (int64_t from : order)
+    shape.push_back(x.shape[from]);
   return d.emit(op, x,
                 fmt::format("perms = array<i32: {}>", fmt::join(order, ", ")),
                 x.element, shape);
@@ -377,76 +372,73 @@ static Made resize(Draft &d, StringRef op, const Value &x) {
                 isBilinear && x.element == i8 ? i32 : x.element, shape);
 }
 
-llvm::ArrayRef<OpMaker> allOpMakers() {
-  constexpr unsigned bools = Scalar::Bool, integers = Scalar::Signed,
-                     floats = Scalar::Float, numbers = integers | floats,
-                     any = bools | numbers | Scalar::Unsigned;
+llvm::ArrayRef<OpMaker> tosaMakers() {
   static constexpr OpMaker makers[] = {
-      {"abs", numbers, unary},
-      {"add", numbers, binary},
-      {"argmax", numbers, reduce},
-      {"arithmetic_right_shift", integers, binary},
-      {"avg_pool2d", numbers, pool},
-      {"bitwise_and", integers, binary},
-      {"bitwise_not", integers, unary},
-      {"bitwise_or", integers, binary},
-      {"bitwise_xor", integers, binary},
-      {"cast", any, cast},
-      {"ceil", floats, unary},
-      {"clamp", any & ~bools, clamp},
-      {"clz", integers, unary},
-      {"concat", any, concat},
-      {"conv2d", numbers, convolution},
-      {"conv3d", numbers, convolution},
-      {"cos", floats, unary},
-      {"depthwise_conv2d", numbers, convolution},
-      {"equal", numbers, binary},
-      {"erf", floats, unary},
-      {"exp", floats, unary},
-      {"floor", floats, unary},
-      {"gather", numbers, gatherOrScatter},
-      {"greater", numbers, binary},
-      {"greater_equal", numbers, binary},
-      {"identity", any, unary},
-      {"intdiv", integers, binary},
-      {"log", floats, unary},
-      {"logical_and", bools, binary},
-      {"logical_left_shift", integers, binary},
-      {"logical_not", bools, unary},
-      {"logical_or", bools, binary},
-      {"logical_right_shift", integers, binary},
-      {"logical_xor", bools, binary},
-      {"matmul", numbers, matmul},
-      {"max_pool2d", numbers, pool},
-      {"maximum", numbers, binary},
-      {"minimum", numbers, binary},
-      {"mul", numbers, binary},
-      {"negate", numbers, negate},
-      {"pad", any, pad},
-      {"pow", floats, binary},
-      {"reciprocal", floats, unary},
-      {"reduce_all", bools, reduce},
-      {"reduce_any", bools, reduce},
-      {"reduce_max", numbers, reduce},
-      {"reduce_min", numbers, reduce},
-      {"reduce_product", numbers, reduce},
-      {"reduce_sum", numbers, reduce},
-      {"rescale", integers, rescale},
-      {"reshape", any, reshape},
-      {"resize", numbers, resize},
-      {"reverse", any, reduce},
-      {"rsqrt", floats, unary},
-      {"scatter", numbers, gatherOrScatter},
-      {"select", any, select},
-      {"sigmoid", floats, unary},
-      {"sin", floats, unary},
-      {"slice", any, slice},
-      {"sub", numbers, binary},
-      {"table", integers, table},
-      {"tanh", floats, unary},
-      {"tile", any, tile},
-      {"transpose", any, transpose},
-      {"transpose_conv2d", numbers, convolution}};
+      {"tosa.abs", numbers, unary},
+      {"tosa.add", numbers, binary},
+      {"tosa.argmax", numbers, reduce},
+      {"tosa.arithmetic_right_shift", integers, binary},
+      {"tosa.avg_pool2d", numbers, pool},
+      {"tosa.bitwise_and", integers, binary},
+      {"tosa.bitwise_not", integers, unary},
+      {"tosa.bitwise_or", integers, binary},
+      {"tosa.bitwise_xor", integers, binary},
+      {"tosa.cast", any, cast},
+      {"tosa.ceil", floats, unary},
+      {"tosa.clamp", any & ~bools, clamp},
+      {"tosa.clz", integers, unary},
+      {"tosa.concat", any, concat, "tosa.slice"},
+      {"tosa.conv2d", numbers, convolution},
+      {"tosa.conv3d", numbers, convolution},
+      {"tosa.cos", floats, unary},
+      {"tosa.depthwise_conv2d", numbers, convolution},
+      {"tosa.equal", numbers, binary, "tosa.select"},
+      {"tosa.erf", floats, unary},
+      {"tosa.exp", floats, unary, "tosa.log"},
+      {"tosa.floor", floats, unary},
+      {"tosa.gather", numbers, gatherOrScatter},
+      {"tosa.greater", numbers, binary, "tosa.select tosa.logical_not"},
+      {"tosa.greater_equal", numbers, binary},
+      {"tosa.identity", any, unary},
+      {"tosa.intdiv", integers, binary},
+      {"tosa.log", floats, unary, "tosa.exp"},
+      {"tosa.logical_and", bools, binary},
+      {"tosa.logical_left_shift", integers, binary},
+      {"tosa.logical_not", bools, unary, "tosa.select"},
+      {"tosa.logical_or", bools, binary},
+      {"tosa.logical_right_shift", integers, binary},
+      {"tosa.logical_xor", bools, binary},
+      {"tosa.matmul", numbers, matmul},
+      {"tosa.max_pool2d", numbers, pool},
+      {"tosa.maximum", numbers, binary},
+      {"tosa.minimum", numbers, binary},
+      {"tosa.mul", numbers, binary},
+      {"tosa.negate", numbers, negate},
+      {"tosa.pad", any, pad, "tosa.slice tosa.conv2d tosa.depthwise_conv2d tosa.max_pool2d tosa.avg_pool2d"},
+      {"tosa.pow", floats, binary},
+      {"tosa.reciprocal", floats, unary},
+      {"tosa.reduce_all", bools, reduce},
+      {"tosa.reduce_any", bools, reduce},
+      {"tosa.reduce_max", numbers, reduce},
+      {"tosa.reduce_min", numbers, reduce},
+      {"tosa.reduce_product", numbers, reduce},
+      {"tosa.reduce_sum", numbers, reduce},
+      {"tosa.rescale", integers, rescale, "tosa.clamp"},
+      {"tosa.reshape", any, reshape, "tosa.transpose"},
+      {"tosa.resize", numbers, resize},
+      {"tosa.reverse", any, reduce},
+      {"tosa.rsqrt", floats, unary},
+      {"tosa.scatter", numbers, gatherOrScatter},
+      {"tosa.select", any, select},
+      {"tosa.sigmoid", floats, unary},
+      {"tosa.sin", floats, unary},
+      {"tosa.slice", any, slice},
+      {"tosa.sub", numbers, binary},
+      {"tosa.table", integers, table},
+      {"tosa.tanh", floats, unary},
+      {"tosa.tile", any, tile, "tosa.slice"},
+      {"tosa.transpose", any, transpose, "tosa.reshape tosa.add tosa.mul tosa.clamp tosa.concat"},
+      {"tosa.transpose_conv2d", numbers, convolution}};
   return makers;
 }
 

@@ -1,0 +1,14 @@
+// Tells what fired in another `mlir-opt`, which cannot be watched from inside.
+#pragma once
+
+#include "tools/check/Firing.h"
+#include "tools/check/OptText.h"
+
+namespace tosatv {
+
+/// `before` and `after` are one input and its output, in the generic form with
+/// locations. `actions` are those of that run.
+std::vector<Firing> inferFirings(llvm::StringRef before, llvm::StringRef after,
+                                 llvm::ArrayRef<Action> actions);
+
+} // namespace tosatv

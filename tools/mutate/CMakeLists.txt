@@ -1,0 +1,7 @@
+add_layer(mutate MLIR ABOVE execute input SOURCES
+  Attributes.cpp
+  Dataflow.cpp
+  Editor.cpp
+  Inference.cpp
+  Mutate.cpp
+  Types.cpp)

@@ -1,0 +1,128 @@
+#include "tools/mutate/Mutate.h"
+
+#include "tools/mutate/Editor.h"
+
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace tosatv::mutate {
+
+/// What patterns most often get wrong is here more than once.
+constexpr Change variations[] = {
+    hideSizes,      changeElementType, changeConstant,    changeParameter,
+    changeFlag,     changeSizes,       changeElementType, changeOperands,
+    hideSizes,      changeLeaf,        changeConstant,    changeOp,
+    changeParameter, changeRank,       changeIndexingMap, addUse};
+constexpr Change simplifications[] = {bypassOp,   returnLess, shrinkSizes, bypassOp,
+                                      shrinkSizes, makeSplat,  changeRank};
+
+static std::string genericFormOf(ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  module->print(out, OpPrintingFlags().printGenericOpForm());
+  return text + "\n";
+}
+
+/// How much there is to take in: the ops, the sizes, and then the text.
+static auto bulkOf(func::FuncOp function, StringRef text) {
+  constexpr int64_t dynamicWeight = 5;
+  int64_t ops = 0, sizes = 0;
+  function.walk([&](Operation *op) {
+    ops += op->hasTrait<OpTrait::ConstantLike>() ? 1 : 2;
+    for (Value operand : op->getOperands())
+      for (int64_t size : sizesOf(operand).value_or(ArrayRef<int64_t>()))
+        sizes += ShapedType::isDynamic(size) ? dynamicWeight : size;
+  });
+  return std::tuple(ops, sizes, text.size());
+}
+
+static func::FuncOp findFunction(ModuleOp module, StringRef name) {
+  func::FuncOp found;
+  if (module)
+    module.walk([&](func::FuncOp function) {
+      if (!function.isExternal() && !found &&
+          (name == function.getName() || name.ends_with(("::" + function.getName()).str())))
+        found = function;
+    });
+  return found;
+}
+
+static Variant makeVariant(ModuleOp module, const Request &request) {
+  func::FuncOp original = findFunction(module, request.function);
+  if (!original)
+    return {};
+  ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
+  bool simplifies = request.aim == Aim::Simplify;
+  ArrayRef<Change> changes = simplifies ? ArrayRef(simplifications) : ArrayRef(variations);
+  std::string old = genericFormOf(module);
+  Random random(request.seed);
+  // The seed's own kind of change gets the first tries.
+  constexpr int numOwnTries = 6, numTries = 16;
+  for (int attempt = 0; attempt < numTries; ++attempt) {
+    IRMapping copies;
+    OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
+    Editor editor(cast<func::FuncOp>(copies.lookup(original.getOperation())), random);
+    Change change = attempt < numOwnTries ? changes[request.seed % changes.size()]
+                                          : random.anyOf(changes);
+    std::string done = change(editor);
+    if (done.empty())
+      continue;
+    editor.inferTypes();
+    // Some patterns need two things at once.
+    if (!simplifies && random.oneIn(3) && succeeded(verify(*copy)))
+      if (std::string more = random.anyOf(changes)(editor); !more.empty()) {
+        done += "; " + more;
+        editor.inferTypes();
+      }
+    if (failed(verify(*copy)))
+      continue;
+    if (simplifies)
+      editor.sweep();
+    std::string text = genericFormOf(*copy);
+    if (simplifies ? bulkOf(editor.function, text) < bulkOf(original, old) : text != old)
+      return {text, done};
+  }
+  return {};
+}
+
+std::vector<Variant> makeVariants(Sources &sources, ArrayRef<Request> requests,
+                                  const WorkerLimits &limits) {
+  constexpr size_t blockSize = 128;
+  std::vector<Variant> variants(requests.size());
+  // The first and last request of each worker.
+  std::vector<std::pair<size_t, size_t>> blocks;
+  for (size_t first = 0; first < requests.size(); first += blockSize)
+    blocks.emplace_back(first, std::min(first + blockSize, requests.size()));
+  while (!blocks.empty()) {
+    auto running = std::exchange(blocks, {});
+    auto job = [&](size_t i) {
+      llvm::StringMap<ModuleOp> modules;
+      for (size_t number : llvm::seq(running[i].first, running[i].second)) {
+        const Request &request = requests[number];
+        auto [entry, isNew] = modules.try_emplace(request.text);
+        if (isNew)
+          entry->second = sources.tryParse(sources.add("<parent>", request.text)).module;
+        Variant variant = makeVariant(entry->second, request);
+        sendToParent(variant.changes + '\0' + variant.text);
+      }
+      return std::string();
+    };
+    runInWorkers(running.size(), limits, job, [&](size_t i, const WorkerOutcome &outcome) {
+      auto [next, end] = running[i];
+      for (StringRef message : outcome.messages) {
+        auto [changes, text] = message.split('\0');
+        variants[next++] = {text.str(), changes.str()};
+      }
+      // A worker that ran out of time had got somewhere, unless one request hangs.
+      next += outcome.kind != WorkerOutcome::TimedOut || outcome.messages.empty();
+      if (next < end)
+        blocks.emplace_back(next, end);
+    });
+  }
+  return variants;
+}
+
+} // namespace tosatv::mutate
