@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
+#include "llvm/Support/Path.h"
 
 #include <fmt/format.h>
 
@@ -73,29 +74,55 @@ std::vector<Group> groupByCause(llvm::ArrayRef<const Finding *> failures) {
     Cause cause = Cause::of(*failure);
     Group &group = groups[cause];
     group.cause = cause;
+    group.members.push_back(failure);
     if (group.count++ > 0 && costOf(group.example) <= costOf(failure))
       continue;
     group.example = failure;
-    group.place = placeOf(*failure);
+    group.place = fmt::format("{}:{}", llvm::sys::path::filename(failure->file).str(), failure->line);
     if (failure->variation)
       group.place += fmt::format(", variant {}", failure->variation->number);
   }
-  auto sorted = llvm::make_second_range(groups);
-  return {sorted.begin(), sorted.end()};
+  std::vector<Group> sorted;
+  for (const auto &[cause, group] : groups) {
+    // On some inputs, a fault shows only in the sign of a zero.
+    auto worse = llvm::find_if(sorted, [&](const Group &other) { return other.cause.fault == cause.fault; });
+    if (group.example->result.severity != Severity::ZeroSign || worse == sorted.end()) {
+      sorted.push_back(group);
+      continue;
+    }
+    worse->count += group.count;
+    llvm::append_range(worse->members, group.members);
+  }
+  return sorted;
 }
 
 void printGroups(llvm::raw_ostream &out, llvm::ArrayRef<Group> groups) {
   if (groups.empty())
     return;
-  constexpr size_t maxAligned = 56;
+  constexpr size_t maxLines = 24, maxFault = 52, maxList = 84;
+  auto faultOf = [](const Group &group) {
+    std::string text = printable(group.cause.fault);
+    return text.size() > maxFault ? text.substr(0, maxFault - 3) + "..." : text;
+  };
   size_t width = 0;
   for (const Group &group : groups)
-    width = std::clamp(group.cause.fault.size(), width, maxAligned);
+    width = std::max(width, faultOf(group).size());
   out << "Causes, worst first (" << groups.size() << "):\n";
-  for (const Group &group : groups)
-    out << fmt::format("  {:14} {:4}  {:{}}  {}\n", group.cause.kind,
-                       group.count, printable(group.cause.fault), width,
-                       printable(group.place));
+  for (bool isLong = groups.size() > maxLines; !groups.empty();) {
+    const Group &first = groups.consume_front();
+    std::string text = faultOf(first);
+    int64_t count = first.count;
+    if (!isLong || first.example->isRefuted())
+      text = fmt::format("{:{}}  {}", text, width, printable(first.place));
+    else
+      // To fit the screen, those that are no miscompilations share lines.
+      while (!groups.empty() && groups[0].cause.kind == first.cause.kind &&
+             text.size() + faultOf(groups[0]).size() < maxList) {
+        count += groups[0].count;
+        text += "; " + faultOf(groups.consume_front());
+      }
+    out << fmt::format("  {:14} {:4}  {}\n", first.cause.kind, count, text);
+  }
   out << "\n";
 }
 

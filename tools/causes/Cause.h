@@ -32,6 +32,8 @@ struct Group {
   const Finding *example = nullptr;
   /// Where to find that.
   std::string place;
+  /// If they are at hand.
+  std::vector<const Finding *> members = {};
 };
 
 /// As in "a.mlir:3".

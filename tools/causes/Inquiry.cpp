@@ -16,12 +16,13 @@ Haste::Haste(Checker &checker)
     : checker(checker),
       wantsBlame(std::exchange(checker.wantsBlame, [](const Finding &) { return false; })),
       triages(std::exchange(checker.validation.triages, false)),
-      watches(std::exchange(checker.watches, true)) {}
+      watches(std::exchange(checker.watches, true)), isOptimistic(std::exchange(checker.isOptimistic, true)) {}
 
 Haste::~Haste() {
   checker.wantsBlame = wantsBlame;
   checker.validation.triages = triages;
   checker.watches = watches;
+  checker.isOptimistic = isOptimistic;
 }
 
 /// `other`, as the finding at the place of `finding`.
@@ -90,6 +91,7 @@ void Inquiry::blame(Checker &checker, llvm::MutableArrayRef<Finding> findings) {
     }
   llvm::SaveAndRestore<std::function<bool(const Finding &)>> blames(
       checker.wantsBlame, [](const Finding &) { return true; });
+  llvm::SaveAndRestore careful(checker.isOptimistic, false);
   checkAgain(checker, smallest);
   for (auto [symptom, finding] : llvm::zip_equal(symptoms, smallest))
     faults[*symptom] = finding->inquest.blame ? Cause::of(*finding).fault : "";

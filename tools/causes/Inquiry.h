@@ -15,7 +15,7 @@ public:
 private:
   Checker &checker;
   std::function<bool(const Finding &)> wantsBlame;
-  bool triages, watches;
+  bool triages, watches, isOptimistic;
 };
 
 /// What notes call the `text` of a finding, in place of a file.

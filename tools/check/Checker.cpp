@@ -8,7 +8,9 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <csignal>
 #include <fmt/format.h>
+#include <unistd.h>
 
 using namespace mlir;
 
@@ -228,27 +230,64 @@ static std::vector<Unit> unitsOf(Checker &checker, const Job &job) {
   return units;
 }
 
-/// Runs each job in a worker. One that dies leaves a finding at `placeOf`.
-static std::vector<Finding>
-collect(const Sources &sources, size_t count, const WorkerLimits &limits,
-        function_ref<std::vector<Finding>(size_t)> job,
-        function_ref<Finding(size_t)> placeOf) {
-  std::vector<std::vector<Finding>> groups(count);
-  auto serialized = [&](size_t i) {
-    std::string text;
-    llvm::raw_string_ostream(text) << llvm::json::Value(job(i));
-    return text;
+/// For each job, its findings once it has been done.
+using Answers = std::vector<std::optional<std::vector<Finding>>>;
+using FindingJob = function_ref<std::vector<Finding>(size_t)>;
+
+static std::string serialize(const std::vector<Finding> &findings) {
+  std::string text;
+  llvm::raw_string_ostream(text) << llvm::json::Value(findings);
+  return text;
+}
+
+static std::optional<std::vector<Finding>> deserialize(StringRef text) {
+  return llvm::expectedToOptional(llvm::json::parse<std::vector<Finding>>(text));
+}
+
+/// Does the jobs in one worker, since a fork costs more than a small proof. A
+/// job that kills it or takes long gets no answer, and a new worker goes on.
+static Answers answerInRows(size_t count, const WorkerLimits &limits, FindingJob job) {
+  constexpr unsigned maxSeconds = 2;
+  Answers answers;
+  auto rest = [&](size_t) {
+    std::signal(SIGALRM, SIG_DFL);
+    for (size_t i = answers.size(); i < count; ++i) {
+      alarm(maxSeconds);
+      sendToParent(serialize(job(i)));
+    }
+    return std::string();
   };
-  runInWorkers(count, supervising(limits), serialized,
+  WorkerLimits own = supervising(limits);
+  own.bytes = limits.bytes;
+  while (answers.size() < count && limits.seconds >= maxSeconds)
+    runInWorkers(1, own, rest, [&](size_t, const WorkerOutcome &outcome) {
+      // The other messages are interim results.
+      for (StringRef message : outcome.messages)
+        if (message.starts_with("["))
+          answers.push_back(deserialize(message));
+      if (outcome.kind != WorkerOutcome::Finished)
+        answers.emplace_back();
+    });
+  answers.resize(count);
+  return answers;
+}
+
+/// Runs each job that has no answer in a worker. One that dies leaves a finding
+/// at `placeOf`.
+static std::vector<Finding> collect(const Sources &sources, Answers answers,
+                                    const WorkerLimits &limits, FindingJob job,
+                                    function_ref<Finding(size_t)> placeOf) {
+  std::vector<size_t> open;
+  for (auto [i, answer] : llvm::enumerate(answers))
+    if (!answer)
+      open.push_back(i);
+  runInWorkers(open.size(), supervising(limits),
+               [&](size_t i) { return serialize(job(open[i])); },
                [&](size_t i, const WorkerOutcome &outcome) {
-                 auto parsed =
-                     llvm::json::parse<std::vector<Finding>>(outcome.text);
-                 if (parsed) {
-                   groups[i] = std::move(*parsed);
+                 auto &answer = answers[open[i]] = deserialize(outcome.text);
+                 if (answer)
                    return;
-                 }
-                 llvm::consumeError(parsed.takeError());
-                 Finding &finding = groups[i].emplace_back(placeOf(i));
+                 Finding &finding = answer.emplace().emplace_back(placeOf(open[i]));
                  FunctionResult &result = finding.result;
                  result.crashed = outcome.exitStatus != Sources::overrunStatus;
                  result.reason =
@@ -256,8 +295,9 @@ collect(const Sources &sources, size_t count, const WorkerLimits &limits,
                  finding.details = "unknown: " + result.reason + "\n";
                });
   std::vector<Finding> findings;
-  for (std::vector<Finding> &group : groups)
-    llvm::move(group, std::back_inserter(findings));
+  for (auto &answer : answers)
+    if (answer)
+      llvm::move(*answer, std::back_inserter(findings));
   return findings;
 }
 
@@ -286,18 +326,21 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
     WorkerLimits share = limits;
     share.jobs = std::max<size_t>(limits.jobs / batches.size(), 1);
     limits.jobs = std::max<size_t>(share.jobs / units.size(), 1);
-    return batch.place(collect(
-        sources, units.size(), share,
-        [&](size_t i) {
-          if (isCancelled() && units[i].after.limit != PassOutput::Limit::Time)
-            return std::vector<Finding>();
-          if (!validation.dumpPrefix.empty())
-            validation.dumpPrefix += fmt::format("{}-{}-", number, i);
-          return compare(*this, units[i], batch.passes);
-        },
-        [&](size_t i) { return findingAt(units[i], batch.passes); }));
+    auto compareUnit = [&](size_t i) {
+      if (isCancelled() && units[i].after.limit != PassOutput::Limit::Time)
+        return std::vector<Finding>();
+      if (!validation.dumpPrefix.empty())
+        validation.dumpPrefix += fmt::format("{}-{}-", number, i);
+      return compare(*this, units[i], batch.passes);
+    };
+    Answers answers = isOptimistic && validation.dumpPrefix.empty()
+                          ? answerInRows(units.size(), limits, compareUnit)
+                          : Answers(units.size());
+    isOptimistic = false;
+    return batch.place(collect(sources, std::move(answers), share, compareUnit,
+                               [&](size_t i) { return findingAt(units[i], batch.passes); }));
   };
-  std::vector<Finding> findings = collect(sources, batches.size(), limits, checkBatch, [&](size_t i) {
+  std::vector<Finding> findings = collect(sources, Answers(batches.size()), limits, checkBatch, [&](size_t i) {
     const Batch &batch = batches[i];
     return batch.place({findingAt({batch.inputs.front(), "", 0}, batch.passes)})[0];
   });

@@ -55,6 +55,9 @@ struct Checker {
   bool executes;
   /// Whether findings say what fired.
   bool watches = false;
+  /// Whether one worker first tries many inputs in a row, each for a moment. The
+  /// findings are the same, and come much sooner if the inputs are small.
+  bool isOptimistic = false;
   /// Where to write a program that shows the refutation of a lone function.
   std::string reproducerFolder;
   /// Whether a refutation is worth the runs that blame takes.

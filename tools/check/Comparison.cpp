@@ -214,10 +214,12 @@ std::optional<Note> Comparison::validate(StringRef first, StringRef second,
   if (first != second)
     preferSourceLocations(pairs, input.module);
 
+  WorkerLimits limits = checker.limits;
+  limits.forks = !checker.isOptimistic;
   ValidationOptions options = checker.validation;
   if (!checker.reproducerFolder.empty() && pairs.size() == 1)
     options.reproducers[pairs[0].before] = checker.reproducerFolder;
-  std::vector<FunctionResult> results = validateAll(pairs, options, checker.limits);
+  std::vector<FunctionResult> results = validateAll(pairs, options, limits);
   if (checker.executes)
     executeInconclusive(pairs, results, options, checker.limits);
   for (auto [pair, position, result] :
@@ -251,7 +253,17 @@ std::vector<Finding> Comparison::run() {
     finding.result.verdict = Verdict::Unsupported;
     finding.result.reason = "MLIR 22 cannot read it: " + note.message;
     finding.result.notes.push_back(note);
-    finding.culprit.op = subjectOf(note.message).str();
+    auto isReadable = [&](StringRef text) {
+      return bool(checker.read("<step>", Outline(text).isolate(name)).module);
+    };
+    Culprit &culprit = finding.culprit;
+    if (isReadable(unit.before.text))
+      culprit = checker.optimizer.findWriter(unit.input, passes, isReadable);
+    if (culprit.pass.empty())
+      culprit.op = subjectOf(note.message).str();
+    else
+      finding.result.reason += "; the pass '" + culprit.pass + "' wrote that" +
+                               (culprit.step.empty() ? "" : ", in " + culprit.step);
     describe(finding);
   };
   std::vector<std::string> names = before.entries();

@@ -100,7 +100,14 @@ void Observer::report(const Firing &firing) {
 
 static bool verifies(Operation *op, bool recursively = true) {
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
-  return succeeded(verify(op, recursively));
+  if (failed(verify(op, recursively)))
+    return false;
+  // No verifier looks into an attribute, but the parser does.
+  return !op->walk([](Operation *nested) {
+              return nested->getAttrDictionary().walk([](DenseElementsAttr dense) {
+                return dense.getType().hasStaticShape() ? WalkResult::skip() : WalkResult::interrupt();
+              });
+            }).wasInterrupted();
 }
 
 void Observer::suspect(StringRef name, Operation *scope,

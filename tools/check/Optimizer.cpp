@@ -329,6 +329,24 @@ std::pair<PassOutput, Culprit> Optimizer::diagnose(Chunk input,
           culprit};
 }
 
+Culprit Optimizer::findWriter(Chunk input, const Passes &passes,
+                              llvm::function_ref<bool(StringRef)> isReadable) const {
+  if (isBuiltIn())
+    if (Culprit culprit = suspectInLog(
+            transform(input, passes, {}, Detail::Errors, {.watch = Watch::Suspects}).log);
+        !culprit.step.empty() || !culprit.op.empty())
+      return culprit;
+  int64_t count = 0;
+  for (const Action &action : trace(input, passes).actions) {
+    count += action.isPass;
+    if (!action.isPass || action.name.empty())
+      continue;
+    if (PassOutput output = run(input, passes, {count}); output.isOk() && !isReadable(output.text))
+      return {action.name, "", ""};
+  }
+  return {};
+}
+
 Trace Optimizer::trace(Chunk input, const Passes &passes) const {
   Transcript transcript = transform(input, passes, {}, Detail::Both);
   Trace trace;

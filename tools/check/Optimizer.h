@@ -71,6 +71,9 @@ public:
   /// Says of a run that went wrong which pass did so, and how.
   std::pair<PassOutput, Culprit> diagnose(Chunk input, const Passes &passes,
                                           PassOutput failure) const;
+  /// The first pass after which the output of a run is not `isReadable`.
+  Culprit findWriter(Chunk input, const Passes &passes,
+                     llvm::function_ref<bool(llvm::StringRef)> isReadable) const;
   Trace trace(Chunk input, const Passes &passes) const;
   /// The IR straight after this many pattern attempts, before any later fold.
   /// Only the built-in one can stop there.

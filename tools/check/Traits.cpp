@@ -78,11 +78,7 @@ std::string traitsOfStep(const Blame &blame, FunctionOpInterface before,
   if (last && blame.step != Blame::Step::Pattern &&
       (blame.kind == Mismatch::Value || blame.kind == Mismatch::Poison) &&
       !isa<linalg::LinalgOp>(last) && !describeTypes(last).empty())
-    parts.push_back((blame.step == Blame::Step::Folder &&
-                             hasConstantOperands(last)
-                         ? "constant "
-                         : "") +
-                    describeTypes(last));
+    parts.push_back(describeTypes(last));
   describeStructure(before, after, parts);
   return llvm::join(parts, ", ");
 }

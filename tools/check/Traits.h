@@ -7,7 +7,7 @@
 
 namespace tosatv {
 
-/// Of the step that `blame` names, as in "constant bool to float" or "makes
+/// Of the step that `blame` names, as in "bool to float" or "makes
 /// linalg.matmul, loses math.absf".
 std::string traitsOfStep(const Blame &blame, mlir::FunctionOpInterface before,
                          mlir::FunctionOpInterface after);

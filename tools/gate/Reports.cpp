@@ -50,12 +50,11 @@ static std::string detailsOf(const Finding &finding) {
 /// The new failures by cause, and then the other tests. One example stands for
 /// the variants of a cause.
 static std::vector<const Finding *> inOrder(const Gate &gate) {
-  std::vector<const Finding *> findings, failures = gate.having(Standing::New);
+  std::vector<const Finding *> findings;
   for (const Group &group : gate.causes()) {
     findings.push_back(group.example);
-    for (const Finding *failure : failures)
-      if (!failure->variation && failure != group.example &&
-          Cause::of(*failure) == group.cause)
+    for (const Finding *failure : group.members)
+      if (!failure->variation && failure != group.example)
         findings.push_back(failure);
   }
   for (const Finding &finding : gate.findings)
@@ -110,16 +109,15 @@ listsOf(const Gate &gate) {
 
 void writeSummary(raw_ostream &out, const Gate &gate) {
   std::vector<Group> causes = gate.causes();
-  std::vector<const Finding *> failures = gate.having(Standing::New);
   printGroups(out, causes);
   for (const Group &group : causes) {
     out << placeOf(*group.example) << ": new failure under "
         << printable(group.example->passes) << "\n"
         << detailsOf(*group.example);
     // A pass that changes signatures on purpose would fill the page.
-    for (const Finding *failure : failures)
+    for (const Finding *failure : group.members)
       if (!failure->variation && failure != group.example &&
-          failure->result.severity != Severity::Signature && Cause::of(*failure) == group.cause)
+          failure->result.severity != Severity::Signature)
         out << placeOf(*failure) << ": new failure under " << printable(failure->passes)
             << "\n" << headlineOf(*failure) << "\n";
     out << "\n";

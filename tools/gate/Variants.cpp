@@ -47,7 +47,7 @@ static void breed(Checker &checker, std::vector<Family> &families, size_t count)
   std::vector<const Variant *> parents;
   for (Family &family : families)
     for (size_t i = 0; i < count; ++i) {
-      int64_t number = family.random.oneIn(2) ? 0 : family.random.pick(std::ssize(family.parents));
+      int64_t number = !family.random.oneIn(3) ? 0 : family.random.pick(std::ssize(family.parents));
       parents.push_back(&family.parents[number]);
       requests.push_back({parents.back()->text, family.test->result.name, family.nextSeed++});
     }
@@ -107,9 +107,11 @@ static void select(Checker &checker, std::vector<Family> &families, size_t count
   StringRef reactions = all;
   for (Family &family : families) {
     std::vector<Variant> brood = std::exchange(family.brood, {});
+    // A test that fails as it is would mostly show the same fault again.
+    size_t wantedCount = isFault(*family.test) ? llvm::divideCeil(count, 3) : count;
     for (Reaction wanted : {Reaction::DiffersFromBase, Reaction::Fires, Reaction::Changes})
       for (auto [variant, reaction] : llvm::zip_first(brood, reactions))
-        if (reaction == static_cast<char>(wanted) && family.brood.size() < count)
+        if (reaction == static_cast<char>(wanted) && family.brood.size() < wantedCount)
           family.brood.push_back(std::move(variant));
     reactions = reactions.drop_front(brood.size());
   }
@@ -194,7 +196,7 @@ std::vector<Finding> checkVariants(Checker &checker, ArrayRef<Finding> tests,
     constexpr size_t numRounds = 3, surplus = 2;
     for (size_t round = 0; round < numRounds; ++round)
       if (size_t share = (count + numRounds - 1 - round) / numRounds) {
-        breed(checker, families, surplus * share);
+breed(checker, families, surplus * share);
         select(checker, families, share);
         checkBroods(checker, families, findings);
       }

@@ -98,8 +98,8 @@ TypedAttr convert(TypedAttr value, Type type) {
              : DenseElementsAttr::get(shaped, elements);
 }
 
-Editor::Editor(func::FuncOp function, Random &random)
-    : function(function), random(random) {
+Editor::Editor(func::FuncOp function, Random &random, uint64_t turn)
+    : function(function), random(random), turn(turn) {
   function.walk([&](tosa::TosaOp) { usesTosa = true; });
 }
 

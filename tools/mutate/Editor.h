@@ -12,7 +12,13 @@ using Sizes = llvm::SmallVector<int64_t>;
 /// An edit may leave the function invalid. The verifier has the last word.
 class Editor {
 public:
-  Editor(mlir::func::FuncOp function, Random &random);
+  Editor(mlir::func::FuncOp function, Random &random, uint64_t turn);
+
+  /// For the main choice of a change. Consecutive turns go through the options
+  /// in order, which misses fewer than chance would.
+  template <typename T> T inTurn(std::initializer_list<T> options) const {
+    return options.begin()[turn % options.size()];
+  }
 
   /// Arguments and results, at any depth.
   llvm::SmallVector<mlir::Value>
@@ -51,6 +57,7 @@ public:
 
 private:
   llvm::SmallPtrSet<mlir::Operation *, 8> touched;
+  uint64_t turn;
   bool usesTosa = false;
 };
 

@@ -12,10 +12,10 @@ namespace tosatv::mutate {
 
 /// What patterns most often get wrong is here more than once.
 constexpr Change variations[] = {
-    hideSizes,      changeElementType, changeConstant,    changeParameter,
-    changeFlag,     changeSizes,       changeElementType, changeOperands,
-    hideSizes,      changeLeaf,        changeConstant,    changeOp,
-    changeParameter, changeRank,       changeIndexingMap, addUse};
+    changeElementType, hideSizes, changeParameter, changeFlag, changeConstant,
+    changeElementType, changeSizes, changeOperands, hideSizes, changeRank,
+    changeElementType, changeParameter, changeConstant, changeFlag, changeLeaf,
+    changeElementType, hideSizes, changeOp, changeIndexingMap, addUse};
 constexpr Change simplifications[] = {bypassOp,   returnLess, shrinkSizes, bypassOp,
                                       shrinkSizes, makeSplat,  changeRank};
 
@@ -50,6 +50,44 @@ static func::FuncOp findFunction(ModuleOp module, StringRef name) {
   return found;
 }
 
+namespace {
+
+/// A module that verifies, and how it came about.
+struct Draft {
+  OwningOpRef<ModuleOp> module;
+  func::FuncOp function;
+  std::string changes;
+};
+
+} // namespace
+
+static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function, Change change,
+                                      Random &random, uint64_t turn) {
+  IRMapping copies;
+  OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
+  Editor editor(cast<func::FuncOp>(copies.lookup(function.getOperation())), random, turn);
+  std::string done = change(editor);
+  if (done.empty())
+    return std::nullopt;
+  editor.inferTypes();
+  if (failed(verify(*copy)))
+    return std::nullopt;
+  return Draft{std::move(copy), editor.function, done};
+}
+
+/// Some faults need two things at once, and one variant can test several.
+static void addChanges(Draft &draft, Random &random) {
+  constexpr int numTries = 2;
+  for (int i = 0; i < numTries && !random.oneIn(3); ++i) {
+    Change change = random.anyOf(ArrayRef(variations));
+    std::optional<Draft> next = tryChange(*draft.module, draft.function, change, random, random.bits());
+    if (!next || genericFormOf(*next->module) == genericFormOf(*draft.module))
+      continue;
+    next->changes = draft.changes + "; " + next->changes;
+    draft = std::move(*next);
+  }
+}
+
 static Variant makeVariant(ModuleOp module, const Request &request) {
   func::FuncOp original = findFunction(module, request.function);
   if (!original)
@@ -59,31 +97,24 @@ static Variant makeVariant(ModuleOp module, const Request &request) {
   ArrayRef<Change> changes = simplifies ? ArrayRef(simplifications) : ArrayRef(variations);
   std::string old = genericFormOf(module);
   Random random(request.seed);
-  // The seed's own kind of change gets the first tries.
-  constexpr int numOwnTries = 6, numTries = 16;
+  size_t place = request.seed % changes.size();
+  uint64_t turn = request.seed / changes.size() * llvm::count(changes, changes[place]) +
+                  llvm::count(changes.take_front(place), changes[place]);
+  // The seed's own change gets the first tries.
+  constexpr int numOwnTries = 5, numTries = 16;
   for (int attempt = 0; attempt < numTries; ++attempt) {
-    IRMapping copies;
-    OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
-    Editor editor(cast<func::FuncOp>(copies.lookup(original.getOperation())), random);
-    Change change = attempt < numOwnTries ? changes[request.seed % changes.size()]
-                                          : random.anyOf(changes);
-    std::string done = change(editor);
-    if (done.empty())
-      continue;
-    editor.inferTypes();
-    // Some patterns need two things at once.
-    if (!simplifies && random.oneIn(3) && succeeded(verify(*copy)))
-      if (std::string more = random.anyOf(changes)(editor); !more.empty()) {
-        done += "; " + more;
-        editor.inferTypes();
-      }
-    if (failed(verify(*copy)))
+    bool isOwn = attempt < numOwnTries;
+    Change change = isOwn ? changes[place] : random.anyOf(changes);
+    std::optional<Draft> draft = tryChange(module, original, change, random, isOwn ? turn : random.bits());
+    if (!draft || genericFormOf(*draft->module) == old)
       continue;
     if (simplifies)
-      editor.sweep();
-    std::string text = genericFormOf(*copy);
-    if (simplifies ? bulkOf(editor.function, text) < bulkOf(original, old) : text != old)
-      return {text, done};
+      Editor(draft->function, random, 0).sweep();
+    else
+      addChanges(*draft, random);
+    std::string text = genericFormOf(*draft->module);
+    if (!simplifies || bulkOf(draft->function, text) < bulkOf(original, old))
+      return {text, draft->changes};
   }
   return {};
 }

@@ -91,20 +91,17 @@ std::string hideSizes(Editor &editor) {
   auto mayBeHidden = [](Value value) { return hasSizes(value) && !isConstant(value); };
   if (editor.values(mayBeHidden).empty())
     return "";
-  switch (random.pick(6)) {
-  case 0:
-  case 1:
-    return replaceSize(editor, random.anyOf(allSizes(editor)), dynamic);
-  case 2:
-  case 3:
-    return replaceOneSize(editor, random.anyOf(editor.values(mayBeHidden)), dynamic);
-  case 4:
+  enum Extent : uint8_t { All, EachOfASize, One, Cast };
+  Extent extent = editor.inTurn({All, One, EachOfASize, Cast, EachOfASize, One});
+  if (extent == Cast)
     return castOperand(editor);
-  default:
-    for (Value value : editor.values(mayBeHidden))
-      editor.setSizes(value, Sizes(sizesOf(value)->size(), dynamic));
-    return "all sizes become dynamic";
-  }
+  if (extent == One)
+    return replaceOneSize(editor, random.anyOf(editor.values(mayBeHidden)), dynamic);
+  if (extent == EachOfASize)
+    return replaceSize(editor, random.anyOf(allSizes(editor)), dynamic);
+  for (Value value : editor.values(mayBeHidden))
+    editor.setSizes(value, Sizes(sizesOf(value)->size(), dynamic));
+  return "all sizes become dynamic";
 }
 
 std::string changeSizes(Editor &editor) {
@@ -150,17 +147,15 @@ std::string changeRank(Editor &editor) {
   return fmt::format("rank {} becomes {}", rank, grows ? rank + 1 : rank - 1);
 }
 
-static Type anyElementType(Editor &editor, Type old) {
-  mlir::Builder b(old.getContext());
-  auto anyInteger = [&]() -> Type {
-    unsigned width = editor.random.pickFrom({1, 1, 8, 8, 8, 16, 32, 64});
-    return width > 1 && editor.random.oneIn(5) ? b.getIntegerType(width, /*isSigned=*/false)
-                                               : b.getIntegerType(width);
-  };
-  if (isa<FloatType>(old) == editor.random.oneIn(3))
-    return editor.random.oneIn(12) ? b.getIndexType() : anyInteger();
-  return editor.random.pickFrom<Type>({b.getF32Type(), b.getF32Type(), b.getF16Type(),
-                                       b.getBF16Type(), b.getF64Type()});
+/// Narrow types come most often, since their corners are nearest.
+static Type anyElementType(Editor &editor) {
+  mlir::Builder b(editor.function.getContext());
+  Random &random = editor.random;
+  Type isUnsigned = b.getIntegerType(random.pickFrom({8, 8, 16, 32}), /*isSigned=*/false),
+       real = random.pickFrom<Type>({b.getF16Type(), b.getBF16Type(), b.getF64Type()}),
+       wide = random.pickFrom<Type>({b.getI16Type(), b.getI32Type(), b.getI64Type(), b.getIndexType()});
+  return editor.inTurn<Type>({b.getI8Type(), b.getI1Type(), b.getF32Type(), isUnsigned,
+                              b.getI8Type(), b.getI1Type(), real, wide});
 }
 
 /// The values of the same element type that ops link to `start`.
@@ -210,12 +205,12 @@ static void convertAttributes(Operation *op, Type from, Type to, bool isEager) {
 
 std::string changeElementType(Editor &editor) {
   Random &random = editor.random;
-  Value start = random.anyOf(editor.values([](Value value) {
-    return getElementTypeOrSelf(value).isIntOrFloat() && !value.use_empty();
+  Value start = random.anyOf(editor.values([&, isLeaf = random.oneIn(2)](Value value) {
+    return getElementTypeOrSelf(value).isIntOrFloat() && !value.use_empty() && (!isLeaf || editor.isLeaf(value));
   }));
   if (!start)
     return "";
-  Type from = getElementTypeOrSelf(start), to = anyElementType(editor, from);
+  Type from = getElementTypeOrSelf(start), to = anyElementType(editor);
   llvm::SetVector<Value> kin = kinOf(editor, start);
   // A cast can part two values of one type, and a shift need not follow.
   if (random.oneIn(6))

@@ -212,6 +212,11 @@ static WorkerOutcome reap(Worker &worker, const WorkerLimits &limits,
 void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t)> job,
                   llvm::function_ref<void(size_t, WorkerOutcome)> finish) {
+  if (!limits.forks) {
+    for (size_t number = 0; number < count; ++number)
+      finish(number, {WorkerOutcome::Finished, job(number)});
+    return;
+  }
   std::vector<Worker> running;
   for (size_t next = 0; next < count || !running.empty();) {
     for (; next < count && running.size() < limits.jobs; ++next) {

@@ -19,6 +19,9 @@ struct WorkerLimits {
   unsigned jobs = 1;
   /// If set, the jobs share `seconds`, which count from here.
   std::optional<std::chrono::steady_clock::time_point> start = std::nullopt;
+  /// If false, the jobs run in this process and under no limit. That is for a
+  /// worker whose parent will do them properly if it dies.
+  bool forks = true;
 };
 
 struct WorkerOutcome {
