@@ -101,12 +101,16 @@ void printGroups(llvm::raw_ostream &out, llvm::ArrayRef<Group> groups) {
     return;
   constexpr size_t maxLines = 24, maxFault = 52, maxList = 84;
   auto faultOf = [](const Group &group) {
-    std::string text = printable(group.cause.fault);
-    return text.size() > maxFault ? text.substr(0, maxFault - 3) + "..." : text;
+    StringRef fault = group.cause.fault;
+    if (fault.size() <= maxFault || !fault.contains('<'))
+      return printable(fault);
+    // The first argument of a template is enough to tell it by.
+    StringRef head = fault.take_front(fault.find_first_of(",>"));
+    return printable((head + ">" + fault.rsplit('>').second).str());
   };
   size_t width = 0;
   for (const Group &group : groups)
-    width = std::max(width, faultOf(group).size());
+    width = std::clamp(faultOf(group).size(), width, maxFault);
   out << "Causes, worst first (" << groups.size() << "):\n";
   for (bool isLong = groups.size() > maxLines; !groups.empty();) {
     const Group &first = groups.consume_front();

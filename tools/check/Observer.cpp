@@ -66,7 +66,8 @@ private:
   }
   void report(const Firing &firing);
   /// Runs `step`, and leaves it accused if it ends the run or breaks `scope`.
-  void suspect(StringRef name, Operation *scope, function_ref<void()> step);
+  /// The step says whether it changed anything.
+  void suspect(StringRef name, Operation *scope, function_ref<bool()> step);
 
   Watch watch;
   llvm::raw_fd_ostream log;
@@ -111,13 +112,14 @@ static bool verifies(Operation *op, bool recursively = true) {
 }
 
 void Observer::suspect(StringRef name, Operation *scope,
-                       function_ref<void()> step) {
-  if (watch != Watch::Suspects)
-    return step();
+                       function_ref<bool()> step) {
+  if (watch != Watch::Suspects) {
+    step();
+    return;
+  }
   write({pass, "", validText(name)});
-  step();
   // A dialect conversion passes through invalid IR.
-  isBroken |= isGreedy && !verifies(scope);
+  isBroken |= step() && isGreedy && !verifies(scope);
   write({pass, "", ""});
 }
 
@@ -138,13 +140,14 @@ void Observer::rehearseFolds(FunctionOpInterface function) {
     suspect(name, copy, [&] {
       SmallVector<Value> results;
       if (failed(OpBuilder(op).tryFold(op, results)))
-        return;
+        return false;
       if (folded.insert({place, kind}).second)
         report({function.getName().str(), name});
-      if (results.empty())
-        return;
-      op->replaceAllUsesWith(results);
-      op->erase();
+      if (!results.empty()) {
+        op->replaceAllUsesWith(results);
+        op->erase();
+      }
+      return true;
     });
   });
 }
@@ -162,8 +165,10 @@ void Observer::runPattern(function_ref<void()> perform,
                 nameOfPattern(StringRef(text).split("pattern: ").second,
                               op->getName().getStringRef())};
   llvm::hash_code before = Fingerprint(function).hash;
-  suspect(firing.name, function, perform);
-  firing.succeeded = Fingerprint(function).hash != before;
+  suspect(firing.name, function, [&] {
+    perform();
+    return firing.succeeded = Fingerprint(function).hash != before;
+  });
   report(firing);
   if (!isGreedy)
     lastAttempts[op] = firing;

@@ -74,12 +74,6 @@ std::vector<Action> actionsIn(StringRef log, StringRef dumps) {
   return actions;
 }
 
-std::vector<StringRef> splitLog(StringRef log) {
-  llvm::SmallVector<StringRef> parts;
-  log.split(parts, "ExecutionContext registered on the context");
-  return {parts.begin() + 1, parts.end()};
-}
-
 std::vector<PrintedOp> opsIn(StringRef text) {
   std::vector<PrintedOp> ops;
   // An op with regions has its location after them.

@@ -36,9 +36,6 @@ struct Action {
 /// flags of the passes.
 std::vector<Action> actionsIn(llvm::StringRef log, llvm::StringRef dumps);
 
-/// The part of such a log for each input of `--split-input-file`.
-std::vector<llvm::StringRef> splitLog(llvm::StringRef log);
-
 /// An op in the generic form, with its location.
 struct PrintedOp {
   llvm::StringRef result, name, location;

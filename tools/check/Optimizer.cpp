@@ -256,14 +256,14 @@ void Optimizer::inferAll(ArrayRef<Chunk> inputs, const Passes &passes,
              traced = transformAll(taken, passes, flags, Detail::Actions);
   std::vector<Chunk> before = Sources::split({"", plain.out}),
                      after = Sources::split({"", traced.out});
-  std::vector<StringRef> logs = splitLog(traced.log);
+  std::vector<Action> actions = actionsIn(traced.log, "");
   if (!llvm::all_equal(
-          {taken.size(), before.size(), after.size(), logs.size()}))
+          {taken.size(), before.size(), after.size()}))
     return;
-  for (auto [output, first, second, log] : llvm::zip_equal(
+  for (auto [output, first, second] : llvm::zip_equal(
            llvm::make_filter_range(outputs, std::mem_fn(&PassOutput::isOk)),
-           before, after, logs))
-    output.firings = inferFirings(first.text, second.text, actionsIn(log, ""));
+           before, after))
+    output.firings = inferFirings(first.text, second.text, actions);
 }
 
 std::vector<PassOutput> Optimizer::watchAll(ArrayRef<Chunk> inputs,

@@ -9,6 +9,7 @@
 #include "tools/hunt/Cases.h"
 #include "tools/mutate/Mutate.h"
 
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <chrono>
@@ -18,7 +19,7 @@ namespace tosatv::hunt {
 std::vector<Group> Outcome::causes() const {
   std::vector<Group> groups;
   for (const auto &[cause, caught] : catches)
-    groups.push_back({cause, numFailures.at(cause), &caught.finding, caught.path});
+    groups.push_back({cause, numFailures.at(cause), &caught.finding, llvm::sys::path::filename(caught.path).str()});
   return groups;
 }
 
@@ -36,6 +37,12 @@ public:
 private:
   double elapsed() const { return std::chrono::duration<double>(Clock::now() - start).count(); }
   bool isDone() const { return numMiscompilations >= plan.maxCauses; }
+
+  /// Every greedy pass folds, but only one is about that.
+  bool isUnderTest(llvm::StringRef step) const {
+    return !isFolder(step) || llvm::StringRef(llvm::join(plan.passes, " ")).contains("canonicalize");
+  }
+  double interestOf(const Finding &finding) const;
 
   std::vector<Sample> nextSamples(size_t count);
   std::vector<Finding> check(const Job &job);
@@ -95,6 +102,8 @@ void Hunter::remember(const Finding &finding, bool isTest) {
     tests.push_back(parent);
   if (finding.text.size() <= maxBytes)
     for (const std::string &name : finding.fired) {
+      if (!isUnderTest(name))
+        continue;
       std::vector<Parent> &pool = parents[name];
       (pool.size() < maxParents ? pool.emplace_back() : pool[random.pick(maxParents)]) = parent;
     }
@@ -105,6 +114,9 @@ void Hunter::keep(const Finding &failure) {
   constexpr size_t maxReductions = 2;
   Cause cause = Cause::of(failure);
   if (!outcome.catches.contains(cause)) {
+    // There was no time to tell it from those that have been kept.
+    if (failure.isRefuted() && !failure.inquest.blame && checker.isCancelled() && numMiscompilations > 0)
+      return;
     std::vector<Cause> &earlier = aliases[cause];
     if (earlier.size() >= maxReductions) {
       cause = earlier.back();
@@ -143,12 +155,11 @@ std::vector<Finding> Hunter::check(const Job &job) {
   return findings;
 }
 
-/// Every greedy pass folds, so a folder says little about the passes.
-static double interestOf(const Finding &finding) {
-  if (!llvm::all_of(finding.fired, isFolder))
-    return 1;
-  constexpr double slight = 0.3;
-  return finding.result.verdict == Verdict::Unchanged || finding.status == Finding::PassFailed ? 0 : slight;
+double Hunter::interestOf(const Finding &finding) const {
+  constexpr double ofFolds = 0.1, ofChange = 0.3;
+  if (!finding.fired.empty())
+    return llvm::any_of(finding.fired, [&](llvm::StringRef name) { return isUnderTest(name); }) ? 1 : ofFolds;
+  return finding.result.verdict == Verdict::Unchanged || finding.status == Finding::PassFailed ? 0 : ofChange;
 }
 
 Outcome Hunter::run() {

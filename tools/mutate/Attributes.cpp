@@ -177,17 +177,18 @@ std::string changeParameter(Editor &editor) {
   // Such an entry stands for an operand.
   if (ShapedType::isDynamic(old) || llvm::AbsoluteValue(old) > INT32_MAX)
     return "";
-  int64_t other = random.pickFrom<int64_t>({-1, -1, -1, 0, 1, 2, old + 1, old - 1, 2 * old});
-  switch (random.pick(5)) {
-  case 0:
+  // In a shape, -1 often stands for a size that the op works out.
+  enum Edit : uint8_t { OpenAll, OpenOne, Swap, ChangeOne, ChangeEach };
+  Edit edit = editor.inTurn({OpenAll, ChangeOne, OpenOne, Swap, OpenAll, ChangeEach});
+  int64_t other = random.pickFrom<int64_t>({0, 1, 2, old + 1, old - 1, 2 * old});
+  if (edit == OpenAll)
+    llvm::fill(numbers, -1);
+  else if (edit == Swap)
     std::swap(number, numbers[random.pick(std::ssize(numbers))]);
-    break;
-  case 1:
+  else if (edit == ChangeEach)
     llvm::replace(numbers, old, other);
-    break;
-  default:
-    number = other;
-  }
+  else
+    number = edit == OpenOne ? -1 : other;
   return assign(editor, slot, withParameters(slot.value, numbers));
 }
 

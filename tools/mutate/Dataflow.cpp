@@ -2,6 +2,7 @@
 
 #include "tools/mutate/Editor.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 
@@ -165,6 +166,21 @@ std::string bypassOp(Editor &editor) {
   std::string text = nameOf(op) + " is removed";
   editor.erase(op);
   return text;
+}
+
+std::string dropInput(Editor &editor) {
+  auto op = cast_if_present<linalg::GenericOp>(editor.random.anyOf(editor.ops(llvm::IsaPred<linalg::GenericOp>)));
+  if (!op || op.getInputs().empty())
+    return "";
+  auto number = static_cast<unsigned>(editor.random.pick(op.getNumDpsInputs()));
+  if (!op.getBody()->getArgument(number).use_empty())
+    return "";
+  SmallVector<Attribute> maps(op.getIndexingMaps().getValue());
+  maps.erase(maps.begin() + number);
+  op.setIndexingMapsAttr(ArrayAttr::get(op.getContext(), maps));
+  op.getInputsMutable().erase(number);
+  op.getBody()->eraseArgument(number);
+  return "an input of linalg.generic is removed";
 }
 
 } // namespace tosatv::mutate

@@ -91,5 +91,6 @@ std::string changeLeaf(Editor &editor);
 std::string changeOp(Editor &editor);
 std::string returnLess(Editor &editor);
 std::string bypassOp(Editor &editor);
+std::string dropInput(Editor &editor);
 
 } // namespace tosatv::mutate

@@ -17,7 +17,7 @@ constexpr Change variations[] = {
     changeElementType, changeParameter, changeConstant, changeFlag, changeLeaf,
     changeElementType, hideSizes, changeOp, changeIndexingMap, addUse};
 constexpr Change simplifications[] = {bypassOp,   returnLess, shrinkSizes, bypassOp,
-                                      shrinkSizes, makeSplat,  changeRank};
+                                      shrinkSizes, makeSplat,  changeRank, dropInput};
 
 static std::string genericFormOf(ModuleOp module) {
   std::string text;
@@ -61,6 +61,12 @@ struct Draft {
 
 } // namespace
 
+/// The verifier lets the sizes of such an op differ, but no one can write that.
+static bool hasNoCustomForm(Operation *op) {
+  return op->hasTrait<OpTrait::SameOperandsAndResultType>() &&
+         !llvm::all_of(op->getOperandTypes(), [&](Type type) { return type == op->getResult(0).getType(); });
+}
+
 static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function, Change change,
                                       Random &random, uint64_t turn) {
   IRMapping copies;
@@ -70,7 +76,7 @@ static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function, Ch
   if (done.empty())
     return std::nullopt;
   editor.inferTypes();
-  if (failed(verify(*copy)))
+  if (failed(verify(*copy)) || !editor.ops(hasNoCustomForm).empty())
     return std::nullopt;
   return Draft{std::move(copy), editor.function, done};
 }
