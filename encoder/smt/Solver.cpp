@@ -162,6 +162,8 @@ Solver::Answer Solver::check(ArrayRef<Term> facts, Term claim,
   if (!state) {
     // The encoding guards each use of an unspecified result itself.
     z3::set_param("rewriter.hi_fp_unspecified", true);
+    // These cuts count no work, so no budget would stop them.
+    z3::set_param("smt.arith.enable_hnf", false);
     state = std::make_unique<State>();
   }
   z3::context &z3 = state->z3;

@@ -36,10 +36,14 @@ enum class Knob : uint8_t {
 };
 constexpr size_t numKnobs = static_cast<size_t>(Knob::NarrowIndices) + 1;
 
+/// Whether the second value of a knob leaves some runs out of the comparison.
+constexpr bool narrowsInputs(Knob knob) {
+  return knob == Knob::NoSpecialValues || knob == Knob::NarrowIndices;
+}
 /// Whether a knob says what is compared, and so is no part of a program.
 constexpr bool bearsOnComparison(Knob knob) {
   return knob == Knob::IgnoreZeroSign || knob == Knob::AnyOrder ||
-         knob == Knob::NoSpecialValues || knob == Knob::NarrowIndices;
+         narrowsInputs(knob);
 }
 
 /// Under `index-range=32`, indices and sizes are below this in magnitude.

@@ -370,7 +370,7 @@ void writeMarkdown(raw_ostream &out, const Gate &gate) {
                        asCell(group.cause.fault), asCell(group.place));
   noteRest(causes.size());
   for (const Group &group : shown)
-    out << "\n### " << asCode(group.place) << " under " << asCode(group.example->passes)
+    out << "\n### " << asCode(placeOf(*group.example)) << " under " << asCode(group.example->passes)
         << "\n\n" << asBlock(detailsOf(*group.example).substr(0, maxDetails));
   for (const auto &[title, lines] : listsOf(gate)) {
     if (lines.empty())

@@ -101,7 +101,7 @@ static Exit runExplore(const CommandLine &command) {
         functions, options.validation(), options.limits());
     // A refutation under some reading is an answer here, and no failure.
     if (llvm::any_of(exploration.rows, [](const Question &row) {
-          return exitCodeOf(row.result) == Exit::Inconclusive;
+          return !row.isAside && exitCodeOf(row.result) == Exit::Inconclusive;
         }))
       code = worstOf(code, Exit::Inconclusive);
     if (options.json)

@@ -137,7 +137,7 @@ Exploration Explorer::exploreRewrite() {
   std::vector<Setting> settings = settingsFor(given);
   std::vector<Question> singles;
   for (Setting setting : settings)
-    singles.push_back(rowFor(setting));
+    singles.emplace_back(rowFor(setting)).isAside = narrowsInputs(setting.knob);
   answer(singles);
   llvm::append_range(rows, singles);
   return {functions.name, rows,

@@ -13,6 +13,8 @@ struct Question {
   FunctionResult result;
   /// The verdict, in the words that suit the question.
   std::string answer;
+  /// Whether it is about which inputs count, and not about the specification.
+  bool isAside = false;
 };
 
 struct Exploration {

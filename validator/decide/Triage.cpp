@@ -91,12 +91,19 @@ std::string Excuses::describe(const FunctionResult &result) const {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+/// Leaving out some inputs cannot excuse a witness that is none of them.
+static bool mayExcuse(Setting setting, const FunctionResult &result) {
+  if (!result.severity || !setting.value || !narrowsInputs(setting.knob))
+    return true;
+  return result.severity == (setting.knob == Knob::NarrowIndices ? Severity::HugeIndex : Severity::SpecialValues);
+}
+
 void triage(
     FunctionResult &result, const Reading &reading, Budget budget,
     function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide) {
   std::vector<Setting> settings = settingsFor(result);
   llvm::erase_if(settings, [&](Setting setting) {
-    return isAlreadySet(reading, setting);
+    return isAlreadySet(reading, setting) || !mayExcuse(setting, result);
   });
   Excuses excuses;
   // Gives false if the work ran out.

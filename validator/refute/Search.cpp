@@ -17,11 +17,11 @@ Search::Search(const Pair &pair, Severity mildest)
 }
 
 /// The corners of a sort, then the programs' constants and their neighbours.
-const std::vector<uint64_t> &Search::specialValues(Sort sort) {
-  std::vector<uint64_t> &values = specials[sort.key()];
-  if (!values.empty())
-    return values;
-  values = cornerValues(sort);
+Search::Pool Search::specialValues(Sort sort) {
+  Pool &known = specials[sort.key()];
+  if (known)
+    return known;
+  std::vector<uint64_t> values = cornerValues(sort);
   for (Term constant : constants) {
     if (constant.sort().isFloat() != sort.isFloat() ||
         (constant.sort().isIndex() && sort.width < 64))
@@ -34,7 +34,8 @@ const std::vector<uint64_t> &Search::specialValues(Sort sort) {
       if (!llvm::is_contained(values, near & sort.mask()))
         values.push_back(near & sort.mask());
   }
-  return values;
+  known = std::make_shared<const std::vector<uint64_t>>(std::move(values));
+  return known;
 }
 
 /// A float of either sign, from the least normal magnitude up to twice that.
@@ -72,7 +73,8 @@ Inputs Search::generate(uint64_t number) {
     uint64_t seed = scramble(scramble(number) + place);
     bool isAlike = number < numAlike || round % 3 == 0;
     auto style = static_cast<Style>((isAlike ? number : seed >> 8) % NumStyles);
-    const std::vector<uint64_t> &special = specialValues(sort);
+    Pool shared = specialValues(sort);
+    const std::vector<uint64_t> &special = *shared;
 
     if (symbol.kind == Symbol::Size) {
       // Sizes must often agree, so most inputs give them all one value.
@@ -113,7 +115,8 @@ Inputs Search::generate(uint64_t number) {
     // Flushing shows where normal numbers cancel to a subnormal one.
     bool isTiny = style == Natural && round % 2 == 1 && sort.isFloat() &&
                   pair.workspace.reading.has(Knob::FlushSubnormals);
-    input.generator = [=, &special](uint64_t position) {
+    input.generator = [=](uint64_t position) {
+      const std::vector<uint64_t> &special = *shared;
       uint64_t noise = scramble(seed + position);
       if (isTiny)
         return nearLeastNormal(sort, noise);

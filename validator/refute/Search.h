@@ -29,13 +29,15 @@ public:
   bool wasCutShort = false;
 
 private:
-  const std::vector<uint64_t> &specialValues(Sort sort);
+  /// Shared with the inputs that draw from it, which outlive the search.
+  using Pool = std::shared_ptr<const std::vector<uint64_t>>;
+  Pool specialValues(Sort sort);
 
   const Pair &pair;
   std::vector<Campaign> campaigns;
   /// The programs' constants.
   Terms constants;
-  std::map<uint32_t, std::vector<uint64_t>> specials;
+  std::map<uint32_t, Pool> specials;
   uint64_t next = 0;
 };
 

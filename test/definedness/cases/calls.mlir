@@ -49,3 +49,30 @@ func.func @case(%m: memref<2xi8>) {
   }
   return
 }
+
+//! side: after
+//! rule func.call: a call must keep the promises of its callee's LLVM attributes
+//! inside A: ' '
+//! unspecified A: '{llvm.noundef}'
+func.func private @callee(%x: i8 $A) {
+  return
+}
+func.func @case(%x: i8) {
+  func.call @callee(%x) : (i8) -> ()
+  return
+}
+
+//! side: after
+//! rule func.func: the bits of a NaN from a recursive call must not be read
+//! inside O: arith.fptosi
+//! unspecified O: arith.bitcast
+func.func @case(%goes: i1, %x: f32) -> (f32, i32) {
+  %y = scf.if %goes -> f32 {
+    %r:2 = func.call @case(%goes, %x) : (i1, f32) -> (f32, i32)
+    scf.yield %r#0 : f32
+  } else {
+    scf.yield %x : f32
+  }
+  %i = $O %y : f32 to i32
+  return %y, %i : f32, i32
+}

@@ -8,6 +8,7 @@
 // CHECK-NEXT:   before: +0.0 (0x00000000)
 // CHECK-NEXT:   after:  -0.0 (0x80000000)
 // CHECK-NEXT:   holds under signed-zero=ignored
+// CHECK-NEXT:   severity: zero-sign
 // CHECK-NEXT: refutation.mlir:[[@LINE+15]]:10: note: `before` gives +0.0 here
 // CHECK-NEXT:   %sum = tosa.add
 // CHECK-NEXT:          ^

@@ -81,7 +81,8 @@ TEST(Engines, AgreeOnEachOp) {
 TEST(Engines, AgreeUnderTheOtherValueOfEachKnob) {
   Reading reading;
   for (const KnobInfo &info : allKnobs())
-    reading.pin(info.knob, info.knob != Knob::OrderedZeros);
+    if (!narrowsInputs(info.knob))
+      reading.pin(info.knob, info.knob != Knob::OrderedZeros);
   Sources sources;
   for (func::FuncOp function : functionsOfEachOp(sources)) {
     Arrays sample = generateArguments(function, function, 0);

@@ -261,18 +261,16 @@ struct Steps {
 };
 
 RULE(InductionStep) {
-  Steps steps{b, tensor(i2, {4})};
+  Tensor x = tensor(i2, {4});
   Term n = index(0, 2), start = scalar(i2);
-  auto pairs = [&](int64_t gap) {
+  Term inOrder = b.fold(n * 2, start,
+                        [&](Term acc, Indices i) { return max(acc, x(i)); });
+  auto swapped = [&](int64_t gap) {
     return b.fold(n, start, [&](Term acc, Indices t) {
-      return steps.one(disguised(steps.one(acc, t[0] * 2), start),
-                       t[0] * 2 + gap);
+      return max(max(acc, x(t[0] * 2 + gap)), disguised(x(t[0] * 2), start));
     });
   };
-  crediting([&] {
-    Claims(*this).check(steps.from(b.index(0), n * 2, start), pairs(1),
-                        pairs(0));
-  });
+  crediting([&] { Claims(*this).check(inOrder, swapped(1), swapped(0)); });
 }
 RULE(Induction) {
   Steps steps{b, tensor(i2, {4})};
