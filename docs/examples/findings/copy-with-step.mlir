@@ -1,5 +1,5 @@
 // pipeline: builtin.module(func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0 skip-non-unit-stride-loops}))
-// shows: refuted
+// shows: undefined at 'affine.load': a load must be in bounds
 func.func @f(%x: memref<16x4xi8>) {
   affine.for %i = 0 to 8 step 4 {
     %row = affine.apply affine_map<(i) -> (i + 1)>(%i)
