@@ -43,9 +43,10 @@ static void addCanonicalizations(Dialect &dialect, std::set<std::string> &names)
   MLIRContext *context = dialect.getContext();
   RewritePatternSet patterns(context);
   dialect.getCanonicalizationPatterns(patterns);
-  for (RegisteredOperationName op :
-       SmallVector<RegisteredOperationName>(context->getRegisteredOperationsByDialect(dialect.getNamespace())))
-    op.getCanonicalizationPatterns(patterns, context);
+  // A copy, since a pattern may load a dialect.
+  for (RegisteredOperationName op : context->getRegisteredOperations().vec())
+    if (&op.getDialect() == &dialect)
+      op.getCanonicalizationPatterns(patterns, context);
   for (const auto &pattern : patterns.getNativePatterns())
     if (std::optional<OperationName> root = pattern->getRootKind();
         root || !pattern->getDebugName().empty())

@@ -109,9 +109,9 @@ static std::string repeat(Editor &editor, Operation *op) {
 
 /// Another op of the same dialect that takes the same operands.
 static std::string replaceBySibling(Editor &editor, Operation *op) {
-  ArrayRef<RegisteredOperationName> all =
-      op->getContext()->getRegisteredOperationsByDialect(op->getName().getDialectNamespace());
-  SmallVector<RegisteredOperationName> siblings(all);
+  auto siblings = llvm::filter_to_vector(
+      op->getContext()->getRegisteredOperations(),
+      [&](RegisteredOperationName name) { return &name.getDialect() == op->getDialect(); });
   editor.random.shuffle(siblings);
   OpBuilder builder(op);
   for (RegisteredOperationName sibling : siblings) {

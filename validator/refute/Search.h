@@ -35,6 +35,8 @@ private:
 
   const Pair &pair;
   std::vector<Campaign> campaigns;
+  /// Then the largest indices that count are corners too.
+  bool leavesOutHugeIndices;
   /// The programs' constants.
   Terms constants;
   std::map<uint32_t, Pool> specials;

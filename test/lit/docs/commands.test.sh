@@ -13,6 +13,8 @@ expect() {
   *tosa-tv-check*) pattern='^@model: proved' ;;
   *gate*--write-baseline*) pattern='^gate passed' file=build/baseline ;;
   *gate*--baseline*) pattern='^Known from the baseline \(1\)' ;;
+  *gate*--mutate*) code=1 pattern='^  zero-sign .* fold tosa.add' ;;
+  *hunt*--ops\ linalg*) code=1 pattern='at fault: .*Specialization' ;;
   *hunt*add,mul*) code=1 pattern="at fault: the folder of 'tosa.mul'" ;;
   *hunt*clamp,pad*) pattern='^cases kept in .*: 0$' ;;
   tosa-tv\ upgrade*) pattern='tosa.conv2d .*acc_type = f32' ;;
