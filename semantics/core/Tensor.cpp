@@ -283,6 +283,9 @@ void addTensorOps(OpTable &ops) {
           })
       .limit = "a static rank";
   ops.add(section, [](Translator &b, PadOp op) {
+    // The verifier compares only their shapes.
+    if (op.getSourceType().getElementType() != op.getType().getElementType())
+      b.unsupported("a pad that changes the element type");
     return pad(b, b[op.getSource()], b.indicesOf(op.getMixedLowPad()),
                b.indicesOf(op.getMixedHighPad()), [&](Indices i) {
                  return runPure(b, op.getRegion(), indexArguments(i));

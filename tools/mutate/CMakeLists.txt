@@ -2,6 +2,6 @@ add_layer(mutate MLIR ABOVE execute input SOURCES
   Attributes.cpp
   Dataflow.cpp
   Editor.cpp
-  Inference.cpp
+  ResultTypes.cpp
   Mutate.cpp
   Types.cpp)

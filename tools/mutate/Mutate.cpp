@@ -2,8 +2,11 @@
 
 #include "tools/mutate/Editor.h"
 
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -67,6 +70,16 @@ static bool hasNoCustomForm(Operation *op) {
          !llvm::all_of(op->getOperandTypes(), [&](Type type) { return type == op->getResult(0).getType(); });
 }
 
+/// A named Linalg op has a region that follows from the rest of it. No verifier
+/// checks that, but reading the custom form builds it anew.
+static OwningOpRef<ModuleOp> withImpliedRegions(ModuleOp module) {
+  if (!module.walk([](linalg::LinalgOp op) {
+        return op.getRegionBuilder() ? WalkResult::interrupt() : WalkResult::advance();
+      }).wasInterrupted())
+    return module.clone();
+  return parseSourceString<ModuleOp>(debugString(module), module.getContext());
+}
+
 static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function, Change change,
                                       Random &random, uint64_t turn) {
   IRMapping copies;
@@ -118,8 +131,11 @@ static Variant makeVariant(ModuleOp module, const Request &request) {
       Editor(draft->function, random, 0).sweep();
     else
       addChanges(*draft, random);
-    std::string text = genericFormOf(*draft->module);
-    if (!simplifies || bulkOf(draft->function, text) < bulkOf(original, old))
+    OwningOpRef<ModuleOp> whole = withImpliedRegions(*draft->module);
+    if (!whole)
+      continue;
+    std::string text = genericFormOf(*whole);
+    if (simplifies ? bulkOf(draft->function, text) < bulkOf(original, old) : text != old)
       return {text, draft->changes};
   }
   return {};

@@ -60,6 +60,21 @@ TEST(Mutate, VariesLinalgAndArith) {
              {"\"tensor.empty\"(%arg", "xi8>", "-> (d1, d0)>", "reduction", "nsw", "-2147483648", "tensor.cast"});
 }
 
+TEST(Mutate, KeepsTheRegionOfANamedOpTrue) {
+  constexpr StringRef add = R"(
+func.func @f(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = linalg.elementwise kind=#linalg.elementwise_kind<add>
+      ins(%x, %y : tensor<2xf32>, tensor<2xf32>) outs(%x : tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+})";
+  int numOthers = 0;
+  for (StringRef text : variantsOf(add, mutate::Aim::Vary)) {
+    EXPECT_EQ(text.contains("elementwise_kind<add>"), text.contains("arith.add")) << text.str();
+    numOthers += !text.contains("elementwise_kind<add>");
+  }
+  EXPECT_GT(numOthers, 0);
+}
+
 TEST(Mutate, DependsOnlyOnTheSeeds) {
   EXPECT_EQ(variantsOf(tosaSlice, mutate::Aim::Vary, 1), variantsOf(tosaSlice, mutate::Aim::Vary, 3));
 }
