@@ -11,26 +11,10 @@ using namespace mlir;
 
 namespace tosatv {
 
-/// Such as `llvm.noalias`, which no check follows.
-static bool makesLLVMClaims(func::FuncOp function) {
-  SmallVector<DictionaryAttr> all;
-  function.getAllArgAttrs(all);
-  function.getAllResultAttrs(all);
-  return llvm::any_of(all, [](DictionaryAttr attributes) {
-    return attributes && llvm::any_of(attributes, [](NamedAttribute attribute) {
-             return attribute.getName().getValue().starts_with("llvm.");
-           });
-  });
-}
-
 static Objects call(Translator &b, func::CallOp op) {
   func::FuncOp callee = Callee::functionOf(op);
   if (callee.isExternal() || b.isRunning(callee.getBody()))
     return b.outside.call(op);
-  if (b.side == Side::After)
-    b.requireSufficient(b.boolean(!makesLLVMClaims(callee)),
-                        "a call must keep the promises of its callee's LLVM "
-                        "attributes");
   llvm::SaveAndRestore outer(b.calls);
   b.calls.push_back(op);
   return b.run(callee.getBody(), b[op.getOperands()]);

@@ -34,9 +34,10 @@ static Objects assumeDistinct(Translator &b, memref::DistinctObjectsOp op) {
   for (auto [number, memref] : llvm::enumerate(memrefs)) {
     for (const Object &other : ArrayRef(memrefs).take_front(number))
       areApart &= !b.memory.mayOverlap(memref, other);
-    for (const Target &target : memref.targets())
-      areApart &= b.memory[target.buffer].mayAlias.empty() &&
-                  !b.memory[target.buffer].mayBeArgument;
+    for (const Target &target : memref.targets()) {
+      const Buffer &buffer = b.memory[target.buffer];
+      areApart &= buffer.mayAlias.empty() && !buffer.mayBeArgument && !buffer.origin && buffer.kind != Buffer::Constant;
+    }
   }
   b.requireSufficient(b.boolean(areApart), "distinct memrefs must not overlap");
   return memrefs;

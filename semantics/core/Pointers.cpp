@@ -69,9 +69,31 @@ static bool areOnlyCompared(Block *block) {
   });
 }
 
+/// Whether an address that `block` has taken may be free for another buffer by
+/// the time that it takes the next.
+static bool mayReuseAddress(Block *block) {
+  bool hasTaken = false, hasFreed = false, hasAllocated = false;
+  for (Operation &op : *block) {
+    if (isa<ExtractAlignedPointerAsIndexOp>(op)) {
+      if (hasAllocated)
+        return true;
+      hasTaken = true;
+    }
+    std::optional effects = getEffectsRecursively(&op);
+    auto may = [&](MemoryEffects::Effect *kind) {
+      return !effects || llvm::any_of(*effects, [&](const MemoryEffects::EffectInstance &effect) {
+        return effect.getEffect() == kind;
+      });
+    };
+    hasFreed |= hasTaken && may(MemoryEffects::Free::get());
+    hasAllocated |= hasFreed && may(MemoryEffects::Allocate::get());
+  }
+  return false;
+}
+
 static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
   constexpr int64_t spacing = int64_t(1) << 44;
-  bool isCompared = areOnlyCompared(op->getBlock());
+  bool isCompared = areOnlyCompared(op->getBlock()) && !mayReuseAddress(op->getBlock());
   Term address;
   for (Object memref = b[op.getSource()];
        const Target &target : memref.targets()) {
@@ -82,12 +104,15 @@ static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
                      {Buffer::Borrowed, Buffer::Constant, Buffer::Foreign},
                      buffer.kind) &&
                  !buffer.mayBeArgument && !buffer.origin;
+    Term isUnique = isCompared && isOwn ? buffer.alive : b.boolean(false);
+    if (buffer.kind == Buffer::Stack)
+      for (Term size : buffer.shape())
+        isUnique = andAlso(isUnique, size > 0);
     if (!isCompared &&
         (buffer.kind == Buffer::Caller || buffer.kind == Buffer::Global))
       start = b.unknown("the address of " + buffer.name, start);
     else
-      start = merge(isCompared && isOwn ? buffer.alive : b.boolean(false),
-                    start, b.unknown(b.freshName(), start, b.iteration));
+      start = merge(isUnique, start, b.unknown(b.freshName(), start, b.iteration));
     Term here = poisonIf(target.isPoison,
                          start + fromIndex(buffer.shift + target.base));
     address = address ? select(target.when, here, address) : here;

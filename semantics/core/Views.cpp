@@ -69,6 +69,20 @@ static Objects extractMetadata(Translator &b,
   return results;
 }
 
+/// The verifier takes any dynamic stride for that of a type with no layout.
+/// Later ops would then trust either the type or the real stride.
+static Object withTrueType(Translator &b, Object view, MemRefType type) {
+  if (!type.getLayout().isIdentity())
+    return view;
+  Layout stated = Layout::rowMajor(b.context, view.shape);
+  SmallVector<int64_t> strides = type.getStridesAndOffset().first;
+  for (auto [d, stride] : llvm::enumerate(strides))
+    if (ShapedType::isDynamic(stride) && !view.shape[d].isValue(1) &&
+        view.layout.strides[d] != stated.strides[d])
+      b.unsupported("a result that has no layout, and may not be contiguous");
+  return view;
+}
+
 /// The op's own `getDroppedDims` goes by strides, and errs on dynamic ones.
 static Object subview(Translator &b, memref::SubViewOp op) {
   auto mask =
@@ -86,7 +100,7 @@ static Object subview(Translator &b, memref::SubViewOp op) {
     if (!dropped[d] && sizes[d] == 1 && dropped.any())
       result.layout.strides[kept] =
           b.unknown(b.freshName(), result.layout.strides[kept], b.iteration);
-  return result;
+  return withTrueType(b, result, op.getType());
 }
 
 static Object collapse(Translator &b, memref::CollapseShapeOp op) {
@@ -152,7 +166,7 @@ void addViewOps(OpTable &ops) {
     for (unsigned d = 0; d < op.getPermutation().getNumResults(); ++d)
       permutation.push_back(op.getPermutation().getDimPosition(d));
     Object source = b[op.getIn()];
-    return through(b, source, transposeWindow(b, permutation, source.shape));
+    return withTrueType(b, through(b, source, transposeWindow(b, permutation, source.shape)), op.getType());
   });
 
   ops.reads<CollapseShapeOp, ExpandShapeOp>({"reassociation"});

@@ -91,11 +91,13 @@ std::string Excuses::describe(const FunctionResult &result) const {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-/// Leaving out some inputs cannot excuse a witness that is none of them.
+/// Leaving out some inputs cannot excuse a witness that is none of them. Its
+/// severity may have missed a special value that only decides a branch.
 static bool mayExcuse(Setting setting, const FunctionResult &result) {
   if (!result.severity || !setting.value || !narrowsInputs(setting.knob))
     return true;
-  return result.severity == (setting.knob == Knob::NarrowIndices ? Severity::HugeIndex : Severity::SpecialValues);
+  return setting.knob == Knob::NarrowIndices ? result.severity == Severity::HugeIndex
+                                             : result.severity <= Severity::SpecialValues;
 }
 
 void triage(
@@ -120,8 +122,11 @@ void triage(
     if (!budget.isSpent())
       again = decide(other, stages, budget.share(std::min(1.0, share)));
     excuses.allRefuted &= again.verdict == Verdict::Refuted;
-    if (again.verdict == Verdict::Proved && !again.vacuous)
+    if (again.verdict == Verdict::Proved && !again.vacuous) {
       excuses.proved.push_back(setting.text());
+      if (setting.knob == Knob::NoSpecialValues && result.severity == Severity::WrongResult)
+        result.severity = Severity::SpecialValues;
+    }
     return again.verdict != Verdict::Unknown || !again.lacksWork;
   };
 

@@ -189,12 +189,24 @@ static bool bindsCallers(NamedAttribute attribute, Type type) {
                             attribute.getName().getValue());
 }
 
+/// Whether a claim that `before` makes too holds for whatever `after` does.
+/// `isGiven` says that it is on an argument that only the outside passes.
+static bool holdsIfKept(NamedAttribute attribute, bool isGiven) {
+  StringRef name = attribute.getName();
+  if (name.starts_with("bufferization.") || bindsCallers(attribute, nullptr))
+    return true;
+  name.consume_front("llvm.");
+  return llvm::is_contained({"always_inline", "inline_hint", "linkage", "no_inline", "personality", "section",
+                             "target_cpu", "target_features"}, name) ||
+         (isGiven && llvm::is_contained({"align", "dereferenceable", "noalias", "nonnull", "noundef"}, name));
+}
+
 /// `before` is null for a function that `after` adds.
 static std::optional<Note> findOwnClaim(FunctionOpInterface before,
-                                        FunctionOpInterface after) {
+                                        FunctionOpInterface after, bool isCalled) {
   std::optional<Note> found;
   auto compare = [&](DictionaryAttr x, DictionaryAttr y, Type type,
-                     const Twine &place) {
+                     const Twine &place, bool isGiven = false) {
     auto findExtra = [&](DictionaryAttr in, DictionaryAttr other,
                          StringRef verb, auto matters) {
       for (NamedAttribute attribute :
@@ -217,6 +229,9 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
     findExtra(x, y, "drops", [&](NamedAttribute attribute) {
       return bindsCallers(attribute, type);
     });
+    findExtra(y, nullptr, "keeps", [&](NamedAttribute attribute) {
+      return isClaim(attribute) && !holdsIfKept(attribute, isGiven);
+    });
   };
   compare(before ? before->getAttrDictionary() : nullptr,
           after->getAttrDictionary(), nullptr, "");
@@ -226,7 +241,7 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
        hasResults = before && before.getNumResults() == after.getNumResults();
   for (auto [i, type] : llvm::enumerate(after.getArgumentTypes()))
     compare(hasArguments && i < numKept ? before.getArgAttrDict(i) : nullptr,
-            after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ");
+            after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ", !isCalled);
   for (auto [i, type] : llvm::enumerate(after.getResultTypes()))
     compare(hasResults ? before.getResultAttrDict(i) : nullptr,
             after.getResultAttrDict(i), type, "result " + Twine(i) + " of ");
@@ -238,19 +253,23 @@ std::optional<Note> findNewClaim(FunctionOpInterface before,
   SymbolTableCollection tables;
   llvm::SetVector<Operation *> reached;
   reached.insert(after);
-  for (size_t i = 0; i < reached.size(); ++i) {
-    auto function = cast<FunctionOpInterface>(reached[i]);
+  bool isRecursive = false;
+  for (size_t i = 0; i < reached.size(); ++i)
+    reached[i]->walk([&](func::CallOp call) {
+      if (auto callee = tables.lookupNearestSymbolFrom<FunctionOpInterface>(
+              call, call.getCalleeAttr())) {
+        reached.insert(callee);
+        isRecursive |= callee == after;
+      }
+    });
+  for (Operation *function : reached) {
+    bool isEntry = function == after;
     FunctionOpInterface namesake =
-        i == 0 ? before
+        isEntry ? before
                : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
                      before, SymbolTable::getSymbolName(function));
-    if (std::optional<Note> claim = findOwnClaim(namesake, function))
+    if (std::optional<Note> claim = findOwnClaim(namesake, cast<FunctionOpInterface>(function), !isEntry || isRecursive))
       return claim;
-    function.walk([&](func::CallOp call) {
-      if (auto callee = tables.lookupNearestSymbolFrom<FunctionOpInterface>(
-              call, call.getCalleeAttr()))
-        reached.insert(callee);
-    });
   }
   return std::nullopt;
 }

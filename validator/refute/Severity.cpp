@@ -124,27 +124,30 @@ Oddities::Oddities(const Pair &pair, const Inputs &inputs) {
   }
 }
 
-/// Whether `before` meets an infinity or a NaN on its way to the element. A
-/// constant one, such as starts a maximum, is met by every run. So it counts
-/// only where there are no inputs.
-static bool meetsSpecialValue(const Pair &pair, const Replay &replay,
-                              const Difference &difference, bool hasData) {
+namespace {
+
+/// The infinities and NaNs on the way to an element.
+struct Specials {
+  bool hasConstant = false, hasComputed = false, hasInfinity = false;
+};
+
+} // namespace
+
+static Specials findSpecials(const Program &program, const Replay &replay,
+                              const Difference &difference) {
+  Specials found;
   try {
     Evaluator run(replay.values(), limits::severityFuel);
-    return llvm::any_of(
-        traceElement(pair.before, run,
-                     pair.before.outputs[difference.output].value,
-                     difference.index),
-        [&](const TracedValue &traced) {
-          std::optional<Sort> sort =
-              sortOf(mlir::getElementTypeOrSelf(traced.value));
-          return sort && isSpecial(*sort, traced.datum) &&
-                 (!hasData ||
-                  traced.value.getDefiningOp()->getNumOperands() > 0);
-        });
+    for (const TracedValue &traced : traceElement(program, run, program.outputs[difference.output].value, difference.index))
+      if (std::optional<Sort> sort = sortOf(mlir::getElementTypeOrSelf(traced.value));
+          sort && isSpecial(*sort, traced.datum)) {
+        (traced.value.getDefiningOp()->getNumOperands() > 0 ? found.hasComputed : found.hasConstant) = true;
+        found.hasInfinity |= std::isinf(toDouble(*sort, traced.datum.bits));
+      }
   } catch (const OverBudget &) {
-    return false;
+    return {};
   }
+  return found;
 }
 
 Severity severityOf(const Pair &pair, const Replay &replay,
@@ -163,11 +166,14 @@ Severity severityOf(const Pair &pair, const Replay &replay,
   if (severity < Severity::Rounding && difference.kind == Mismatch::Value &&
       isRounding(pair, replay, difference))
     return Severity::Rounding;
-  if (severity == Severity::WrongResult &&
-      ((inputs.hasExtremeValue && isSpecial(sort, difference.after)) ||
-       meetsSpecialValue(pair, replay, difference, inputs.hasData)))
-    return Severity::SpecialValues;
-  return severity;
+  if (severity != Severity::WrongResult)
+    return severity;
+  if (inputs.hasExtremeValue && isSpecial(sort, difference.after))
+    if (Specials made = findSpecials(pair.after, replay, difference); made.hasInfinity && !made.hasConstant)
+      return Severity::SpecialValues;
+  // A constant, such as starts a maximum, is met by every run.
+  Specials met = findSpecials(pair.before, replay, difference);
+  return met.hasComputed || (met.hasConstant && !inputs.hasData) ? Severity::SpecialValues : severity;
 }
 
 } // namespace tosatv

@@ -431,6 +431,11 @@ Objects Outside::call(Operation *op) {
     if (isConfined(callee) || (takesAddress && mayFree(function)))
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
+    // The proof of the callee would not cover all that it may be given.
+    if (b.workspace.isCompared && llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
+          return narrowsInputs(info.knob) && b.workspace.reading.has(info.knob);
+        }))
+      b.unsupported("a recursive call under a reading that leaves out inputs");
     if (b.side == Side::After)
       requireLikeArguments(callee, operands);
     b.workspace.recursive.insert(function.getName().str());

@@ -137,6 +137,25 @@ public:
                                                  : ~andAlso(isFreed, isKept));
   }
 
+  /// A callee that was given the buffer may have kept it. Only a proof asks,
+  /// since it may just as well have not.
+  void askKept(const Object &result, const std::string &name) {
+    SmallVector<unsigned> escaped = buffers.escapedFrom(0);
+    for (auto [place, number] : llvm::enumerate(escaped)) {
+      if (buffers[number].kind != Buffer::Heap)
+        continue;
+      std::string question = name + " is buffer " + std::to_string(place) + " of those that calls were given";
+      auto isKept = [&](const Object &memref) {
+        return whichever(memref, [&](const Target &target) { return b.boolean(target.buffer == number); });
+      };
+      Terms layout = result.layout.strides;
+      layout.push_back(result.layout.offset);
+      Term holds = either(isKept(result), isKept(inOrigins(result)));
+      if (!holds.isFalse())
+        add(question, {holds & b.unknown(question, holds, layout), {}});
+    }
+  }
+
   /// The answer where a run may give either: `before` permits both, and a proof
   /// must cover both for `after`.
   Term either(Term usual, Term other) {
@@ -318,6 +337,7 @@ std::vector<Output> Memory::describeAliases(ArrayRef<Object> results) {
       if (isMemRef(other))
         questions.compare(result, results[other], name,
                           "result " + Twine(other));
+    questions.askKept(result, name);
     questions.addFlaw(name + " starts inside its buffer",
                       startsInside(b, result));
     questions.addFlaw(name + " reaches outside its buffer",

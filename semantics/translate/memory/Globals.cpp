@@ -17,8 +17,9 @@ bool Memory::keepsInitializer(StringRef symbol, Attribute initializer) {
       b.workspace.initializers.try_emplace(symbol, initializer).first->second;
   auto x = dyn_cast_or_null<ElementsAttr>(first),
        y = dyn_cast_or_null<ElementsAttr>(initializer);
-  return !x || x == y ||
-         (y && b.constantTensor(x).data == b.constantTensor(y).data);
+  // A unit attribute stands for no value, and none for one from elsewhere.
+  return isa_and_present<UnitAttr>(first) || first == initializer ||
+         (x && y && b.constantTensor(x).data == b.constantTensor(y).data);
 }
 
 /// A proof starts both functions with the same globals, which is not so in
@@ -69,12 +70,13 @@ void Memory::declareGlobals(func::FuncOp function) {
     auto add = [&](StringRef name, Type type, Attribute initializer) {
       found.try_emplace(name, type, initializer, op);
     };
+    Attribute blank = UnitAttr::get(op->getContext());
     if (auto variable = dyn_cast<tosa::VariableOp>(op))
       add(variable.getSymName(), tosa::getVariableType(variable),
-          variable.getInitialValueAttr());
+          variable.getInitialValue().value_or(blank));
     else if (auto global = dyn_cast<ml_program::GlobalOp>(op);
              global && global.getIsMutable())
-      add(global.getSymName(), global.getType(), global.getValueAttr());
+      add(global.getSymName(), global.getType(), global.getValue().value_or(blank));
     else if (auto global = dyn_cast<memref::GlobalOp>(op);
              global && !global.getConstant())
       add(global.getSymName(), global.getType(), global.getInitialValueAttr());

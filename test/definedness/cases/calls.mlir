@@ -51,18 +51,6 @@ func.func @case(%m: memref<2xi8>) {
 }
 
 //! side: after
-//! rule func.call: a call must keep the promises of its callee's LLVM attributes
-//! inside A: ' '
-//! unspecified A: '{llvm.noundef}'
-func.func private @callee(%x: i8 $A) {
-  return
-}
-func.func @case(%x: i8) {
-  func.call @callee(%x) : (i8) -> ()
-  return
-}
-
-//! side: after
 //! rule func.func: the bits of a NaN from a recursive call must not be read
 //! inside O: arith.fptosi
 //! unspecified O: arith.bitcast
