@@ -1,6 +1,7 @@
 add_subdirectory(term)
 add_subdirectory(eval)
 add_subdirectory(spec)
+add_subdirectory(dialect)
 add_subdirectory(translate)
 add_subdirectory(core)
 add_subdirectory(linalg)

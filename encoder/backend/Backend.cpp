@@ -12,6 +12,7 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 
@@ -54,11 +55,18 @@ static LogicalResult runPasses(ModuleOp module, StringRef pipeline) {
   return manager.run(module);
 }
 
-LogicalResult lowerToLoops(ModuleOp module) {
+LogicalResult lowerToLoops(ModuleOp module, function_ref<void(StringRef)> afterStep) {
+  auto runSteps = [&](StringRef pipeline) {
+    return llvm::all_of(llvm::split(pipeline, ','), [&](StringRef pass) {
+      if (failed(runPasses(module, pass)))
+        return false;
+      afterStep(pass.split('{').first);
+      return true;
+    });
+  };
   // MLIR can only add the frees to code that has none.
   bool frees = !opsIn<memref::DeallocOp>(module).empty();
-  if (failed(runPasses(module, bufferize)) ||
-      (!frees && failed(runPasses(module, "buffer-deallocation-pipeline"))))
+  if (!runSteps(bufferize) || (!frees && !runSteps("buffer-deallocation-pipeline")))
     return failure();
   // A strided `memref.copy` would call a runtime library, element by element.
   module.getContext()->loadDialect<linalg::LinalgDialect>();
@@ -73,7 +81,8 @@ LogicalResult lowerToLoops(ModuleOp module) {
                            copy.getTarget());
     copy.erase();
   }
-  return runPasses(module, toLoops);
+  afterStep("strided copies");
+  return success(runSteps(toLoops));
 }
 
 /// LLVM unrolls a short loop before it tries to vectorize, and then cannot. So

@@ -19,7 +19,7 @@ namespace tosatv {
 Reading pinOpenKnobs(Reading reading) {
   // The first values are the pseudocode's. Ordered zeros take one op.
   for (const KnobInfo &info : allKnobs())
-    if (reading[info.knob] == Permitted::Either)
+    if (reading[info.knob] == Permitted::Either || addsFreedom(info.knob))
       reading.pin(info.knob, info.knob == Knob::OrderedZeros);
   return reading;
 }

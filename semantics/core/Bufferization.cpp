@@ -95,6 +95,9 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
         b.boolean(!origin.getRestrict() || origin.getWritable() ||
                   !mayBeWritten(op)),
         "the buffer of a tensor that is not writable must not be written");
+    if (origin.getRestrict() && !op.getReadOnly() &&
+        (!origin.getWritable() || mayBeReadAfter(op.getTensor(), op, origin)))
+      b.memory.addTenant(b[buffer], {});
     return b[buffer];
   }
   Value tensor = op.getTensor(), root = rootOf(tensor);

@@ -16,7 +16,7 @@ static Object selectMemRef(Translator &b, Term condition, const Object &x,
   Object chosen = b.branch(
       select(isLost, b.boolean(false), condition), [&] { return Objects{x}; },
       [&] { return Objects{y}; })[0];
-  if (isLost.isFalse() || x.view == y.view)
+  if (isLost.isFalse())
     return chosen;
   View view = *chosen.view;
   for (Target &target : view)

@@ -27,6 +27,7 @@ void addTosaGraphOps(OpTable &ops);
 void addTosaImageOps(OpTable &ops);
 void addTosaLayoutOps(OpTable &ops);
 void addTosaPoolingOps(OpTable &ops);
+void addTosaPrecision(OpTable &ops);
 void addTosaReductionOps(OpTable &ops);
 void addTosaRescaleOps(OpTable &ops);
 void addTosaRules(OpTable &ops);
@@ -70,6 +71,7 @@ const OpTable &allOps() {
                      addValueOps,
                      addViewOps})
       add(ops);
+    addTosaPrecision(ops);
     return ops;
   }();
   return table;

@@ -10,8 +10,8 @@
 
 namespace tosatv {
 
-enum class Spec : uint8_t { V1_0, V0_23, MLIR };
-constexpr std::array<llvm::StringLiteral, 3> specNames{"1.0", "0.23", "mlir"};
+enum class Spec : uint8_t { V1_0, V0_23, MLIR, V1_1 };
+constexpr std::array<llvm::StringLiteral, 4> specNames{"1.0", "0.23", "mlir", "1.1"};
 
 /// Each knob has two values, and is named here after the second.
 enum class Knob : uint8_t {
@@ -33,12 +33,18 @@ enum class Knob : uint8_t {
   WrapOnOverflow,
   NoSpecialValues,
   NarrowIndices,
+  CompareZerosAnyhow,
+  ExtraPrecision,
 };
-constexpr size_t numKnobs = static_cast<size_t>(Knob::NarrowIndices) + 1;
+constexpr size_t numKnobs = static_cast<size_t>(Knob::ExtraPrecision) + 1;
 
 /// Whether the second value of a knob leaves some runs out of the comparison.
 constexpr bool narrowsInputs(Knob knob) {
   return knob == Knob::NoSpecialValues || knob == Knob::NarrowIndices;
+}
+/// Whether the second value of a knob permits the first, and more.
+constexpr bool addsFreedom(Knob knob) {
+  return knob == Knob::CompareZerosAnyhow || knob == Knob::ExtraPrecision;
 }
 /// Whether a knob says what is compared, and so is no part of a program.
 constexpr bool bearsOnComparison(Knob knob) {
@@ -57,7 +63,7 @@ struct KnobInfo {
   llvm::StringLiteral name;
   std::array<llvm::StringLiteral, 2> values;
   /// By `Spec`.
-  std::array<Permitted, 3> permitted;
+  std::array<Permitted, specNames.size()> permitted;
   llvm::StringLiteral sections;
   llvm::StringLiteral question;
 

@@ -1,4 +1,4 @@
-add_layer(tosa MLIR ABOVE core SOURCES
+add_layer(tosa MLIR ABOVE core dialect SOURCES
   BlockScaled.cpp
   Conversion.cpp
   Convolution.cpp
@@ -9,6 +9,7 @@ add_layer(tosa MLIR ABOVE core SOURCES
   Image.cpp
   Layout.cpp
   Pooling.cpp
+  Precision.cpp
   Reduction.cpp
   Rescale.cpp
   Shape.cpp

@@ -63,7 +63,13 @@ static Tensor castElements(Translator &b, CastOp op) {
   if (isa<mxint8Type>(getElementTypeOrSelf(op.getInput())) ||
       isa<mxint8Type>(getElementTypeOrSelf(op)))
     b.unsupported("mxint8 without a block scale");
-  bool zeroExtends = in.isUnsigned || in.sort.isBool();
+  // MLIR 22's op lacks this attribute, and so does not verify it.
+  Attribute flag = op->getAttr("input_unsigned");
+  if (flag && !isa<BoolAttr>(flag))
+    b.unsupported("an 'input_unsigned' that is no boolean");
+  bool isInputUnsigned = flag && cast<BoolAttr>(flag).getValue();
+  b.requireStatically(!isInputUnsigned || !in.isFloat(), "only an integer may be unsigned");
+  bool zeroExtends = isInputUnsigned || in.isUnsigned || in.sort.isBool();
   return elementwise(b, op.getInput(), [&](Args x) {
     if (out.sort.isBool())
       return ne(in.isFloat() ? in.flush(x[0]) : x[0], 0);
@@ -77,6 +83,9 @@ static Tensor castElements(Translator &b, CastOp op) {
   });
 }
 
-void addTosaConversionOps(OpTable &ops) { ops.add("2.13.1", castElements); }
+void addTosaConversionOps(OpTable &ops) {
+  ops.add("2.13.1", castElements);
+  ops.reads<CastOp>({"input_unsigned"});
+}
 
 } // namespace tosatv

@@ -16,12 +16,8 @@ static void requireSameChannels(Translator &b, Term ofInput, Term ofWeight) {
 template <typename OpType>
 static Slide slideOf(Translator &b, OpType op, size_t d, Term inputSize,
                      Term kernelSize) {
-  ArrayRef<int64_t> pad = op.getPad().slice(2 * d, 2);
-  int64_t dilation = op.getDilation()[d];
-  b.requireStatically(
-      pad[0] >= 0 && pad[1] >= 0 && dilation >= 1,
-      "padding must not be negative, and a dilation must be positive");
-  return {b, inputSize, kernelSize, pad, op.getStride()[d], dilation};
+  ConvolutionWindow window{b.indices(op.getPad()), b.indices(op.getStride()), b.indices(op.getDilation())};
+  return window.slide(b, d, inputSize, kernelSize);
 }
 
 /// CONV2D, section 2.3.3.
@@ -166,12 +162,33 @@ static Tensor matmul(Translator &b, MatMulOp op) {
   });
 }
 
+static Tensor matmulTransposed(Translator &b, draft::MatMulTOp op) {
+  auto [first, second, firstZp, secondZp] = op.lastOperands<4>();
+  Tensor left = operandOfRank(b, first, 3), right = operandOfRank(b, second, 3);
+  auto [batches, height, channels] = left.sizes<3>();
+  auto [rightBatches, width, rightChannels] = right.sizes<3>();
+  b.require(eq(channels, rightChannels), "the inner sizes must agree");
+  b.require(eq(rightBatches, batches) | eq(rightBatches, 1), "the second batch must be the first, or 1");
+  Term isShared = rightBatches == batches ? b.boolean(false) : eq(rightBatches, 1);
+  Number acc(b, op->getResult(0));
+  Factor lefts(b, first, firstZp, acc), rights(b, second, secondZp, acc);
+
+  return b.tensor({batches, height, width}, [&](Term n, Term h, Term w) {
+    Term d = select(isShared, b.index(0), n);
+    return b.fold({channels}, acc.sumInit(), [&](Term sum, Term c) {
+      Term x = lefts.centre(left(n, h, c)), y = rights.centre(right(d, w, c));
+      return acc.add(sum, acc.multiply(x, y));
+    });
+  });
+}
+
 void addTosaConvolutionOps(OpTable &ops) {
   ops.add("2.3.3", conv2d);
   ops.add("2.3.4", conv3d);
   ops.add("2.3.5", depthwiseConv2d);
   ops.add("2.3.7", matmul);
   ops.add("2.3.10", transposeConv2d);
+  ops.add(tosaDraft, matmulTransposed);
 
   ops.reads<Conv2DOp, Conv3DOp, DepthwiseConv2DOp>(
       {"acc_type", "dilation", "pad", "stride"});

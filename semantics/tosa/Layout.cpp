@@ -9,13 +9,6 @@ using namespace mlir::tosa;
 
 namespace tosatv {
 
-/// A shape operand that must have `length` entries.
-static Shape shapeOperand(Translator &b, Value value, size_t length) {
-  b.requireStatically(b[value].rank() == length,
-                      "a shape operand must match the input's rank");
-  return b[value].shape;
-}
-
 /// MLIR accepts -1 for an amount that is not known, but has no way to supply
 /// it.
 static void rejectPlaceholders(Translator &b, Value amounts) {
@@ -36,9 +29,10 @@ static Tensor padTensor(Translator &b, PadOp op) {
   return pad(b, input, low, high, [&](Indices) { return padding; });
 }
 
-static Object reshape(Translator &b, ReshapeOp op) {
-  Object input = b[op.getInput1()];
-  Shape shape = b[op.getShape()].shape;
+/// The first operand of `op`, in the shape that is its last.
+static Object reshape(Translator &b, Operation *op) {
+  Object input = b[op->getOperand(0)];
+  Shape shape = b[op->getOperands().back()].shape;
   // In MLIR, one size of -1 takes whatever the others leave.
   Term others = b.index(1);
   for (Term size : shape)
@@ -46,9 +40,19 @@ static Object reshape(Translator &b, ReshapeOp op) {
   for (Term &size : shape)
     size = select(eq(size, -1), product(b.context, input.shape) / others, size);
   shape =
-      b.conform(Tensor{{}, shape}, op.getType(), "the result must fit its type")
+      b.conform(Tensor{{}, shape}, op->getResult(0).getType(), "the result must fit its type")
           .shape;
   return through(b, input, reshapeWindow(b, shape, input.shape));
+}
+
+static Objects reshapeBlockScaled(Translator &b, draft::ReshapeBlockScaledOp op) {
+  Object data = reshape(b, op);
+  if (op.getBlockSize() == 1)
+    return {data};
+  Object scales = b[op->getOperand(1)];
+  requireScalesOf(b, b[op->getOperand(0)], scales, op.getBlockSize());
+  Shape shape = scaleShapeOf(b, data.shape, op.getBlockSize());
+  return {data, through(b, scales, reshapeWindow(b, shape, scales.shape))};
 }
 
 static Tensor reverse(Translator &b, ReverseOp op) {
@@ -123,6 +127,31 @@ static Tensor gather(Translator &b, GatherOp op) {
       });
 }
 
+/// For each index, `rowCount` rows of `operand` from there on.
+static Tensor gatherRows(Translator &b, Value operand, Value indexOperand, Value rowCount) {
+  Tensor values = operandOfRank(b, operand, 3), indices = operandOfRank(b, indexOperand, 2);
+  auto [batches, rows, channels] = values.sizes<3>();
+  Number(b, indexOperand).requireInteger();
+  Number(b, rowCount).requireInteger();
+  Term count = toIndex(b.definite(onlyElement(b, rowCount), "a size"));
+  b.require(eq(batches, indices.shape[0]), "the batch sizes must agree");
+  requireOfParameter(b, count >= 1, "a row count must be positive");
+  b.forAll(indices.shape, [&](Indices i) { checkedIndex(b, indices, i[0], i[1], rows - count + 1); });
+  return b.tensor({batches, indices.shape[1] * count, channels}, [&](Term n, Term row, Term c) {
+    return values(n, toIndex(indices(n, row / count)) + row % count, c);
+  });
+}
+
+static Objects gatherBlockScaledRows(Translator &b, draft::RowGatherBlockScaledOp op) {
+  auto [indices, rowCount] = op.lastOperands<2>();
+  if (op.getBlockSize() > 1)
+    requireScalesOf(b, b[op->getOperand(0)], b[op->getOperand(1)], op.getBlockSize());
+  Objects results;
+  for (Value values : op->getOperands().drop_back(2))
+    results.push_back(gatherRows(b, values, indices, rowCount));
+  return results;
+}
+
 static Tensor scatter(Translator &b, ScatterOp op) {
   Tensor values = operandOfRank(b, op.getValuesIn(), 3),
          indices = operandOfRank(b, op.getIndices(), 2);
@@ -154,15 +183,22 @@ void addTosaLayoutOps(OpTable &ops) {
     return concatenate(b, b[op.getInput1()], op.getAxis());
   });
   ops.add("2.10.2", padTensor);
-  ops.add("2.10.3", reshape);
+  ops.add("2.10.3", [](Translator &b, ReshapeOp op) { return reshape(b, op); });
   ops.add("2.10.4", reverse);
   ops.add("2.10.5", slice);
   ops.add("2.10.6", tile);
   ops.add("2.10.7", transpose);
   ops.add("2.11.1", gather);
   ops.add("2.11.2", scatter);
+  ops.add(tosaDraft, reshapeBlockScaled);
+  ops.add(tosaDraft, [](Translator &b, draft::RowGatherOp op) {
+    auto [values, indices, rowCount] = op.lastOperands<3>();
+    return gatherRows(b, values, indices, rowCount);
+  });
+  ops.add(tosaDraft, gatherBlockScaledRows);
 
   ops.reads<ConcatOp, ReverseOp>({"axis"});
+  ops.reads<draft::ReshapeBlockScaledOp, draft::RowGatherBlockScaledOp>({"block_size"});
   ops.reads<TransposeOp>({"perms"});
 }
 

@@ -7,24 +7,37 @@ using namespace mlir::tosa;
 
 namespace tosatv {
 
-/// Spatial dimension `d` of a pooling op, counted from 0.
-template <typename OpType>
-static Slide slideOf(Translator &b, OpType op, size_t d, Term inputSize) {
-  ArrayRef<int64_t> pad = op.getPad().slice(2 * d, 2);
-  int64_t kernel = op.getKernel()[d];
-  b.requireStatically(std::min(pad[0], pad[1]) >= 0 &&
-                          std::max(pad[0], pad[1]) < kernel,
+namespace {
+
+/// From the attributes of a pooling op, or from the operands of an adaptive one.
+struct PoolWindow {
+  static PoolWindow ofAttributes(Translator &b, auto op) {
+    return {b.indices(op.getKernel()), b.indices(op.getStride()), b.indices(op.getPad())};
+  }
+  static PoolWindow ofOperands(Translator &b, auto op) {
+    auto [kernel, stride, pad] = op.template lastOperands<3>();
+    return {shapeOperand(b, kernel, 2), shapeOperand(b, stride, 2), shapeOperand(b, pad, 4)};
+  }
+
+  /// Spatial dimension `d`, counted from 0.
+  Slide slide(Translator &b, size_t d, Term inputSize) const {
+    Indices padding = Indices(pad).slice(2 * d, 2);
+    requireOfParameter(b, inBounds(padding[0], kernel[d]) & inBounds(padding[1], kernel[d]),
                       "padding must be at least 0 and below the kernel size");
-  return {b, inputSize, b.index(kernel), pad, op.getStride()[d]};
-}
+    return {b, inputSize, kernel[d], padding, stride[d], b.index(1)};
+  }
+
+  Shape kernel, stride, pad;
+};
+
+} // namespace
 
 /// MAX_POOL2D, section 2.3.8.
-static Tensor maxPool(Translator &b, MaxPool2dOp op) {
-  Tensor input = operandOfRank(b, op.getInput(), 4);
+static Tensor maxPool(Translator &b, Operation *op, const PoolWindow &window, NanPropagationMode nanMode) {
+  Tensor input = operandOfRank(b, op->getOperand(0), 4);
   auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
-  Slide rows = slideOf(b, op, 0, inHeight), cols = slideOf(b, op, 1, inWidth);
-  Number number(b, op.getInput());
-  NanPropagationMode nanMode = op.getNanMode();
+  Slide rows = window.slide(b, 0, inHeight), cols = window.slide(b, 1, inWidth);
+  Number number(b, op->getOperand(0));
 
   auto maximumAt = [&](Term n, Term oy, Term ox, Term c) {
     auto visit = [&](Term acc, Term ky, Term kx) {
@@ -43,7 +56,7 @@ static Tensor maxPool(Translator &b, MaxPool2dOp op) {
 
 /// How much of a kernel that starts at `first` lies in the input.
 static Term countFrom(const Slide &slide, Term first) {
-  if (slide.padBefore == 0 && slide.padAfter == 0)
+  if (!slide.isPadded())
     return slide.kernelSize;
   return slide.kernelSize + min(first, 0) +
          min(slide.inputSize - first - slide.kernelSize, 0);
@@ -63,13 +76,14 @@ static std::pair<Term, Term> reciprocalScale(Translator &b, Term count) {
 }
 
 /// AVG_POOL2D, section 2.3.2.
-static Tensor averagePool(Translator &b, AvgPool2dOp op) {
-  Tensor input = operandOfRank(b, op.getInput(), 4);
+static Tensor averagePool(Translator &b, Operation *op, const PoolWindow &window, Type accType) {
+  Value operand = op->getOperand(0), inputZp = op->getOperand(1), outputZp = op->getOperand(2);
+  Tensor input = operandOfRank(b, operand, 4);
   auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
-  Slide rows = slideOf(b, op, 0, inHeight), cols = slideOf(b, op, 1, inWidth);
-  Number in(b, op.getInput()), acc(b, op.getAccType()), out(b, op.getType());
-  Term inputZero = in.to(acc.sort, in.zeroPoint(op.getInputZp()));
-  Term outputZero = out.to(acc.sort, out.zeroPoint(op.getOutputZp()));
+  Slide rows = window.slide(b, 0, inHeight), cols = window.slide(b, 1, inWidth);
+  Number in(b, operand), acc(b, accType), out(b, op->getResult(0));
+  Term inputZero = in.to(acc.sort, in.zeroPoint(inputZp));
+  Term outputZero = out.to(acc.sort, out.zeroPoint(outputZp));
 
   auto averageAt = [&](Term n, Term oy, Term ox, Term c) {
     Term iy = oy * rows.stride - rows.padBefore;
@@ -110,12 +124,19 @@ static Tensor averagePool(Translator &b, AvgPool2dOp op) {
 }
 
 void addTosaPoolingOps(OpTable &ops) {
-  ops.add("2.3.2", averagePool);
-  ops.add("2.3.8", maxPool);
+  ops.add("2.3.2", [](Translator &b, AvgPool2dOp op) { return averagePool(b, op, PoolWindow::ofAttributes(b, op), op.getAccType()); });
+  ops.add("2.3.8", [](Translator &b, MaxPool2dOp op) { return maxPool(b, op, PoolWindow::ofAttributes(b, op), op.getNanMode()); });
+  ops.add(tosaDraft, [](Translator &b, draft::AvgPool2dAdaptiveOp op) {
+    return averagePool(b, op, PoolWindow::ofOperands(b, op), op.attribute<TypeAttr>().getValue());
+  });
+  ops.add(tosaDraft, [](Translator &b, draft::MaxPool2dAdaptiveOp op) {
+    auto mode = op.attribute<NanPropagationModeAttr>();
+    return maxPool(b, op, PoolWindow::ofOperands(b, op), mode ? mode.getValue() : NanPropagationMode::PROPAGATE);
+  });
 
   ops.reads<AvgPool2dOp, MaxPool2dOp>({"kernel", "pad", "stride"});
-  ops.reads<AvgPool2dOp>({"acc_type"});
-  ops.reads<MaxPool2dOp>({"nan_mode"});
+  ops.reads<AvgPool2dOp, draft::AvgPool2dAdaptiveOp>({"acc_type"});
+  ops.reads<MaxPool2dOp, draft::MaxPool2dAdaptiveOp>({"nan_mode"});
 }
 
 } // namespace tosatv

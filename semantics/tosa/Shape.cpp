@@ -45,6 +45,14 @@ static Shape sliceShape(Translator &b, SliceShapeOp op) {
   return result;
 }
 
+static void assertEqualShape(Translator &b, draft::AssertEqualShapeOp op) {
+  Shape first = b[op->getOperand(0)].shape, second = b[op->getOperand(1)].shape;
+  b.requireStatically(first.size() == second.size(), "the shapes must have one length");
+  Term broadcasts = b.boolean(op.attribute<BoolAttr>().getValue());
+  for (auto [x, y] : llvm::zip_equal(first, second))
+    b.require(eq(x, y) | (broadcasts & (eq(x, 1) | eq(y, 1))), "the asserted sizes must agree");
+}
+
 void addTosaShapeOps(OpTable &ops) {
   ops.add("2.18.1", [](Translator &b, ConstShapeOp op) {
     Shape sizes =
@@ -63,6 +71,7 @@ void addTosaShapeOps(OpTable &ops) {
     return result;
   });
   ops.add(tosaDraft, sliceShape);
+  ops.add(tosaDraft, assertEqualShape);
 
   addSizewise<AddShapeOp>(ops,
                           [](Translator &, Term x, Term y) { return x + y; });
@@ -102,6 +111,7 @@ void addTosaShapeOps(OpTable &ops) {
   });
 
   ops.reads<ConstShapeOp>({"values"});
+  ops.reads<draft::AssertEqualShapeOp>({"allow_broadcast"});
   ops.reads<DimOp>({"axis"});
 }
 

@@ -29,11 +29,24 @@ Term onlyElement(Translator &b, const Tensor &tensor) {
   return tensor(Terms(tensor.rank(), b.index(0)));
 }
 
+Shape shapeOperand(Translator &b, Value value, size_t length) {
+  b.requireStatically(b[value].rank() == length,
+                      "a shape operand must match the input's rank");
+  return b[value].shape;
+}
+
+void requireOfParameter(Translator &b, Term condition, const Twine &rule) {
+  if (condition.isConst())
+    b.requireStatically(condition.isTrue(), rule);
+  else
+    b.require(condition, rule);
+}
+
 Slide::Slide(Translator &b, Term inputSize, Term kernelSize,
-             ArrayRef<int64_t> padding, int64_t stride, int64_t dilation)
+             Indices padding, Term stride, Term dilation)
     : inputSize(inputSize), kernelSize(kernelSize), padBefore(padding[0]),
       padAfter(padding[1]), stride(stride), dilation(dilation) {
-  b.requireStatically(stride >= 1, "a stride must be positive");
+  requireOfParameter(b, stride >= 1, "a stride must be positive");
   Term extent = (kernelSize - 1) * dilation + 1,
        slack = inputSize + (padBefore + padAfter) - extent;
   b.require(
@@ -43,8 +56,14 @@ Slide::Slide(Translator &b, Term inputSize, Term kernelSize,
 }
 
 Term Slide::contains(Term position) const {
-  return padBefore == 0 && padAfter == 0 ? position.context().boolean(true)
-                                         : inBounds(position, inputSize);
+  return isPadded() ? inBounds(position, inputSize) : position.context().boolean(true);
+}
+
+Slide ConvolutionWindow::slide(Translator &b, size_t d, Term inputSize, Term kernelSize) const {
+  Indices padding = Indices(pad).slice(2 * d, 2);
+  requireOfParameter(b, (padding[0] >= 0) & (padding[1] >= 0) & (dilation[d] >= 1),
+      "padding must not be negative, and a dilation must be positive");
+  return {b, inputSize, kernelSize, padding, stride[d], dilation[d]};
 }
 
 static Term broadcastSize(Translator &b, Term x, Term y) {

@@ -2,6 +2,7 @@
 // are those of the TOSA specification 1.0.2.
 #pragma once
 
+#include "semantics/dialect/DraftOps.h"
 #include "semantics/translate/Freedom.h"
 #include "semantics/translate/OpTable.h"
 
@@ -20,18 +21,35 @@ inline Term onlyElement(Translator &b, mlir::Value value) {
   return onlyElement(b, b[value]);
 }
 
+/// A shape operand that must have `length` entries.
+Shape shapeOperand(Translator &b, mlir::Value value, size_t length);
+/// For a rule about an attribute that a newer op takes as an operand.
+void requireOfParameter(Translator &b, Term condition, const llvm::Twine &rule);
+/// The shape of the scales of a block-scaled tensor.
+Shape scaleShapeOf(Translator &b, Indices data, int64_t blockSize);
+void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales, int64_t blockSize);
+
 /// How a kernel slides along one spatial dimension of an input.
 struct Slide {
   /// `padding` is that before and that after the input.
   Slide(Translator &b, Term inputSize, Term kernelSize,
-        ArrayRef<int64_t> padding, int64_t stride, int64_t dilation = 1);
+        Indices padding, Term stride, Term dilation);
 
   /// Whether a position that the kernel reaches is in the input, and is not
   /// padding.
   Term contains(Term position) const;
+  bool isPadded() const { return !padBefore.isValue(0) || !padAfter.isValue(0); }
 
   Term inputSize, kernelSize, outputSize;
-  int64_t padBefore, padAfter, stride, dilation;
+  Term padBefore, padAfter, stride, dilation;
+};
+
+/// The parameters of a convolution, for all its spatial dimensions.
+struct ConvolutionWindow {
+  /// Dimension `d`, counted from 0.
+  Slide slide(Translator &b, size_t d, Term inputSize, Term kernelSize) const;
+
+  Shape pad, stride, dilation;
 };
 
 /// Applies `function` to the elements of the operands, broadcast to one shape.

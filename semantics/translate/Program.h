@@ -145,6 +145,8 @@ public:
   /// The functions whose calls to themselves were not followed. A proof holds
   /// only if `after` refines each of them too.
   std::set<std::string> recursive;
+  /// Holds the ops that semantics makes for its own use.
+  std::vector<std::unique_ptr<mlir::Block>> scratch;
   /// What the entries of the log of calls stand for.
   llvm::UniqueVector<std::string> labels;
   /// Of the memref arguments of `before`, by name.

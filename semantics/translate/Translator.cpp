@@ -13,7 +13,7 @@ namespace tosatv {
 /// A sort keeps its rank in a byte.
 constexpr int64_t maxRank = 64;
 
-void checkSupported(Type type, Location location) {
+bool isSupported(Type type) {
   Type element = type;
   bool fits = true;
   if (isa<TensorType, BaseMemRefType>(type)) {
@@ -25,7 +25,11 @@ void checkSupported(Type type, Location location) {
   if (auto ranked = dyn_cast<RankedTensorType>(type);
       ranked && ranked.getEncoding())
     fits &= ranked.getEncoding().getDialect().getNamespace() != "sparse_tensor";
-  if (fits && (sortOf(element) || isa<tosa::shapeType>(type)))
+  return fits && (sortOf(element) || isa<tosa::shapeType>(type));
+}
+
+void checkSupported(Type type, Location location) {
+  if (isSupported(type))
     return;
   std::string reason;
   llvm::raw_string_ostream(reason)

@@ -10,6 +10,7 @@ namespace tosatv {
 
 /// Throws `Unsupported` unless values of `type` have semantics.
 void checkSupported(mlir::Type type, mlir::Location location);
+bool isSupported(mlir::Type type);
 
 /// The blocks of each region of `op`.
 SmallVector<mlir::Block *> blocksOf(mlir::Operation *op);
@@ -122,12 +123,23 @@ public:
   mlir::Operation *op() const { return current; }
   void at(mlir::Operation *op) { current = op; }
   void bind(mlir::Value value, const Object &object);
+  /// The same for a value that no report should show.
+  void bindHidden(mlir::Value value, const Object &object) { objects[value] = object; }
 
   Workspace &workspace;
   Program &program;
   Memory memory;
   Outside outside;
   const Side side;
+  /// By op and knob; see `choiceOfOp`.
+  llvm::DenseMap<std::pair<mlir::Operation *, unsigned>, Term> choices;
+  /// A float tensor with more digits than its type has, and whether it keeps
+  /// them.
+  struct Precise {
+    Term isKept;
+    Tensor value;
+  };
+  llvm::DenseMap<mlir::Value, Precise> precise;
   /// The current iteration of each structured op that is being run.
   llvm::DenseMap<mlir::Operation *, Terms> loopIndices;
   /// What tells this iteration of the enclosing loops from the others. A body

@@ -45,8 +45,8 @@ struct Boundary {
 class Bisection {
 public:
   Bisection(Checker &checker, Chunk input, const Passes &passes,
-            const FunctionPair &pair, Severity severity)
-      : checker(checker), input(input), passes(passes), pair(pair), severity(severity),
+            const FunctionPair &pair, Severity severity, StringRef suspect)
+      : checker(checker), input(input), passes(passes), pair(pair), origin(pair.before), suspect(suspect), severity(severity),
         maxSteps(stepsFor(checker.limits.seconds)) {}
 
   Inquest run(Mismatch kind);
@@ -75,6 +75,9 @@ private:
   Chunk input;
   const Passes &passes;
   const FunctionPair &pair;
+  /// What each state is compared with.
+  State origin;
+  StringRef suspect;
   /// A step whose fault is milder than this is not the one to name.
   Severity severity;
   Blame blame;
@@ -193,7 +196,7 @@ void Bisection::narrow(Boundary &boundary,
       return same && same->verdict == Verdict::Unchanged;
     };
     bool isBad = isSame(boundary.bad) ||
-                 (!isSame(boundary.good) && refute(pair.before, state));
+                 (!isSame(boundary.good) && refute(origin, state));
     (isBad ? boundary.high : boundary.low) = middle;
     (isBad ? boundary.bad : boundary.good) = state;
   }
@@ -261,7 +264,7 @@ bool Bisection::accuseRewrite(const Boundary &pass, int64_t number,
   State folded = stateAt({number, first});
   if (!folded)
     return false;
-  if (refute(pair.before, folded))
+  if (refute(origin, folded))
     return accuseFolder(pass.good);
 
   Boundary step{0, std::ssize(patterns), folded, pass.bad};
@@ -299,12 +302,26 @@ std::optional<Blame> Bisection::search(Mismatch kind) {
     return std::nullopt;
 
   Boundary pass{0, std::ssize(runs), pair.before, pair.after};
-  narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
-  if (pass.high - pass.low != 1)
-    return std::nullopt;
-  show(pass.good, pass.bad, kind);
-  if (pass.low != 0 && !accuse(pass.good, pass.bad))
-    return std::nullopt;
+  if (suspect.empty()) {
+    narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
+    if (pass.high - pass.low != 1)
+      return std::nullopt;
+    show(pass.good, pass.bad, kind);
+    if (pass.low != 0 && !accuse(pass.good, pass.bad))
+      return std::nullopt;
+  } else {
+    const auto guilty = llvm::find_if(runs, [&](auto run) {
+      if (actions[run.first].name != suspect)
+        return false;
+      pass.good = stateAt({run.second - 1});
+      pass.bad = stateAt({run.second});
+      return accuse(pass.good, pass.bad);
+    });
+    if (guilty == runs.end())
+      return std::nullopt;
+    pass.low = guilty - runs.begin();
+    origin = pass.good;
+  }
 
   auto [place, number] = runs[pass.low];
   blame.pass = actions[place].name;
@@ -354,11 +371,11 @@ Inquest Bisection::run(Mismatch kind) {
 }
 
 Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
-                  const FunctionPair &pair, const FunctionResult &refutation) {
+                  const FunctionPair &pair, const FunctionResult &refutation, StringRef suspect) {
   auto job = [&](size_t) {
     std::string text;
     llvm::raw_string_ostream(text) << toJSON(
-        Bisection(checker, input, passes, pair, refutation.severity.value_or(Severity::Signature))
+        Bisection(checker, input, passes, pair, refutation.severity.value_or(Severity::Signature), suspect)
             .run(refutation.counterexample ? refutation.counterexample->kind
                                            : Mismatch::Value));
     return text;
@@ -376,6 +393,16 @@ Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
                                         : outcome.text});
   });
   return inquest;
+}
+
+Blame blameStep(const Chain &chain) {
+  Blame blame;
+  blame.pass = chain.pass;
+  blame.before = textOf(chain.functions.before);
+  blame.after = textOf(chain.functions.after);
+  if (chain.result.counterexample)
+    blame.kind = chain.result.counterexample->kind;
+  return blame;
 }
 
 void printStep(llvm::raw_ostream &out, const Blame &blame) {

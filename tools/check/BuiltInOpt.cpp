@@ -1,6 +1,7 @@
 #include "tools/check/BuiltInOpt.h"
 
 #include "encoder/lowering/Passes.h"
+#include "semantics/dialect/DraftOps.h"
 
 #include "mlir/IR/Action.h"
 #include "mlir/IR/BuiltinDialect.h"
@@ -23,6 +24,7 @@ static DialectRegistry &sharedRegistry() {
     DialectRegistry all;
     registerAllDialects(all);
     registerAllExtensions(all);
+    draft::registerOps(all);
     registerAllPasses();
     registerLoweringPass();
     return all;

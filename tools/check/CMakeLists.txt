@@ -3,6 +3,7 @@ add_layer(check MLIR ABOVE decide report SOURCES
   BuiltInOpt.cpp
   Checker.cpp
   Comparison.cpp
+  Dumps.cpp
   Finding.cpp
   Firing.cpp
   Inference.cpp
@@ -10,6 +11,8 @@ add_layer(check MLIR ABOVE decide report SOURCES
   Optimizer.cpp
   OptText.cpp
   Outline.cpp
+  PassFlags.cpp
   Process.cpp
+  Stepwise.cpp
   TestFiles.cpp
   Traits.cpp)

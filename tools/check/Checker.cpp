@@ -80,9 +80,12 @@ static void reread(Checker &checker, Unit &unit) {
   auto job = [&](size_t) {
     Parsed parsed = checker.sources.tryParse(unit.source);
     if (!parsed.module)
-      return "!" + failureFor(checker, parsed.diagnostics).text;
+      return "!" + (checker.optimizer.isBuiltIn() || unit.before.text.empty() ? failureFor(checker, parsed.diagnostics) : unit.before).text;
     std::string text;
-    if (checker.optimizer.isBuiltIn() && describeUpgrade(parsed.module))
+    std::optional<std::string> upgrade = describeUpgrade(parsed.module);
+    if (upgrade && !checker.optimizer.isBuiltIn())
+      return fmt::format("!{}\nits syntax is another release's; `tosa-tv upgrade {}` writes it for MLIR 22", unit.before.text, unit.source.file.str());
+    if (upgrade)
       llvm::raw_string_ostream(text) << parsed.module;
     return text.empty() ? text : " " + text;
   };
@@ -187,8 +190,7 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
     PassOutput &before = unit->before;
     if (before.isOk() && !losses[unit].isOk() && !losesNothing(checker, *unit))
       before = losses[unit];
-    if (!before.isOk() && before.limit == PassOutput::Limit::None &&
-        (checker.optimizer.isBuiltIn() || before.text.empty()))
+    if (!before.isOk() && before.limit == PassOutput::Limit::None)
       reread(checker, *unit);
   }
   llvm::erase_if(ready, [](Unit *unit) { return !unit->before.isOk(); });

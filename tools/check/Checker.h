@@ -58,6 +58,8 @@ struct Checker {
   /// Whether one worker first tries many inputs in a row, each for a moment. The
   /// findings are the same, and come much sooner if the inputs are small.
   bool isOptimistic = false;
+  /// Whether to go pass by pass where the whole is not decided.
+  bool followsPasses = false;
   /// Where to write a program that shows the refutation of a lone function.
   std::string reproducerFolder;
   /// Whether a refutation is worth the runs that blame takes.

@@ -2,6 +2,7 @@
 
 #include "tools/check/Blame.h"
 #include "tools/check/Outline.h"
+#include "tools/check/Stepwise.h"
 #include "tools/check/Traits.h"
 #include "tools/report/Report.h"
 #include "validator/decide/Batch.h"
@@ -66,7 +67,7 @@ private:
                                StringRef only);
   void preferSourceLocations(MutableArrayRef<FunctionPair> pairs,
                              ModuleOp parsed);
-  void describe(Finding &finding);
+  void describe(Finding &finding) { finding.details = detailsOf(checker.sources, finding); }
 
   Checker &checker;
   const Unit &unit;
@@ -129,15 +130,16 @@ static bool endsIn(StringRef name, StringRef last) {
   return name.consume_back(last) && (name.empty() || name.ends_with("::"));
 }
 
-void Comparison::describe(Finding &finding) {
-  llvm::raw_string_ostream out(finding.details);
+std::string detailsOf(const Sources &sources, const Finding &finding) {
+  std::string details;
+  llvm::raw_string_ostream out(details);
   if (!finding.hasVerdict()) {
     if (!finding.result.name.empty())
       out << "@" << printable(finding.result.name) << ": ";
     out << printableLines(finding.result.reason) << "\n";
-    return;
+    return details;
   }
-  printResult(out, checker.sources, finding.result);
+  printResult(out, sources, finding.result);
   if (const std::optional<Blame> &blame = finding.inquest.blame) {
     out << "at fault: " << printable(blame->describe()) << "\n";
     printStep(out, *blame);
@@ -145,6 +147,7 @@ void Comparison::describe(Finding &finding) {
   if (!finding.inquest.stopped.empty())
     out << "blame stopped early: " << printable(finding.inquest.stopped)
         << "\n";
+  return details;
 }
 
 void Comparison::addFailure() {
@@ -292,7 +295,10 @@ std::vector<Finding> Comparison::run() {
 
 std::vector<Finding> compare(Checker &checker, const Unit &unit,
                              const Passes &passes) {
-  return Comparison(checker, unit, passes).run();
+  std::vector<Finding> findings = Comparison(checker, unit, passes).run();
+  if (checker.followsPasses)
+    followPasses(checker, unit, passes, findings);
+  return findings;
 }
 
 } // namespace tosatv

@@ -23,6 +23,9 @@ struct Unit {
 /// A finding that says only where it is, and has a hash of the whole source.
 Finding findingAt(const Unit &unit, const Passes &passes);
 
+/// What a report shows of a finding.
+std::string detailsOf(const Sources &sources, const Finding &finding);
+
 /// It parses, which can crash, so call it in a worker.
 std::vector<Finding> compare(Checker &checker, const Unit &unit,
                              const Passes &passes);

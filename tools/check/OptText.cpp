@@ -29,17 +29,35 @@ llvm::StringSet<> passesInHelp(StringRef help) {
   return names;
 }
 
+std::optional<DumpHeader> dumpHeaderIn(StringRef line) {
+  if (!line.ltrim().starts_with("//") || !line.contains(" IR Dump "))
+    return std::nullopt;
+  DumpHeader header;
+  line = line.split(" IR Dump ").second;
+  header.isBefore = line.consume_front("Before ");
+  if (!header.isBefore && !line.consume_front("After "))
+    return std::nullopt;
+  // What may follow names the op, as in "('func.func' operation: @f)".
+  line = line.take_front(std::min({line.find(" //---"), line.find(" ***"), line.find(" ('")}));
+  header.hasFailed = line.contains(" Failed");
+  auto [name, flag] = line.split(": ");
+  if (flag.empty() || line.ends_with(")"))
+    std::tie(name, flag) = line.rsplit(" (");
+  flag = flag.take_front(flag.find_first_of("){ "));
+  header.pass = {name, flag.empty() ? name : flag};
+  return header;
+}
+
 std::vector<StartedPass> passesInDumps(StringRef dumps) {
   std::vector<StartedPass> passes;
   for (StringRef line : llvm::split(dumps, '\n'))
-    if (line.consume_front("// -----// IR Dump Before ")) {
-      auto [name, flag] = line.take_front(line.find(" //---")).rsplit(" (");
-      if (flag.empty())
-        std::tie(name, flag) = name.split(": ");
-      flag = flag.take_front(flag.find_first_of("){ "));
-      passes.push_back({name, flag.empty() ? name : flag});
-    }
+    if (std::optional<DumpHeader> header = dumpHeaderIn(line); header && header->isBefore)
+      passes.push_back(header->pass);
   return passes;
+}
+
+bool saysPassIsUnknown(StringRef errors) {
+  return errors.contains("does not refer to a registered pass") || errors.contains("Unknown command line argument");
 }
 
 /// What follows the type of an op.

@@ -19,6 +19,12 @@ llvm::StringSet<> passesInHelp(llvm::StringRef help);
 struct StartedPass {
   llvm::StringRef className, flag;
 };
+/// The line that opens a dump.
+struct DumpHeader {
+  StartedPass pass;
+  bool isBefore = false, hasFailed = false;
+};
+std::optional<DumpHeader> dumpHeaderIn(llvm::StringRef line);
 /// Each pass that `--mlir-print-ir-before-all` names.
 std::vector<StartedPass> passesInDumps(llvm::StringRef dumps);
 
@@ -49,6 +55,7 @@ std::vector<PrintedOp> opsIn(llvm::StringRef text);
 std::vector<std::string> excerptOf(llvm::StringRef errors,
                                    llvm::StringRef file);
 
+bool saysPassIsUnknown(llvm::StringRef errors);
 /// The op that the verifier's first error is about, if there is one.
 llvm::StringRef opInErrors(llvm::StringRef errors);
 /// The first name that a diagnostic quotes, if there is one.

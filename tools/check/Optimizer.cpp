@@ -58,11 +58,16 @@ Optimizer::Transcript Optimizer::invoke(StringRef input,
   MemoryFile out, errors, log;
   constexpr uint64_t maxErrorBytes = 1 << 20;
   uint64_t maxBytes = maxOutputBytes(limits.bytes, input.size());
+  bool hasDumps = detail & (Detail::Dumps | Detail::States);
+  if (detail & Detail::States)
+    maxBytes = std::max(maxBytes, limits.bytes / 4);
   std::vector<Capture> captures{
       {STDOUT_FILENO, out, maxBytes},
       {STDERR_FILENO, errors,
-       detail & Detail::Dumps ? maxBytes : maxErrorBytes,
-       /*dropsExcess=*/!(detail & Detail::Dumps)}};
+       hasDumps ? maxBytes : maxErrorBytes,
+       /*dropsExcess=*/!hasDumps}};
+  if (detail & Detail::States)
+    arguments.insert(arguments.begin(), "--mlir-print-ir-after-all");
   if (detail & Detail::Dumps)
     arguments.insert(arguments.begin(),
                      {"--mlir-print-ir-before-all",
@@ -196,7 +201,9 @@ Optimizer::findObjection(const Passes &passes) const {
 
 void Optimizer::requireRunnable(const Passes &passes) const {
   if (std::optional<std::string> objection = findObjection(passes))
-    throw UserError(*objection);
+    throw UserError(*objection + (isBuiltIn() && saysPassIsUnknown(*objection)
+                                      ? "\nMLIR " + std::to_string(version) + " has no such pass; name an mlir-opt that has it with --opt"
+                                      : ""));
 }
 
 PassOutput Optimizer::snapshot(Chunk input, const Passes &passes,
@@ -345,6 +352,11 @@ Culprit Optimizer::findWriter(Chunk input, const Passes &passes,
       return {action.name, "", ""};
   }
   return {};
+}
+
+std::string Optimizer::dumpEachPass(Chunk input, const Passes &passes) const {
+  Transcript transcript = transform(input, passes, {}, Detail::States);
+  return transcript.limit == Limit::None ? std::move(transcript.errors) : "";
 }
 
 Trace Optimizer::trace(Chunk input, const Passes &passes) const {

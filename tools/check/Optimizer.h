@@ -74,6 +74,9 @@ public:
   /// The first pass after which the output of a run is not `isReadable`.
   Culprit findWriter(Chunk input, const Passes &passes,
                      llvm::function_ref<bool(llvm::StringRef)> isReadable) const;
+  /// The log of `--mlir-print-ir-after-all`, as far as the passes get. It is
+  /// empty if the run meets a limit.
+  std::string dumpEachPass(Chunk input, const Passes &passes) const;
   Trace trace(Chunk input, const Passes &passes) const;
   /// The IR straight after this many pattern attempts, before any later fold.
   /// Only the built-in one can stop there.
@@ -91,7 +94,7 @@ private:
     std::string out, errors, log, ending;
   };
   /// What a run reports beside its output and its errors.
-  enum Detail : uint8_t { Errors = 0, Dumps = 1, Actions = 2, Both = 3 };
+  enum Detail : uint8_t { Errors = 0, Dumps = 1, Actions = 2, Both = 3, States = 4 };
 
   Transcript invoke(llvm::StringRef input, std::vector<std::string> arguments,
                     Detail detail = Detail::Errors,

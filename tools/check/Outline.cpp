@@ -200,6 +200,32 @@ std::string Outline::isolate(StringRef name) const {
   return kept.append(from, text.end());
 }
 
+bool Outline::isOnly(StringRef name) const {
+  return llvm::all_of(functions, [&](const Function &function) { return function.name == name; }) &&
+         llvm::all_of(otherLines, [](StringRef line) { return Lexer(line).peek().empty(); });
+}
+
+std::string Outline::replace(const llvm::StringMap<StringRef> &versions) const {
+  llvm::StringMap<int> counts;
+  for (const Function &function : functions)
+    ++counts[function.name];
+  std::string result;
+  const char *from = text.begin();
+  for (const Function &function : functions)
+    // Nothing says which of two namesakes is meant.
+    if (versions.contains(function.name) && counts[function.name] == 1) {
+      result.append(from, function.text.begin());
+      result += versions.at(function.name).str() + "\n";
+      from = function.text.end();
+    }
+  result.append(from, text.end());
+  std::set<StringRef> names(versions.keys().begin(), versions.keys().end());
+  for (StringRef name : names)
+    if (!counts.contains(name) && (functions.empty() || functions.front().scope.empty()))
+      result += "\n" + versions.at(name).str();
+  return result;
+}
+
 /// The tokens of a function and what it uses, with numbers for local names.
 std::string Outline::spell(StringRef name, Ordinal which) const {
   std::vector<const Function *> closure = closureOf(name, which);

@@ -1,7 +1,10 @@
 #include "tools/options/Load.h"
 
 #include "validator/decide/Batch.h"
+#include "validator/upgrade/Lexer.h"
 #include "validator/upgrade/Upgrade.h"
+
+using llvm::StringRef;
 
 namespace tosatv {
 
@@ -12,6 +15,14 @@ UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
                      "' has no function that a caller could use");
   return UserError("'" + path + "' has no function '" + wanted + "'; it has " +
                    llvm::join(names, ", "));
+}
+
+/// Whether `text` may have the symbol, in any form.
+static bool mentions(StringRef text, StringRef symbol) {
+  for (Lexer lexer(text); !lexer.peek().empty();)
+    if (lexer.next().ltrim('@').trim('"') == symbol)
+      return !symbol.empty();
+  return false;
 }
 
 Loaded loadFunctions(Sources &sources, const SharedOptions &options,
@@ -26,9 +37,15 @@ Loaded loadFunctions(Sources &sources, const SharedOptions &options,
                     " chunks, but '" + *after + "' has " +
                     llvm::Twine(second.size()));
 
+  StringRef wanted = StringRef(options.function).ltrim('@');
+  wanted = wanted.substr(wanted.rfind(':') + 1).trim('"');
+  bool isMentioned = first.size() > 1 && llvm::any_of(first, [&](Chunk chunk) { return mentions(chunk.text, wanted); });
   Loaded loaded;
   std::vector<std::string> names;
   for (auto [one, other] : llvm::zip_equal(first, second)) {
+    // Another chunk's errors are not those of the function that is wanted.
+    if (isMentioned && !mentions(one.text, wanted))
+      continue;
     try {
       mlir::ModuleOp source = sources.parse(one),
                      target = after ? sources.parse(other) : source;

@@ -31,7 +31,7 @@ void CommandLine::parse() const {
     llvm::errs() << name << ": the options are";
     for (llvm::StringRef option : names)
       llvm::errs() << (option.size() == 1 ? " -" : " --") << option;
-    llvm::errs() << "\n";
+    llvm::errs() << (advice.empty() ? "" : "; ") << advice << "\n";
   }
   throw ReportedError();
 }

@@ -19,6 +19,8 @@ struct CommandLine {
   std::string name;
   llvm::StringRef overview;
   llvm::ArrayRef<const char *> arguments;
+  /// What to say of an unknown option.
+  llvm::StringRef advice = "";
 };
 
 /// Removes the options that LLVM declares for its own tools.
@@ -45,7 +47,7 @@ struct ReadingOptions {
   Reading reading() const;
 
   cl::opt<std::string> spec{
-      "spec", cl::desc("The specification: 1.0 (default), 0.23 or mlir"),
+      "spec", cl::desc("The specification: 1.0 (default), 1.1, 0.23 or mlir"),
       cl::value_desc("version"), cl::init("1.0")};
   cl::list<std::string> pins{
       "reading", cl::desc("Pin a knob on both sides; see `tosa-tv readings`"),

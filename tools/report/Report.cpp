@@ -62,6 +62,14 @@ static void printSide(raw_ostream &out, llvm::StringRef side,
   }
 }
 
+static void printPasses(raw_ostream &out, ArrayRef<PassStep> steps) {
+  size_t width = 0;
+  for (const PassStep &step : steps)
+    width = std::max(width, nameOf(step.verdict).size());
+  for (auto [number, step] : llvm::enumerate(steps))
+    printLine(out, fmt::format("  {:3} {:{}}  {}", number + 1, nameOf(step.verdict).str(), width, step.pass));
+}
+
 void printResult(raw_ostream &out, const Sources &sources,
                  const FunctionResult &result) {
   Exit code = exitCodeOf(result.verdict);
@@ -100,6 +108,7 @@ void printResult(raw_ostream &out, const Sources &sources,
     llvm::WithColor::warning(out << "  ") << printable(result.reason) << "\n";
   for (const std::string &warning : result.warnings)
     llvm::WithColor::warning(out << "  ") << printable(warning) << "\n";
+  printPasses(out, result.steps);
   for (const Note &note : result.notes)
     sources.print(out, note, llvm::SourceMgr::DK_Note);
 }

@@ -1,6 +1,7 @@
 // tosa-tv hunt --pass-pipeline=P --seconds N --out DIR
 
 #include "tools/check/TestFiles.h"
+#include "tools/check/PassFlags.h"
 #include "tools/hunt/Hunt.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
@@ -128,7 +129,7 @@ static Exit runHunt(const CommandLine &command) {
   if (options.audit == AuditMode::Off)
     throw UserError("hunt always audits its proofs, so --audit cannot be off");
 
-  hunt::Plan plan{{"--pass-pipeline=" + pipeline},
+  hunt::Plan plan{{},
                   hunt::Generator(ops),
                   {},
                   seed,
@@ -144,7 +145,7 @@ static Exit runHunt(const CommandLine &command) {
   if (checker.optimizer.isOlder())
     throw UserError("hunt writes the syntax of MLIR 22, which '" +
                     checker.optimizer.name() + "' is too old to read");
-  checker.optimizer.requireRunnable(plan.passes);
+  plan.passes = passesOfPipeline(checker.optimizer, pipeline);
   plan.tests = readTests(checker, tests);
   requireFolder(folder);
   reproducer.prepare();

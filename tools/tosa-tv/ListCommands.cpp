@@ -57,7 +57,7 @@ static Exit runReadings(const CommandLine &command) {
   command.parse();
   json::Array knobs;
   std::vector<std::vector<std::string>> rows{
-      {"Knob", "Values", "1.0", "0.23", "mlir", "Question"}};
+      {"Knob", "Values", "1.0", "0.23", "mlir", "1.1", "Question"}};
   for (const KnobInfo &knob : allKnobs()) {
     json::Object permitted;
     auto &row = rows.emplace_back(

@@ -6,7 +6,7 @@
 #include "tools/options/Load.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
-#include "validator/decide/Batch.h"
+#include "validator/decide/Chain.h"
 #include "validator/support/Files.h"
 
 using namespace mlir;
@@ -28,7 +28,7 @@ static Exit runLower(const CommandLine &command) {
   cl::opt<std::string> output("o", cl::desc("Write the result to this file"),
                               cl::value_desc("file"), cl::init("-"));
   cl::opt<bool> validates("validate",
-                          cl::desc("Validate the Linalg against the input"));
+                          cl::desc("Validate the Linalg, or each step to the loops"));
   cl::opt<bool> printsLocations("print-locations",
                                 cl::desc("Print each op's place in the input"));
   command.parse();
@@ -50,13 +50,23 @@ static Exit runLower(const CommandLine &command) {
     try {
       succeedOrThrow(source,
                      [&] { return lowerTosa(*module, validation.reading); });
-      if (validates)
-        llvm::append_range(
-            results,
-            validateAll(selectFunctions(source, *module, options.function),
-                        validation, options.limits()));
+      std::vector<OwningOpRef<ModuleOp>> copies;
+      std::vector<Snapshot> snapshots{{"", source, {}, {}}};
+      auto keep = [&](StringRef step) {
+        if (validates)
+          snapshots.push_back({step.str(), *copies.emplace_back(module->clone()), {}, {}});
+      };
+      keep("tosa-tv-lower");
       if (level >= Level::Loops)
-        succeedOrThrow(source, [&] { return lowerToLoops(*module); });
+        succeedOrThrow(source, [&] { return lowerToLoops(*module, keep); });
+      if (validates) {
+        std::vector<FunctionPair> functions = selectFunctions(source, snapshots[1].module, options.function);
+        if (level == Level::Loops)
+          for (const FunctionPair &function : functions)
+            results.push_back(validateChain(snapshots, function, validation, options.limits()).result);
+        else
+          llvm::append_range(results, validateAll(functions, validation, options.limits()));
+      }
       if (level == Level::LLVM)
         succeedOrThrow(source, [&] { return lowerToLLVM(*module); });
     } catch (const Unsupported &error) {

@@ -19,8 +19,7 @@ static llvm::SmallVector<mlir::ModuleOp> layersOf(mlir::ModuleOp module) {
   return layers;
 }
 
-/// A tool may have wrapped only one of the files in a module.
-static std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before,
+std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before,
                                                mlir::ModuleOp after) {
   std::vector<FunctionPair> functions = pairFunctions(before, after);
   // With as many layers on each side, a module was renamed, and not added.

@@ -129,6 +129,7 @@ Exploration Explorer::exploreRewrite() {
   for (auto [number, name] : llvm::enumerate(specNames)) {
     rows.push_back({"--spec " + name.str(), base, {}, {}});
     rows.back().options.reading = Reading(static_cast<Spec>(number));
+    rows.back().isAside = static_cast<Spec>(number) == Spec::V1_1;
   }
   answer(rows);
   FunctionResult given = rows.front().result;
@@ -137,7 +138,7 @@ Exploration Explorer::exploreRewrite() {
   std::vector<Setting> settings = settingsFor(given);
   std::vector<Question> singles;
   for (Setting setting : settings)
-    singles.emplace_back(rowFor(setting)).isAside = narrowsInputs(setting.knob);
+    singles.emplace_back(rowFor(setting)).isAside = narrowsInputs(setting.knob) || addsFreedom(setting.knob);
   answer(singles);
   llvm::append_range(rows, singles);
   return {functions.name, rows,
@@ -190,6 +191,7 @@ Exploration Explorer::exploreProgram() {
         *llvm::min_element(rows, [&](const Question &a, const Question &b) {
           return rank(a) < rank(b);
         }));
+    row.isAside = addsFreedom(knob);
     if (rank(row) != 0)
       row.label = infoOf(knob).name.str();
     if (rank(row) != 1)

@@ -2,6 +2,7 @@
 
 #include "validator/decide/Decision.h"
 #include "validator/decide/Messages.h"
+#include "validator/decide/Obstacles.h"
 #include "validator/decide/Triage.h"
 #include "validator/pair/Signature.h"
 #include "validator/support/Limits.h"
@@ -186,6 +187,7 @@ FunctionResult validate(const FunctionPair &functions,
       result.crashed = true;
       result.reason = std::string("an internal check failed: ") + broken.what();
     }
+    nameObstacles(functions, result);
   }
   result.name = functions.name;
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();

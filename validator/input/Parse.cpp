@@ -2,12 +2,13 @@
 
 #include "validator/input/Losses.h"
 #include "validator/upgrade/Lexer.h"
-#include "validator/upgrade/Respell.h"
+#include "validator/upgrade/MainSyntax.h"
 #include "validator/upgrade/Upgrade.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -153,6 +154,17 @@ static void restorePlaces(ModuleOp module, const EditedText &edited) {
   });
 }
 
+/// The dump of a function comes without those that it calls.
+static void declareCallees(ModuleOp module) {
+  module.walk([&](func::CallOp call) {
+    if (SymbolTable::getNearestSymbolTable(call) != module || module.lookupSymbol(call.getCallee()))
+      return;
+    auto callee = func::FuncOp::create(call.getLoc(), call.getCallee(), call.getCalleeType());
+    callee.setPrivate();
+    module.push_back(callee);
+  });
+}
+
 /// Says whether `body` ended without a crash. Some of MLIR's parsers and
 /// verifiers crash on malformed ops.
 static bool survives(function_ref<void()> body) {
@@ -224,9 +236,11 @@ Attempt Reader::attempt(Respelled *old) {
     result.parsed = true;
     if (old)
       restorePlaces(*module, old->edited);
-    if (old && failed(upgradeOps(*module, old->age)))
+    if (old && !old->age.isMain() && failed(upgradeOps(*module, old->age)))
       return;
     isVerifying = true;
+    if (isText && text.contains(dumpMarker))
+      declareCallees(*module);
     if (failed(verify(*module)))
       return;
     result.isLossy = dropped.has_value();
@@ -265,6 +279,14 @@ Attempt Reader::attempt(Respelled *old) {
 }
 
 Attempt Reader::upgrade(Attempt plain) {
+  if (std::optional<Respelled> newer = respellMain(text)) {
+    Attempt read = attempt(&*newer);
+    if (read.module)
+      markUpgraded(*read.module, file, newer->age);
+    else
+      read.diagnostics.push_back(noteOnFile("this file was read as the syntax of " + newer->age.describe()));
+    return read;
+  }
   Respelled old = respell(text);
   Attempt upgraded = attempt(&old);
   if (upgraded.module) {
@@ -303,9 +325,13 @@ void Reader::addHints(std::vector<Note> &diagnostics) const {
   if (endsInsideBrackets(text))
     diagnostics.push_back(
         noteOnFile("a bracket is never closed; the file may be cut off"));
-  if (size_t dumps = text.count("// IR Dump "); dumps > 1)
+  if (size_t dumps = text.count(dumpMarker); dumps > 1)
     diagnostics.push_back(noteOnFile("this file holds " + Twine(dumps) +
-                                     " IR dumps; give it only one"));
+                                     " IR dumps; `tosa-tv check --from-dump` takes such a log"));
+  if (StringRef error = diagnostics.front().message; error.starts_with("undefined symbol alias"))
+    diagnostics.push_back(noteOnFile("if this was cut from a dump, --mlir-print-local-scope prints each alias in place"));
+  else if (text.contains(dumpMarker) && error.contains("does not reference a valid"))
+    diagnostics.push_back(noteOnFile("--mlir-print-ir-module-scope dumps a function with the symbols that it uses"));
 }
 
 Attempt Reader::read() {

@@ -10,6 +10,10 @@ namespace tosatv {
 /// Far above real use, and far below what would overflow the stack.
 constexpr size_t maxNesting = 2000;
 
+/// In the line that opens a dump of `mlir-opt`. A text that has one may call
+/// functions that it lacks, which are then declared.
+constexpr llvm::StringLiteral dumpMarker = " IR Dump ";
+
 /// Why `text` should not go to MLIR's parser at all.
 std::optional<Note> findRefusal(llvm::StringRef file, llvm::StringRef text);
 

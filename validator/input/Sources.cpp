@@ -1,5 +1,6 @@
 #include "validator/input/Sources.h"
 
+#include "semantics/dialect/DraftOps.h"
 #include "validator/input/Parse.h"
 #include "validator/input/Printable.h"
 #include "validator/support/Errors.h"
@@ -26,6 +27,7 @@ Sources::Sources()
   DialectRegistry registry;
   registerAllDialects(registry);
   registerAllExtensions(registry);
+  draft::registerOps(registry);
   context.appendDialectRegistry(registry);
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);

@@ -268,6 +268,8 @@ std::optional<Note> findNewClaim(FunctionOpInterface before,
         isEntry ? before
                : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
                      before, SymbolTable::getSymbolName(function));
+    if (namesake && namesake.isExternal() != cast<FunctionOpInterface>(function).isExternal())
+      return Note(function->getLoc(), ("only one side has the body of @" + namesake.getName() + ", which is not supported").str());
     if (std::optional<Note> claim = findOwnClaim(namesake, cast<FunctionOpInterface>(function), !isEntry || isRecursive))
       return claim;
   }

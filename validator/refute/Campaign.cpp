@@ -25,7 +25,9 @@ static std::vector<ChoiceSet> waysToChoose(const Pair &pair, Side side,
   std::vector<ChoiceSet> ways(1);
   for (size_t number : pair.choicesOf(side)) {
     const Symbol &symbol = pair.workspace.symbols[number];
-    bool isOpen = symbol.knob == Knob::OrderedZeros ||
+    // Each op makes these choices for itself, so there may be any number.
+    constexpr size_t maxWays = 16;
+    bool isOpen = symbol.knob == Knob::OrderedZeros || (addsFreedom(symbol.knob) && ways.size() >= maxWays) ||
                   llvm::is_contained(open, symbol.knob);
     for (size_t i = 0, count = ways.size(); i < count; ++i) {
       if (!isOpen) {

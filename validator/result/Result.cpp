@@ -65,6 +65,12 @@ static void fields(AuditTally &x, auto field) {
   field("unchecked", x.unchecked);
 }
 
+static void fields(PassStep &x, auto field) {
+  field("pass", x.pass);
+  field("verdict", x.verdict);
+  field("reason", x.reason);
+}
+
 static void fields(FunctionResult &x, auto field) {
   field("name", x.name);
   field("verdict", x.verdict);
@@ -80,6 +86,7 @@ static void fields(FunctionResult &x, auto field) {
   field("counterexample", x.counterexample);
   field("severity", x.severity);
   field("knobs", x.knobs);
+  field("steps", x.steps);
   field("audit", x.audit);
   field("seconds", x.seconds);
   field("phases", x.phases);
@@ -96,7 +103,7 @@ concept Record =
     std::is_same_v<T, Note> || std::is_same_v<T, Element> ||
     std::is_same_v<T, InputValue> || std::is_same_v<T, Step> ||
     std::is_same_v<T, Counterexample> || std::is_same_v<T, AuditTally> ||
-    std::is_same_v<T, FunctionResult>;
+    std::is_same_v<T, PassStep> || std::is_same_v<T, FunctionResult>;
 
 template <typename T> static json::Value write(T &x) {
   if constexpr (Record<T>) {

@@ -107,6 +107,14 @@ struct Counterexample {
   std::vector<std::string> choices;
 };
 
+/// What one pass of a pipeline did to a function.
+struct PassStep {
+  /// Several, with commas, if the IR between them could not be used.
+  std::string pass;
+  Verdict verdict = Verdict::Unknown;
+  std::string reason;
+};
+
 struct FunctionResult {
   std::string name;
   Verdict verdict = Verdict::Unknown;
@@ -127,6 +135,8 @@ struct FunctionResult {
   std::string triage;
   /// The knobs whose values the functions depend on.
   std::vector<std::string> knobs;
+  /// Empty unless the function was followed pass by pass.
+  std::vector<PassStep> steps;
   /// Of the proof, if there was one.
   AuditTally audit;
   double seconds = 0;

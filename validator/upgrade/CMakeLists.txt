@@ -1,7 +1,8 @@
-add_layer(upgrade MLIR ABOVE result SOURCES
+add_layer(upgrade MLIR ABOVE dialect result SOURCES
   EditedText.cpp
   Lexer.cpp
   LooseTypes.cpp
+  MainSyntax.cpp
   OldOp.cpp
   Respell.cpp
   TosaOps.cpp

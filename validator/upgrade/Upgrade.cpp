@@ -278,7 +278,7 @@ void markUpgraded(ModuleOp module, StringRef file, Age age) {
   Builder builder(module);
   NamedAttribute mark(
       markKey,
-      builder.getStringAttr("'" + file + "' was upgraded from the syntax of " +
+      builder.getStringAttr("'" + file + (age.isMain() ? "' was read as" : "' was upgraded from") + " the syntax of " +
                             age.describe()));
   module->setLoc(
       builder.getFusedLoc({module.getLoc()}, builder.getDictionaryAttr(mark)));

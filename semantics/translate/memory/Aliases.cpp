@@ -142,7 +142,7 @@ public:
   void askKept(const Object &result, const std::string &name) {
     SmallVector<unsigned> escaped = buffers.escapedFrom(0);
     for (auto [place, number] : llvm::enumerate(escaped)) {
-      if (buffers[number].kind != Buffer::Heap)
+      if (!llvm::is_contained({Buffer::Heap, Buffer::Borrowed, Buffer::Lent}, buffers[number].kind))
         continue;
       std::string question = name + " is buffer " + std::to_string(place) + " of those that calls were given";
       auto isKept = [&](const Object &memref) {

@@ -26,6 +26,17 @@ static bool showsEachDimension(AffineMap map) {
   });
 }
 
+/// Only the dimensions of a strided type that have a static stride.
+static MemRefType withStaticStrides(MemRefType type) {
+  SmallVector<int64_t> all = type.getStridesAndOffset().first, sizes, strides;
+  for (auto [size, stride] : llvm::zip_equal(type.getShape(), all))
+    if (ShapedType::isStatic(stride)) {
+      sizes.push_back(size);
+      strides.push_back(stride);
+    }
+  return MemRefType::get(sizes, type.getElementType(), StridedLayoutAttr::get(type.getContext(), 0, strides));
+}
+
 std::optional<bool> Memory::overlaps(MemRefType type) {
   AffineMap map = type.getLayout().getAffineMap();
   if (type.getLayout().isIdentity() || showsEachDimension(map))
@@ -55,6 +66,9 @@ std::optional<bool> Memory::overlaps(MemRefType type) {
     }
     if (isApart)
       return false;
+    // No choice of the dynamic strides parts what the static ones join.
+    if (!ShapedType::isStaticShape(strides) && overlaps(withStaticStrides(type)).value_or(false))
+      return true;
     if (ShapedType::isStaticShape(strides))
       map = makeStridedLinearLayoutMap(strides, 0, type.getContext());
   }

@@ -1,0 +1,2 @@
+add_layer(dialect MLIR SOURCES
+  DraftOps.cpp)

@@ -1,0 +1,237 @@
+// A pass on functions dumps one function at a time, and each function goes
+// through all such passes before the next one starts:
+//
+//   module, f after cse, f after inline, g after cse, g after inline, module
+//
+// Such passes see only their own function. So the n-th dumps of all functions
+// between two modules make one state of the module.
+
+#include "tools/check/Dumps.h"
+
+#include "tools/check/Outline.h"
+#include "validator/input/Parse.h"
+#include "validator/support/Errors.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace tosatv {
+
+static bool opensOp(StringRef line) {
+  return !line.empty() && (llvm::isAlpha(line[0]) || line[0] == '"');
+}
+
+/// The length of the first op in `text`, with the aliases around it and its
+/// resources. The printer indents all that lies within an op.
+static size_t lengthOfOp(StringRef text) {
+  StringRef rest = text, line;
+  auto takeThrough = [&](auto isLast) {
+    while (!rest.empty()) {
+      std::tie(line, rest) = rest.split('\n');
+      if (isLast(line))
+        return;
+    }
+  };
+  takeThrough(opensOp);
+  if (line.rtrim().ends_with("{"))
+    takeThrough([](StringRef next) { return next.starts_with("}"); });
+  while (rest.starts_with("#"))
+    rest = rest.split('\n').second;
+  if (rest.ltrim().starts_with("{-#"))
+    takeThrough([](StringRef next) { return next.starts_with("#-}"); });
+  return text.size() - rest.size();
+}
+
+std::vector<Dump> dumpsIn(Chunk log) {
+  std::vector<Dump> dumps;
+  size_t lines = 0;
+  for (StringRef rest = log.text; !rest.empty(); ++lines) {
+    auto [line, next] = rest.split('\n');
+    if (std::optional<DumpHeader> header = dumpHeaderIn(line)) {
+      if (!dumps.empty())
+        dumps.back().ir.text = dumps.back().ir.text.drop_back(rest.size());
+      dumps.push_back({*header, {log.file, rest, lines}});
+    }
+    rest = next;
+  }
+  for (Dump &dump : dumps)
+    dump.ir.text = dump.ir.text.take_front(lengthOfOp(dump.ir.text));
+  return dumps;
+}
+
+/// `--mlir-print-ir-tree-dir` numbers its files, as in "2_0_cse.mlir".
+static std::vector<uint64_t> numbersOf(StringRef path) {
+  std::vector<uint64_t> numbers;
+  StringRef name = llvm::sys::path::filename(path);
+  for (uint64_t number = 0; !name.consumeInteger(10, number); name.consume_front("_"))
+    numbers.push_back(number);
+  return numbers;
+}
+
+static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (llvm::sys::fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+       entry != end && !error; entry.increment(error))
+    if (llvm::sys::path::extension(entry->path()) == ".mlir")
+      paths.push_back(entry->path());
+  if (error)
+    throw UserError("cannot read '" + folder + "': " + error.message());
+  llvm::sort(paths, [](StringRef a, StringRef b) {
+    return std::pair(numbersOf(a), a.compare_numeric(b)) < std::pair(numbersOf(b), 0);
+  });
+  std::vector<Dump> dumps;
+  for (const std::string &path : paths) {
+    Chunk file = sources.read(path);
+    std::vector<Dump> own = dumpsIn(file);
+    if (own.empty())
+      own.push_back({{{"", llvm::sys::path::stem(file.file)}}, file});
+    llvm::append_range(dumps, own);
+  }
+  return dumps;
+}
+
+std::vector<Dump> readDumps(Sources &sources, StringRef path) {
+  std::vector<Dump> dumps = llvm::sys::fs::is_directory(path) ? dumpsInFolder(sources, path) : dumpsIn(sources.read(path));
+  if (dumps.empty())
+    throw UserError("'" + path + "' has no IR dump; `mlir-opt --mlir-print-ir-after-all` writes them to standard error");
+  return dumps;
+}
+
+namespace {
+
+/// The text of the module, as the dumps change it.
+class Timeline {
+public:
+  explicit Timeline(Sources &sources) : sources(sources) {}
+
+  void addModule(Chunk ir, StringRef pass);
+  void add(const Dump &dump);
+  /// Makes states of the dumps of functions since the last module.
+  void flush();
+
+  std::vector<Snapshot> snapshots;
+
+private:
+  struct Version {
+    StringRef pass;
+    Chunk ir;
+  };
+
+  Sources &sources;
+  Chunk current;
+  llvm::MapVector<std::string, std::vector<Version>, std::map<std::string, unsigned>> pending;
+  /// For each function, and under "" for the module: the pass that a dump has
+  /// been made before, and none after yet.
+  llvm::StringMap<StringRef> running;
+  StringRef lastStarted;
+};
+
+} // namespace
+
+static StringRef withoutHeader(StringRef text) {
+  auto [line, rest] = text.split('\n');
+  return (dumpHeaderIn(line) ? rest : text).trim();
+}
+
+static StringRef firstOpLine(StringRef text) {
+  for (StringRef line : llvm::split(text, '\n'))
+    if (opensOp(line))
+      return line.rtrim();
+  return "";
+}
+
+/// Without a pass, the step is kept only if it changes something.
+void Timeline::addModule(Chunk ir, StringRef pass) {
+  bool isSame = !snapshots.empty() && withoutHeader(ir.text) == withoutHeader(current.text);
+  if (isSame && pass.empty())
+    return;
+  Snapshot snapshot = isSame ? snapshots.back() : Snapshot();
+  snapshot.pass = pass.empty() ? "(between dumps)" : pass.str();
+  snapshot.passOf.clear();
+  if (!isSame) {
+    Parsed parsed = sources.tryParse(ir);
+    snapshot.module = parsed.module;
+    for (const Note &note : parsed.diagnostics)
+      if (&note == parsed.diagnostics.data())
+        snapshot.problem = note;
+      else if (note.line == 0)
+        snapshot.problem.message += "; " + note.message;
+  }
+  snapshots.push_back(std::move(snapshot));
+  current = ir;
+}
+
+void Timeline::flush() {
+  for (size_t round = 0;; ++round) {
+    std::vector<std::pair<StringRef, Version>> changes;
+    for (const auto &[name, versions] : pending)
+      if (round < versions.size())
+        changes.emplace_back(name, versions[round]);
+    if (changes.empty())
+      break;
+
+    Outline outline(current.text);
+    llvm::StringMap<StringRef> texts;
+    StringRef pass;
+    for (const auto &[name, version] : changes) {
+      texts[name] = withoutHeader(version.ir.text);
+      pass = pass.empty() ? version.pass : pass;
+    }
+    // A lone function keeps its place in the log.
+    Chunk ir = changes.front().second.ir;
+    if (changes.size() > 1 || !outline.isOnly(changes.front().first))
+      ir = sources.add(ir.file.str() + " (state " + std::to_string(snapshots.size()) + ")",
+                       outline.replace(texts) + "\n//" + dumpMarker.str() + "\n");
+    size_t count = snapshots.size();
+    addModule(ir, pass);
+    for (const auto &[name, version] : changes)
+      if (snapshots.size() > count && !version.pass.empty())
+        snapshots.back().passOf[name] = version.pass.str();
+  }
+  pending.clear();
+}
+
+void Timeline::add(const Dump &dump) {
+  StringRef op = firstOpLine(dump.ir.text), kind = op.ltrim('"').take_until([](char c) { return c == ' ' || c == '"'; });
+  Outline outline(dump.ir.text);
+  // A file without a header is a whole state, whatever it starts with.
+  bool isModule = kind == "module" || kind == "builtin.module" || !dumpHeaderIn(dump.ir.text.split('\n').first);
+  std::string name = isModule || kind != "func.func" ? "" : outline.firstName();
+  // The next dump of the whole shows what became of any other part.
+  bool isInner = isModule && op != firstOpLine(current.text) && current.text.contains(("  " + op + "\n").str());
+  if (dump.header.hasFailed || isInner || (!isModule && name.empty()))
+    return;
+
+  StringRef pass = dump.header.pass.flag;
+  if (dump.header.isBefore) {
+    StringRef started = std::exchange(running[name], pass), last = std::exchange(lastStarted, pass);
+    if (isModule)
+      running = {{"", pass}};
+    pass = isModule ? last : started.empty() ? running.lookup("") : started;
+  } else {
+    running.erase(name);
+    lastStarted = "";
+  }
+  if (!isModule)
+    return pending[name].push_back({pass, dump.ir});
+  flush();
+  addModule(dump.ir, pass);
+}
+
+std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input, ArrayRef<Dump> dumps) {
+  Timeline timeline(sources);
+  if (input)
+    timeline.addModule(*input, "");
+  for (const Dump &dump : dumps)
+    timeline.add(dump);
+  timeline.flush();
+  return std::move(timeline.snapshots);
+}
+
+} // namespace tosatv
