@@ -400,6 +400,13 @@ Blame blameStep(const Chain &chain) {
   blame.pass = chain.pass;
   blame.before = textOf(chain.functions.before);
   blame.after = textOf(chain.functions.after);
+  // Then the step has changed something that the function uses.
+  if (blame.before == blame.after)
+    for (const FunctionPair &other : pairFunctions(rootOf(chain.functions.before), rootOf(chain.functions.after)))
+      if (other.isInternal && textOf(other.before) != textOf(other.after)) {
+        blame.before += "\n" + textOf(other.before);
+        blame.after += "\n" + textOf(other.after);
+      }
   if (chain.result.counterexample)
     blame.kind = chain.result.counterexample->kind;
   return blame;

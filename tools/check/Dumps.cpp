@@ -146,13 +146,31 @@ static StringRef firstOpLine(StringRef text) {
   return "";
 }
 
-/// Without a pass, the step is kept only if it changes something.
+static StringRef kindOf(const Dump &dump) {
+  return firstOpLine(dump.ir.text).ltrim('"').take_until([](char c) { return c == ' ' || c == '"'; });
+}
+
+/// A file without a header is a whole state, whatever it starts with.
+static bool isWhole(const Dump &dump) {
+  return kindOf(dump) == "module" || kindOf(dump) == "builtin.module" || !dumpHeaderIn(dump.ir.text.split('\n').first);
+}
+
+/// How many dumps after the first are of passes that its own pass runs, as the
+/// inliner runs the canonicalizer. They show work that is half done.
+static size_t countNested(ArrayRef<Dump> dumps) {
+  const Dump &first = dumps.consume_front();
+  if (!first.header.isBefore || !isWhole(first))
+    return 0;
+  const Dump *next = llvm::find_if(dumps, isWhole);
+  return next != dumps.end() && !next->header.isBefore && next->header.pass.flag == first.header.pass.flag ? next - dumps.begin() : 0;
+}
+
 void Timeline::addModule(Chunk ir, StringRef pass) {
   bool isSame = !snapshots.empty() && withoutHeader(ir.text) == withoutHeader(current.text);
   if (isSame && pass.empty())
     return;
   Snapshot snapshot = isSame ? snapshots.back() : Snapshot();
-  snapshot.pass = pass.empty() ? "(between dumps)" : pass.str();
+  snapshot.pass = pass.str();
   snapshot.passOf.clear();
   if (!isSame) {
     Parsed parsed = sources.tryParse(ir);
@@ -177,7 +195,7 @@ void Timeline::flush() {
       break;
 
     Outline outline(current.text);
-    llvm::StringMap<StringRef> texts;
+    llvm::MapVector<StringRef, StringRef> texts;
     StringRef pass;
     for (const auto &[name, version] : changes) {
       texts[name] = withoutHeader(version.ir.text);
@@ -198,11 +216,9 @@ void Timeline::flush() {
 }
 
 void Timeline::add(const Dump &dump) {
-  StringRef op = firstOpLine(dump.ir.text), kind = op.ltrim('"').take_until([](char c) { return c == ' ' || c == '"'; });
-  Outline outline(dump.ir.text);
-  // A file without a header is a whole state, whatever it starts with.
-  bool isModule = kind == "module" || kind == "builtin.module" || !dumpHeaderIn(dump.ir.text.split('\n').first);
-  std::string name = isModule || kind != "func.func" ? "" : outline.firstName();
+  StringRef op = firstOpLine(dump.ir.text);
+  bool isModule = isWhole(dump);
+  std::string name = isModule || kindOf(dump) != "func.func" ? "" : Outline(dump.ir.text).firstName();
   // The next dump of the whole shows what became of any other part.
   bool isInner = isModule && op != firstOpLine(current.text) && current.text.contains(("  " + op + "\n").str());
   if (dump.header.hasFailed || isInner || (!isModule && name.empty()))
@@ -228,8 +244,8 @@ std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input, 
   Timeline timeline(sources);
   if (input)
     timeline.addModule(*input, "");
-  for (const Dump &dump : dumps)
-    timeline.add(dump);
+  for (; !dumps.empty(); dumps = dumps.drop_front(1 + countNested(dumps)))
+    timeline.add(dumps.front());
   timeline.flush();
   return std::move(timeline.snapshots);
 }

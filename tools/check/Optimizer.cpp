@@ -67,7 +67,7 @@ Optimizer::Transcript Optimizer::invoke(StringRef input,
        hasDumps ? maxBytes : maxErrorBytes,
        /*dropsExcess=*/!hasDumps}};
   if (detail & Detail::States)
-    arguments.insert(arguments.begin(), "--mlir-print-ir-after-all");
+    arguments.insert(arguments.begin(), {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all"});
   if (detail & Detail::Dumps)
     arguments.insert(arguments.begin(),
                      {"--mlir-print-ir-before-all",

@@ -74,7 +74,7 @@ public:
   /// The first pass after which the output of a run is not `isReadable`.
   Culprit findWriter(Chunk input, const Passes &passes,
                      llvm::function_ref<bool(llvm::StringRef)> isReadable) const;
-  /// The log of `--mlir-print-ir-after-all`, as far as the passes get. It is
+  /// The dumps before and after each pass, as far as the passes get. It is
   /// empty if the run meets a limit.
   std::string dumpEachPass(Chunk input, const Passes &passes) const;
   Trace trace(Chunk input, const Passes &passes) const;

@@ -205,7 +205,7 @@ bool Outline::isOnly(StringRef name) const {
          llvm::all_of(otherLines, [](StringRef line) { return Lexer(line).peek().empty(); });
 }
 
-std::string Outline::replace(const llvm::StringMap<StringRef> &versions) const {
+std::string Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
   llvm::StringMap<int> counts;
   for (const Function &function : functions)
     ++counts[function.name];
@@ -215,14 +215,13 @@ std::string Outline::replace(const llvm::StringMap<StringRef> &versions) const {
     // Nothing says which of two namesakes is meant.
     if (versions.contains(function.name) && counts[function.name] == 1) {
       result.append(from, function.text.begin());
-      result += versions.at(function.name).str() + "\n";
+      result += versions.lookup(function.name).str() + "\n";
       from = function.text.end();
     }
   result.append(from, text.end());
-  std::set<StringRef> names(versions.keys().begin(), versions.keys().end());
-  for (StringRef name : names)
+  for (auto [name, version] : versions)
     if (!counts.contains(name) && (functions.empty() || functions.front().scope.empty()))
-      result += "\n" + versions.at(name).str();
+      result += "\n" + version.str();
   return result;
 }
 

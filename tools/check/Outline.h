@@ -2,6 +2,7 @@
 // that does not parse costs only itself.
 #pragma once
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -52,7 +53,7 @@ public:
   bool isOnly(llvm::StringRef name) const;
   /// The text with other versions of some functions, by their names. One that
   /// it lacks is added, unless there is a module around the others.
-  std::string replace(const llvm::StringMap<llvm::StringRef> &versions) const;
+  std::string replace(const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
   std::string digest(llvm::StringRef name, Ordinal which = {}) const;

@@ -37,7 +37,8 @@ void followPasses(Checker &checker, const Unit &unit, const Passes &passes, std:
     return;
   std::vector<Snapshot> snapshots = snapshotsOf(sources, sources.add(file + " (generic form)", unit.before.text), dumps);
   ModuleOp first = snapshots.front().module;
-  if (!first || snapshots.size() < (unit.after.isOk() ? 3 : 2))
+  size_t numPasses = llvm::count_if(snapshots, [](const Snapshot &snapshot) { return !snapshot.pass.empty(); });
+  if (!first || numPasses < (unit.after.isOk() ? 2 : 1))
     return;
   // A proof must end at the output itself, whatever the dumps have left out.
   if (unit.after.isOk()) {

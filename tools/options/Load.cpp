@@ -21,8 +21,17 @@ UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
 static bool mentions(StringRef text, StringRef symbol) {
   for (Lexer lexer(text); !lexer.peek().empty();)
     if (lexer.next().ltrim('@').trim('"') == symbol)
-      return !symbol.empty();
+      return true;
   return false;
+}
+
+std::vector<bool> chunksWith(StringRef function, llvm::ArrayRef<Chunk> chunks) {
+  StringRef symbol = function.substr(function.rfind(':') + 1).ltrim('@').trim('"');
+  std::vector<bool> wanted;
+  for (Chunk chunk : chunks)
+    wanted.push_back(chunks.size() > 1 && !symbol.empty() && mentions(chunk.text, symbol));
+  // If none does, all are read, to say what they have.
+  return llvm::is_contained(wanted, true) ? wanted : std::vector(chunks.size(), true);
 }
 
 Loaded loadFunctions(Sources &sources, const SharedOptions &options,
@@ -37,14 +46,11 @@ Loaded loadFunctions(Sources &sources, const SharedOptions &options,
                     " chunks, but '" + *after + "' has " +
                     llvm::Twine(second.size()));
 
-  StringRef wanted = StringRef(options.function).ltrim('@');
-  wanted = wanted.substr(wanted.rfind(':') + 1).trim('"');
-  bool isMentioned = first.size() > 1 && llvm::any_of(first, [&](Chunk chunk) { return mentions(chunk.text, wanted); });
+  std::vector<bool> wanted = chunksWith(options.function, first);
   Loaded loaded;
   std::vector<std::string> names;
-  for (auto [one, other] : llvm::zip_equal(first, second)) {
-    // Another chunk's errors are not those of the function that is wanted.
-    if (isMentioned && !mentions(one.text, wanted))
+  for (auto [one, other, isWanted] : llvm::zip_equal(first, second, wanted)) {
+    if (!isWanted)
       continue;
     try {
       mlir::ModuleOp source = sources.parse(one),

@@ -12,6 +12,10 @@ namespace tosatv {
 UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
                      llvm::ArrayRef<std::string> names);
 
+/// For each chunk, whether `--function` may mean something in it. The errors of
+/// the others are not that function's.
+std::vector<bool> chunksWith(llvm::StringRef function, llvm::ArrayRef<Chunk> chunks);
+
 struct Loaded {
   std::vector<FunctionPair> functions;
   /// `Exit::Error` if some chunk did not parse, which has been reported.

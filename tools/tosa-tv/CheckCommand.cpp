@@ -41,8 +41,12 @@ static Exit runCheck(const CommandLine &whole) {
   Checker checker(settings);
   checker.followsPasses = true;
   std::vector<Chunk> inputs;
-  if (!path.empty())
-    inputs = checker.sources.readChunks(path, options.split || pasted.splits);
+  if (!path.empty()) {
+    std::vector<Chunk> all = checker.sources.readChunks(path, options.split || pasted.splits);
+    for (auto [chunk, isWanted] : llvm::zip_equal(all, chunksWith(options.function, all)))
+      if (isWanted)
+        inputs.push_back(chunk);
+  }
   std::vector<Finding> findings;
   if (!dumps.empty()) {
     if (pasted.pipeline || !pasted.flags.empty() || !reproducer.folder.empty() || !optimizer.program.empty() || execute.executes || inputs.size() > 1)

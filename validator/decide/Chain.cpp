@@ -23,7 +23,7 @@ struct Link {
   bool holds() const { return isUnchanged() || (result && result->verdict == Verdict::Proved); }
   bool isRefuted() const { return result && result->verdict == Verdict::Refuted; }
   bool isOpen() const { return result && !holds() && !isRefuted(); }
-  std::string name() const { return llvm::join(passes, ","); }
+  std::string name() const { return passes.empty() ? "(between dumps)" : llvm::join(passes, ","); }
 
   std::vector<std::string> passes;
   /// Its `before` is null if the link ends in IR that cannot be read.
@@ -38,14 +38,14 @@ static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots, const FunctionPai
   ModuleOp module = snapshots.front().module;
   FunctionOpInterface function = start.before;
   Link next;
-  Note problem;
+  std::optional<Note> problem;
   for (const Snapshot &snapshot : snapshots.drop_front()) {
     auto own = snapshot.passOf.find(function.getName());
-    next.passes.push_back(own == snapshot.passOf.end() ? snapshot.pass : own->second);
+    if (StringRef pass = own == snapshot.passOf.end() ? snapshot.pass : own->second; !pass.empty())
+      next.passes.push_back(pass.str());
     std::optional<Note> error = snapshot.module ? shareAge(module, snapshot.module) : snapshot.problem;
     if (error) {
-      if (next.passes.size() == 1)
-        problem = *error;
+      problem = problem.value_or(*error);
       continue;
     }
     for (const FunctionPair &pair : pairUnwrapped(module, snapshot.module))
@@ -55,15 +55,18 @@ static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots, const FunctionPai
     // Only the lack of a body keeps a function from being followed.
     function = next.functions.after;
     module = snapshot.module;
-    links.push_back(std::exchange(next, {}));
+    problem.reset();
+    if (!next.passes.empty() || !next.isUnchanged())
+      links.push_back(next);
+    next = {};
     if (!function || function.isExternal())
       return links;
   }
-  if (!next.passes.empty()) {
+  if (problem) {
     FunctionResult &result = next.result.emplace();
     result.verdict = Verdict::Unsupported;
-    result.reason = "MLIR 22 cannot read it: " + problem.message;
-    result.notes.push_back(problem);
+    result.reason = "MLIR 22 cannot read it: " + problem->message;
+    result.notes.push_back(*problem);
     links.push_back(std::move(next));
   }
   return links;
@@ -157,7 +160,7 @@ static std::string describeGap(ArrayRef<Link> links, const Link &open) {
     count += link.passes.size();
   }
   return fmt::format("{}`{}` is {}: {}", done ? fmt::format("proved through pass {} of {}; ", done, count) : "",
-                     open.passes.front(), nameOf(open.result->verdict).str(), open.result->reason);
+                     open.passes.empty() ? open.name() : open.passes.front(), nameOf(open.result->verdict).str(), open.result->reason);
 }
 
 static Chain conclude(ArrayRef<Link> links, const Reading &reading) {

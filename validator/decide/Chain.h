@@ -7,6 +7,7 @@ namespace tosatv {
 
 /// The IR after a pass, or before the first.
 struct Snapshot {
+  /// Empty if no pass is known to lead here.
   std::string pass;
   /// Null if it cannot be read, as `problem` then says.
   mlir::ModuleOp module;
