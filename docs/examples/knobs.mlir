@@ -96,3 +96,14 @@ func.func @int_overflow(%x: tensor<i32>) -> tensor<i32> {
   %y = tosa.add %x, %x : (tensor<i32>, tensor<i32>) -> tensor<i32>
   return %y : tensor<i32>
 }
+
+func.func @compare_zero(%x: tensor<f32>, %y: tensor<f32>) -> tensor<i1> {
+  %r = tosa.greater %x, %y : (tensor<f32>, tensor<f32>) -> tensor<i1>
+  return %r : tensor<i1>
+}
+
+func.func @extra_precision(%x: tensor<f32>) -> tensor<f32> {
+  %h = tosa.cast %x : (tensor<f32>) -> tensor<f16>
+  %y = tosa.cast %h : (tensor<f16>) -> tensor<f32>
+  return %y : tensor<f32>
+}

@@ -55,7 +55,8 @@ static LogicalResult runPasses(ModuleOp module, StringRef pipeline) {
   return manager.run(module);
 }
 
-LogicalResult lowerToLoops(ModuleOp module, function_ref<void(StringRef)> afterStep) {
+LogicalResult lowerToLoops(ModuleOp module,
+                           function_ref<void(StringRef)> afterStep) {
   auto runSteps = [&](StringRef pipeline) {
     return llvm::all_of(llvm::split(pipeline, ','), [&](StringRef pass) {
       if (failed(runPasses(module, pass)))
@@ -66,7 +67,8 @@ LogicalResult lowerToLoops(ModuleOp module, function_ref<void(StringRef)> afterS
   };
   // MLIR can only add the frees to code that has none.
   bool frees = !opsIn<memref::DeallocOp>(module).empty();
-  if (!runSteps(bufferize) || (!frees && !runSteps("buffer-deallocation-pipeline")))
+  if (!runSteps(bufferize) ||
+      (!frees && !runSteps("buffer-deallocation-pipeline")))
     return failure();
   // A strided `memref.copy` would call a runtime library, element by element.
   module.getContext()->loadDialect<linalg::LinalgDialect>();

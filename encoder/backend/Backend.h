@@ -12,7 +12,9 @@ void succeedOrThrow(mlir::Operation *op,
 
 /// Bufferizes, and turns Linalg into loops. Calls `afterStep` with the name of
 /// each step that is done.
-mlir::LogicalResult lowerToLoops(mlir::ModuleOp module, llvm::function_ref<void(llvm::StringRef)> afterStep = [](llvm::StringRef) {});
+mlir::LogicalResult lowerToLoops(
+    mlir::ModuleOp module, llvm::function_ref<void(llvm::StringRef)> afterStep =
+                               [](llvm::StringRef) {});
 /// Goes on from loops.
 mlir::LogicalResult lowerToLLVM(mlir::ModuleOp module);
 /// MLIR's conversions of TOSA, for code that is under test.

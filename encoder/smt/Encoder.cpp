@@ -194,11 +194,15 @@ z3::expr Encoder::encodeInteger(Term term) {
       return z3::ite(exact >= -half && exact < half, exact,
                      z3::mod(exact + half, 2 * half) - half);
     }
-    auto signedValue = [&](Term x) { return z3::bv2int(bitsOf(x), /*is_signed=*/true); };
+    auto signedValue = [&](Term x) {
+      return z3::bv2int(bitsOf(x), /*is_signed=*/true);
+    };
     // Z3 is slow to carry an addition across the conversion by itself.
-    if (precision == Precision::Exact && term[0].is(Op::Add) && term[0].operands().size() == 2) {
+    if (precision == Precision::Exact && term[0].is(Op::Add) &&
+        term[0].operands().size() == 2) {
       z3::expr sum = signedValue(term[0][0]) + signedValue(term[0][1]);
-      return z3::ite(sum >= half, sum - 2 * half, z3::ite(sum < -half, sum + 2 * half, sum));
+      return z3::ite(sum >= half, sum - 2 * half,
+                     z3::ite(sum < -half, sum + 2 * half, sum));
     }
     if (precision == Precision::Exact)
       return signedValue(term[0]);

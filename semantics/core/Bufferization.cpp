@@ -36,7 +36,8 @@ static bool isSliced(Value tensor,
                      function_ref<bool(tensor::ExtractSliceOp)> isSuch) {
   return llvm::any_of(ancestorsOf(tensor), [&](Value ancestor) {
     auto slice = ancestor.getDefiningOp<tensor::ExtractSliceOp>();
-    return slice ? isSuch(slice) : bool(ancestor.getDefiningOp<tosa::SliceOp>());
+    return slice ? isSuch(slice)
+                 : bool(ancestor.getDefiningOp<tosa::SliceOp>());
   });
 }
 
@@ -96,7 +97,8 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
                   !mayBeWritten(op)),
         "the buffer of a tensor that is not writable must not be written");
     if (origin.getRestrict() && !op.getReadOnly() &&
-        (!origin.getWritable() || mayBeReadAfter(op.getTensor(), op, origin)))
+        (!origin.getWritable() ||
+         (!origin->hasOneUse() && mayBeReadAfter(op.getTensor(), op, origin))))
       b.memory.addTenant(b[buffer], {});
     return b[buffer];
   }
@@ -205,9 +207,11 @@ static Objects materialize(Translator &b, MaterializeInDestinationOp op) {
     for (auto [tensor, link] : b.memory[target.buffer].tenants)
       if (auto origin = dyn_cast_or_null<ToTensorOp>(link);
           origin && sources.contains(tensor))
-        b.requireSufficient(b.boolean((origin.getBuffer() == op.getDest() ||
-                                      b[origin.getBuffer()].view == dest.view) && !isSliced(op.getSource(), movesElements)),
-                            "a copy's source and target must not overlap");
+        b.requireSufficient(
+            b.boolean((origin.getBuffer() == op.getDest() ||
+                       b[origin.getBuffer()].view == dest.view) &&
+                      !isSliced(op.getSource(), movesElements)),
+            "a copy's source and target must not overlap");
   b.memory.store(dest, source);
   return {};
 }

@@ -36,7 +36,8 @@ static Objects assumeDistinct(Translator &b, memref::DistinctObjectsOp op) {
       areApart &= !b.memory.mayOverlap(memref, other);
     for (const Target &target : memref.targets()) {
       const Buffer &buffer = b.memory[target.buffer];
-      areApart &= buffer.mayAlias.empty() && !buffer.mayBeArgument && !buffer.origin && buffer.kind != Buffer::Constant;
+      areApart &= buffer.mayAlias.empty() && !buffer.mayBeArgument &&
+                  !buffer.origin && buffer.kind != Buffer::Constant;
     }
   }
   b.requireSufficient(b.boolean(areApart), "distinct memrefs must not overlap");

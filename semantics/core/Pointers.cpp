@@ -81,9 +81,11 @@ static bool mayReuseAddress(Block *block) {
     }
     std::optional effects = getEffectsRecursively(&op);
     auto may = [&](MemoryEffects::Effect *kind) {
-      return !effects || llvm::any_of(*effects, [&](const MemoryEffects::EffectInstance &effect) {
-        return effect.getEffect() == kind;
-      });
+      return !effects ||
+             llvm::any_of(*effects,
+                          [&](const MemoryEffects::EffectInstance &effect) {
+                            return effect.getEffect() == kind;
+                          });
     };
     hasFreed |= hasTaken && may(MemoryEffects::Free::get());
     hasAllocated |= hasFreed && may(MemoryEffects::Allocate::get());
@@ -93,7 +95,8 @@ static bool mayReuseAddress(Block *block) {
 
 static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
   constexpr int64_t spacing = int64_t(1) << 44;
-  bool isCompared = areOnlyCompared(op->getBlock()) && !mayReuseAddress(op->getBlock());
+  bool isCompared =
+      areOnlyCompared(op->getBlock()) && !mayReuseAddress(op->getBlock());
   Term address;
   for (Object memref = b[op.getSource()];
        const Target &target : memref.targets()) {
@@ -112,7 +115,8 @@ static Term addressOf(Translator &b, ExtractAlignedPointerAsIndexOp op) {
         (buffer.kind == Buffer::Caller || buffer.kind == Buffer::Global))
       start = b.unknown("the address of " + buffer.name, start);
     else
-      start = merge(isUnique, start, b.unknown(b.freshName(), start, b.iteration));
+      start =
+          merge(isUnique, start, b.unknown(b.freshName(), start, b.iteration));
     Term here = poisonIf(target.isPoison,
                          start + fromIndex(buffer.shift + target.base));
     address = address ? select(target.when, here, address) : here;

@@ -64,11 +64,13 @@ static void transfer(Translator &b, auto op, Indices from, Indices to) {
     read.strides = {gain > 0 ? stride : run, b.index(1)};
     written.strides = {gain > 0 ? run : stride, b.index(1)};
   }
-  b.requireSufficient(inBounds(b.context, from, source.shape) & inBounds(b.context, to, target.shape),
+  b.requireSufficient(inBounds(b.context, from, source.shape) &
+                          inBounds(b.context, to, target.shape),
                       "a transfer must start in bounds");
   // A copy checks each other overlap.
   if (b.memory.mayOverlap(source, target))
-    b.requireSufficient(ne(read.offset, written.offset), "a transfer must not be onto itself");
+    b.requireSufficient(ne(read.offset, written.offset),
+                        "a transfer must not be onto itself");
   b.memory.copy(guessViewAt(b, source, shape, read),
                 guessViewAt(b, target, shape, written));
 

@@ -166,7 +166,9 @@ void addViewOps(OpTable &ops) {
     for (unsigned d = 0; d < op.getPermutation().getNumResults(); ++d)
       permutation.push_back(op.getPermutation().getDimPosition(d));
     Object source = b[op.getIn()];
-    return withTrueType(b, through(b, source, transposeWindow(b, permutation, source.shape)), op.getType());
+    return withTrueType(
+        b, through(b, source, transposeWindow(b, permutation, source.shape)),
+        op.getType());
   });
 
   ops.reads<CollapseShapeOp, ExpandShapeOp>({"reassociation"});

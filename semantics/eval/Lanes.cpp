@@ -274,7 +274,8 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
   }
 
   bool done = isStrict(term.op()) && !latitude.regroupsSums &&
-              !latitude.roundsLoosely && !(flagged && latitude.followsCrossings) &&
+              !latitude.roundsLoosely &&
+              !(flagged && latitude.followsCrossings) &&
               applyQuickly(term, a, b, result);
   if (done && !flagged)
     return;

@@ -130,7 +130,8 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        {"no", "yes"},
        {First, First, First, First},
        "Operator Sequence Precision Requirement",
-       "May a float result keep more digits than its type has, for the next op?"},
+       "May a float result keep more digits than its type has, for the next "
+       "op?"},
   }};
   return knobs;
 }

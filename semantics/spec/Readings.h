@@ -11,7 +11,8 @@
 namespace tosatv {
 
 enum class Spec : uint8_t { V1_0, V0_23, MLIR, V1_1 };
-constexpr std::array<llvm::StringLiteral, 4> specNames{"1.0", "0.23", "mlir", "1.1"};
+constexpr std::array<llvm::StringLiteral, 4> specNames{"1.0", "0.23", "mlir",
+                                                       "1.1"};
 
 /// Each knob has two values, and is named here after the second.
 enum class Knob : uint8_t {

@@ -37,14 +37,17 @@ static Term scaled(Term product, Term scale, bool elementsHoldNaN) {
 
 Shape scaleShapeOf(Translator &b, Indices data, int64_t blockSize) {
   b.requireStatically(!data.empty(), "a block-scaled tensor needs a dimension");
-  b.require(eq(data.back() % blockSize, 0), "the block size must divide the last dimension");
+  b.require(eq(data.back() % blockSize, 0),
+            "the block size must divide the last dimension");
   Shape shape(data);
   shape.back() = shape.back() / blockSize;
   return shape;
 }
 
-void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales, int64_t blockSize) {
-  b.requireSameShape(scales.shape, scaleShapeOf(b, data.shape, blockSize), "there must be one scale for each block");
+void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales,
+                     int64_t blockSize) {
+  b.requireSameShape(scales.shape, scaleShapeOf(b, data.shape, blockSize),
+                     "there must be one scale for each block");
 }
 
 static Terms withLast(Indices index, Term last) {
@@ -90,16 +93,17 @@ static Objects castTo(Translator &b, CastToBlockScaledOp op) {
   Number in(b, op.getInputData());
   Sort element = b.elementOf(op.getOutputData()), wide = Sort::f64();
   int64_t blockSize = BlockSizeAttr::getBlockSizeValue(op.getBlockSize());
-  Tensor scales = b.tensor(scaleShapeOf(b, input.shape, blockSize), [&](Indices i) {
-    Term greatest =
-        b.fold(b.index(blockSize), b.constant(input.element(), 0),
-               [&](Term acc, Indices k) {
-                 return max(acc, abs(in.flush(input(withLast(
-                                     i, i.back() * blockSize + k[0])))));
-               });
-    return scaleFor(floatCast(greatest, wide), element,
-                    b.elementOf(op.getOutputScale()));
-  });
+  Tensor scales =
+      b.tensor(scaleShapeOf(b, input.shape, blockSize), [&](Indices i) {
+        Term greatest =
+            b.fold(b.index(blockSize), b.constant(input.element(), 0),
+                   [&](Term acc, Indices k) {
+                     return max(acc, abs(in.flush(input(withLast(
+                                         i, i.back() * blockSize + k[0])))));
+                   });
+        return scaleFor(floatCast(greatest, wide), element,
+                        b.elementOf(op.getOutputScale()));
+      });
   Tensor data = b.tensor(input.shape, [&](Indices i) {
     Term quotient = in.to(wide, input(i)) /
                     floatCast(scales(withLast(i, i.back() / blockSize)), wide);
@@ -150,44 +154,67 @@ static Tensor matmulTransposed(Translator &b, MatmulTBlockScaledOp op) {
 
 /// Padding has the scale 1, and the scale of a weight over it still counts.
 static Tensor conv2d(Translator &b, draft::Conv2DBlockScaledOp op) {
-  auto [inputData, inputScale, weightData, weightScale, biasData, pad, stride, dilation] = op.lastOperands<8>();
-  Tensor input = operandOfRank(b, inputData, 4), weight = operandOfRank(b, weightData, 4), bias = operandOfRank(b, biasData, 1);
+  auto [inputData, inputScale, weightData, weightScale, biasData, pad, stride,
+        dilation] = op.lastOperands<8>();
+  Tensor input = operandOfRank(b, inputData, 4),
+         weight = operandOfRank(b, weightData, 4),
+         bias = operandOfRank(b, biasData, 1);
   Tensor inputScales = b[inputScale], weightScales = b[weightScale];
   auto [batches, inHeight, inWidth, inChannels] = input.sizes<4>();
   auto [outChannels, height, width, channels] = weight.sizes<4>();
   int64_t blockSize = op.getBlockSize();
   b.requireStatically(blockSize > 1, "a block must have more than one element");
-  b.require(eq(inChannels, channels), "the input and the weights must have the same channels");
-  b.require(eq(bias.shape[0], outChannels) | eq(bias.shape[0], 1), "there must be one bias, or one for each output channel");
+  b.require(eq(inChannels, channels),
+            "the input and the weights must have the same channels");
+  b.require(eq(bias.shape[0], outChannels) | eq(bias.shape[0], 1),
+            "there must be one bias, or one for each output channel");
   requireScalesOf(b, input, inputScales, blockSize);
   requireScalesOf(b, weight, weightScales, blockSize);
-  ConvolutionWindow window{shapeOperand(b, pad, 4), shapeOperand(b, stride, 2), shapeOperand(b, dilation, 2)};
-  Slide rows = window.slide(b, 0, inHeight, height), cols = window.slide(b, 1, inWidth, width);
+  ConvolutionWindow window{shapeOperand(b, pad, 4), shapeOperand(b, stride, 2),
+                           shapeOperand(b, dilation, 2)};
+  Slide rows = window.slide(b, 0, inHeight, height),
+        cols = window.slide(b, 1, inWidth, width);
   Number out(b, op->getResult(0));
   out.requireFloat();
   Number(b, inputScale).requireFloat();
   Number(b, weightScale).requireFloat();
-  bool elementsHoldNaN = holdsNaN(input.element()) && holdsNaN(weight.element());
-  Term multipliesPadding = rows.isPadded() || cols.isPadded() ? b.chooses(Knob::MultiplyPadding) : b.boolean(false);
+  bool elementsHoldNaN =
+      holdsNaN(input.element()) && holdsNaN(weight.element());
+  Term multipliesPadding = rows.isPadded() || cols.isPadded()
+                               ? b.chooses(Knob::MultiplyPadding)
+                               : b.boolean(false);
 
   auto resultAt = [&](Term n, Term oy, Term ox, Term oc) {
     auto addBlock = [&](Term total, Term ky, Term kx, Term block) {
       Term y = oy * rows.stride - rows.padBefore + ky * rows.dilation;
       Term x = ox * cols.stride - cols.padBefore + kx * cols.dilation;
       Term isReal = rows.contains(y) & cols.contains(x);
-      Term sum = b.fold({b.index(blockSize)}, out.sumInit(), [&](Term acc, Term k) {
-        Term c = block * blockSize + k;
-        Term value = select(isReal, decode(input(n, y, x, c), out.sort), like(acc, 0));
-        return select(isReal | multipliesPadding, out.add(acc, out.multiply(value, decode(weight(oc, ky, kx, c), out.sort))), acc);
-      });
-      Term scale = out.multiply(select(isReal, floatCast(inputScales(n, y, x, block), out.sort), like(sum, 1)),
-                                floatCast(weightScales(oc, ky, kx, block), out.sort));
-      return out.add(total, scaled(out.multiply(sum, scale), scale, elementsHoldNaN));
+      Term sum =
+          b.fold({b.index(blockSize)}, out.sumInit(), [&](Term acc, Term k) {
+            Term c = block * blockSize + k;
+            Term value = select(isReal, decode(input(n, y, x, c), out.sort),
+                                like(acc, 0));
+            return select(
+                isReal | multipliesPadding,
+                out.add(acc, out.multiply(value, decode(weight(oc, ky, kx, c),
+                                                        out.sort))),
+                acc);
+          });
+      Term scale = out.multiply(
+          select(isReal, floatCast(inputScales(n, y, x, block), out.sort),
+                 like(sum, 1)),
+          floatCast(weightScales(oc, ky, kx, block), out.sort));
+      return out.add(total,
+                     scaled(out.multiply(sum, scale), scale, elementsHoldNaN));
     };
-    Term sum = b.fold({height, width, weightScales.shape[3]}, out.sumInit(), addBlock);
-    return out.add(sum, Number(b, biasData).to(out.sort, bias(select(eq(bias.shape[0], 1), b.index(0), oc))));
+    Term sum =
+        b.fold({height, width, weightScales.shape[3]}, out.sumInit(), addBlock);
+    return out.add(sum, Number(b, biasData)
+                            .to(out.sort, bias(select(eq(bias.shape[0], 1),
+                                                      b.index(0), oc))));
   };
-  return b.tensor({batches, rows.outputSize, cols.outputSize, outChannels}, resultAt);
+  return b.tensor({batches, rows.outputSize, cols.outputSize, outChannels},
+                  resultAt);
 }
 
 void addTosaBlockScaledOps(OpTable &ops) {
@@ -196,8 +223,8 @@ void addTosaBlockScaledOps(OpTable &ops) {
   ops.add(tosaDraft, conv2d);
   ops.add(tosaDraft, matmulTransposed);
 
-  ops.reads<CastFromBlockScaledOp, CastToBlockScaledOp, MatmulTBlockScaledOp, draft::Conv2DBlockScaledOp>(
-      {"block_size"});
+  ops.reads<CastFromBlockScaledOp, CastToBlockScaledOp, MatmulTBlockScaledOp,
+            draft::Conv2DBlockScaledOp>({"block_size"});
 }
 
 } // namespace tosatv

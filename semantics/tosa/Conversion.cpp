@@ -68,7 +68,8 @@ static Tensor castElements(Translator &b, CastOp op) {
   if (flag && !isa<BoolAttr>(flag))
     b.unsupported("an 'input_unsigned' that is no boolean");
   bool isInputUnsigned = flag && cast<BoolAttr>(flag).getValue();
-  b.requireStatically(!isInputUnsigned || !in.isFloat(), "only an integer may be unsigned");
+  b.requireStatically(!isInputUnsigned || !in.isFloat(),
+                      "only an integer may be unsigned");
   bool zeroExtends = isInputUnsigned || in.isUnsigned || in.sort.isBool();
   return elementwise(b, op.getInput(), [&](Args x) {
     if (out.sort.isBool())

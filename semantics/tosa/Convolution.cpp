@@ -16,7 +16,8 @@ static void requireSameChannels(Translator &b, Term ofInput, Term ofWeight) {
 template <typename OpType>
 static Slide slideOf(Translator &b, OpType op, size_t d, Term inputSize,
                      Term kernelSize) {
-  ConvolutionWindow window{b.indices(op.getPad()), b.indices(op.getStride()), b.indices(op.getDilation())};
+  ConvolutionWindow window{b.indices(op.getPad()), b.indices(op.getStride()),
+                           b.indices(op.getDilation())};
   return window.slide(b, d, inputSize, kernelSize);
 }
 
@@ -168,8 +169,10 @@ static Tensor matmulTransposed(Translator &b, draft::MatMulTOp op) {
   auto [batches, height, channels] = left.sizes<3>();
   auto [rightBatches, width, rightChannels] = right.sizes<3>();
   b.require(eq(channels, rightChannels), "the inner sizes must agree");
-  b.require(eq(rightBatches, batches) | eq(rightBatches, 1), "the second batch must be the first, or 1");
-  Term isShared = rightBatches == batches ? b.boolean(false) : eq(rightBatches, 1);
+  b.require(eq(rightBatches, batches) | eq(rightBatches, 1),
+            "the second batch must be the first, or 1");
+  Term isShared =
+      rightBatches == batches ? b.boolean(false) : eq(rightBatches, 1);
   Number acc(b, op->getResult(0));
   Factor lefts(b, first, firstZp, acc), rights(b, second, secondZp, acc);
 

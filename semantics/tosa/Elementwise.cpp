@@ -33,9 +33,12 @@ static void addElementwise(OpTable &ops, StringRef section, Function function) {
 static Term compare(Translator &b, Args x, Term numeric, bool ifGreater) {
   if (!x[0].sort().isFloat() || !b.reads(Knob::CompareZerosAnyhow))
     return numeric;
-  auto isNegativeZero = [](Term zero) { return same(zero, realLike(zero, -0.0)); };
+  auto isNegativeZero = [](Term zero) {
+    return same(zero, realLike(zero, -0.0));
+  };
   Term areOpposite = eq(x[0], 0) & eq(x[1], 0) & ~same(x[0], x[1]);
-  return select(choiceOfOp(b, Knob::CompareZerosAnyhow) & areOpposite, isNegativeZero(x[1]) & b.boolean(ifGreater), numeric);
+  return select(choiceOfOp(b, Knob::CompareZerosAnyhow) & areOpposite,
+                isNegativeZero(x[1]) & b.boolean(ifGreater), numeric);
 }
 
 template <Op Kind>
@@ -258,15 +261,21 @@ void addTosaElementwiseOps(OpTable &ops) {
     return withAnyNaN(select(x[0], x[1], x[2]));
   });
 
-  addElementwise<EqualOp>(ops, "2.8.1", [](Translator &b, EqualOp, const Number &, Args x) {
-    return compare(b, x, eq(x[0], x[1]), /*ifGreater=*/false);
-  });
-  addElementwise<GreaterOp>(ops, "2.8.2", [](Translator &b, GreaterOp, const Number &number, Args x) {
-    return compare(b, x, number.less(x[1], x[0]), /*ifGreater=*/true);
-  });
-  addElementwise<GreaterEqualOp>(ops, "2.8.3", [](Translator &b, GreaterEqualOp, const Number &number, Args x) {
-    return compare(b, x, number.isFloat() ? x[0] >= x[1] : ~number.less(x[0], x[1]), /*ifGreater=*/true);
-  });
+  addElementwise<EqualOp>(
+      ops, "2.8.1", [](Translator &b, EqualOp, const Number &, Args x) {
+        return compare(b, x, eq(x[0], x[1]), /*ifGreater=*/false);
+      });
+  addElementwise<GreaterOp>(
+      ops, "2.8.2", [](Translator &b, GreaterOp, const Number &number, Args x) {
+        return compare(b, x, number.less(x[1], x[0]), /*ifGreater=*/true);
+      });
+  addElementwise<GreaterEqualOp>(
+      ops, "2.8.3",
+      [](Translator &b, GreaterEqualOp, const Number &number, Args x) {
+        return compare(
+            b, x, number.isFloat() ? x[0] >= x[1] : ~number.less(x[0], x[1]),
+            /*ifGreater=*/true);
+      });
 
   ops.reads<ArithmeticRightShiftOp>({"round"});
   ops.reads<ClampOp>({"min_val", "max_val"});

@@ -39,13 +39,14 @@ static Object reshape(Translator &b, Operation *op) {
     others = others * select(eq(size, -1), b.index(1), size);
   for (Term &size : shape)
     size = select(eq(size, -1), product(b.context, input.shape) / others, size);
-  shape =
-      b.conform(Tensor{{}, shape}, op->getResult(0).getType(), "the result must fit its type")
-          .shape;
+  shape = b.conform(Tensor{{}, shape}, op->getResult(0).getType(),
+                    "the result must fit its type")
+              .shape;
   return through(b, input, reshapeWindow(b, shape, input.shape));
 }
 
-static Objects reshapeBlockScaled(Translator &b, draft::ReshapeBlockScaledOp op) {
+static Objects reshapeBlockScaled(Translator &b,
+                                  draft::ReshapeBlockScaledOp op) {
   Object data = reshape(b, op);
   if (op.getBlockSize() == 1)
     return {data};
@@ -128,24 +129,32 @@ static Tensor gather(Translator &b, GatherOp op) {
 }
 
 /// For each index, `rowCount` rows of `operand` from there on.
-static Tensor gatherRows(Translator &b, Value operand, Value indexOperand, Value rowCount) {
-  Tensor values = operandOfRank(b, operand, 3), indices = operandOfRank(b, indexOperand, 2);
+static Tensor gatherRows(Translator &b, Value operand, Value indexOperand,
+                         Value rowCount) {
+  Tensor values = operandOfRank(b, operand, 3),
+         indices = operandOfRank(b, indexOperand, 2);
   auto [batches, rows, channels] = values.sizes<3>();
   Number(b, indexOperand).requireInteger();
   Number(b, rowCount).requireInteger();
   Term count = toIndex(b.definite(onlyElement(b, rowCount), "a size"));
   b.require(eq(batches, indices.shape[0]), "the batch sizes must agree");
   requireOfParameter(b, count >= 1, "a row count must be positive");
-  b.forAll(indices.shape, [&](Indices i) { checkedIndex(b, indices, i[0], i[1], rows - count + 1); });
-  return b.tensor({batches, indices.shape[1] * count, channels}, [&](Term n, Term row, Term c) {
-    return values(n, toIndex(indices(n, row / count)) + row % count, c);
+  b.forAll(indices.shape, [&](Indices i) {
+    checkedIndex(b, indices, i[0], i[1], rows - count + 1);
   });
+  return b.tensor({batches, indices.shape[1] * count, channels},
+                  [&](Term n, Term row, Term c) {
+                    return values(
+                        n, toIndex(indices(n, row / count)) + row % count, c);
+                  });
 }
 
-static Objects gatherBlockScaledRows(Translator &b, draft::RowGatherBlockScaledOp op) {
+static Objects gatherBlockScaledRows(Translator &b,
+                                     draft::RowGatherBlockScaledOp op) {
   auto [indices, rowCount] = op.lastOperands<2>();
   if (op.getBlockSize() > 1)
-    requireScalesOf(b, b[op->getOperand(0)], b[op->getOperand(1)], op.getBlockSize());
+    requireScalesOf(b, b[op->getOperand(0)], b[op->getOperand(1)],
+                    op.getBlockSize());
   Objects results;
   for (Value values : op->getOperands().drop_back(2))
     results.push_back(gatherRows(b, values, indices, rowCount));
@@ -198,7 +207,8 @@ void addTosaLayoutOps(OpTable &ops) {
   ops.add(tosaDraft, gatherBlockScaledRows);
 
   ops.reads<ConcatOp, ReverseOp>({"axis"});
-  ops.reads<draft::ReshapeBlockScaledOp, draft::RowGatherBlockScaledOp>({"block_size"});
+  ops.reads<draft::ReshapeBlockScaledOp, draft::RowGatherBlockScaledOp>(
+      {"block_size"});
   ops.reads<TransposeOp>({"perms"});
 }
 

@@ -9,21 +9,25 @@ namespace tosatv {
 
 namespace {
 
-/// From the attributes of a pooling op, or from the operands of an adaptive one.
+/// From the attributes of a pooling op, or from the operands of an adaptive
+/// one.
 struct PoolWindow {
   static PoolWindow ofAttributes(Translator &b, auto op) {
-    return {b.indices(op.getKernel()), b.indices(op.getStride()), b.indices(op.getPad())};
+    return {b.indices(op.getKernel()), b.indices(op.getStride()),
+            b.indices(op.getPad())};
   }
   static PoolWindow ofOperands(Translator &b, auto op) {
     auto [kernel, stride, pad] = op.template lastOperands<3>();
-    return {shapeOperand(b, kernel, 2), shapeOperand(b, stride, 2), shapeOperand(b, pad, 4)};
+    return {shapeOperand(b, kernel, 2), shapeOperand(b, stride, 2),
+            shapeOperand(b, pad, 4)};
   }
 
   /// Spatial dimension `d`, counted from 0.
   Slide slide(Translator &b, size_t d, Term inputSize) const {
     Indices padding = Indices(pad).slice(2 * d, 2);
-    requireOfParameter(b, inBounds(padding[0], kernel[d]) & inBounds(padding[1], kernel[d]),
-                      "padding must be at least 0 and below the kernel size");
+    requireOfParameter(
+        b, inBounds(padding[0], kernel[d]) & inBounds(padding[1], kernel[d]),
+        "padding must be at least 0 and below the kernel size");
     return {b, inputSize, kernel[d], padding, stride[d], b.index(1)};
   }
 
@@ -33,7 +37,8 @@ struct PoolWindow {
 } // namespace
 
 /// MAX_POOL2D, section 2.3.8.
-static Tensor maxPool(Translator &b, Operation *op, const PoolWindow &window, NanPropagationMode nanMode) {
+static Tensor maxPool(Translator &b, Operation *op, const PoolWindow &window,
+                      NanPropagationMode nanMode) {
   Tensor input = operandOfRank(b, op->getOperand(0), 4);
   auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
   Slide rows = window.slide(b, 0, inHeight), cols = window.slide(b, 1, inWidth);
@@ -76,8 +81,10 @@ static std::pair<Term, Term> reciprocalScale(Translator &b, Term count) {
 }
 
 /// AVG_POOL2D, section 2.3.2.
-static Tensor averagePool(Translator &b, Operation *op, const PoolWindow &window, Type accType) {
-  Value operand = op->getOperand(0), inputZp = op->getOperand(1), outputZp = op->getOperand(2);
+static Tensor averagePool(Translator &b, Operation *op,
+                          const PoolWindow &window, Type accType) {
+  Value operand = op->getOperand(0), inputZp = op->getOperand(1),
+        outputZp = op->getOperand(2);
   Tensor input = operandOfRank(b, operand, 4);
   auto [batches, inHeight, inWidth, channels] = input.sizes<4>();
   Slide rows = window.slide(b, 0, inHeight), cols = window.slide(b, 1, inWidth);
@@ -124,14 +131,20 @@ static Tensor averagePool(Translator &b, Operation *op, const PoolWindow &window
 }
 
 void addTosaPoolingOps(OpTable &ops) {
-  ops.add("2.3.2", [](Translator &b, AvgPool2dOp op) { return averagePool(b, op, PoolWindow::ofAttributes(b, op), op.getAccType()); });
-  ops.add("2.3.8", [](Translator &b, MaxPool2dOp op) { return maxPool(b, op, PoolWindow::ofAttributes(b, op), op.getNanMode()); });
+  ops.add("2.3.2", [](Translator &b, AvgPool2dOp op) {
+    return averagePool(b, op, PoolWindow::ofAttributes(b, op), op.getAccType());
+  });
+  ops.add("2.3.8", [](Translator &b, MaxPool2dOp op) {
+    return maxPool(b, op, PoolWindow::ofAttributes(b, op), op.getNanMode());
+  });
   ops.add(tosaDraft, [](Translator &b, draft::AvgPool2dAdaptiveOp op) {
-    return averagePool(b, op, PoolWindow::ofOperands(b, op), op.attribute<TypeAttr>().getValue());
+    return averagePool(b, op, PoolWindow::ofOperands(b, op),
+                       op.attribute<TypeAttr>().getValue());
   });
   ops.add(tosaDraft, [](Translator &b, draft::MaxPool2dAdaptiveOp op) {
     auto mode = op.attribute<NanPropagationModeAttr>();
-    return maxPool(b, op, PoolWindow::ofOperands(b, op), mode ? mode.getValue() : NanPropagationMode::PROPAGATE);
+    return maxPool(b, op, PoolWindow::ofOperands(b, op),
+                   mode ? mode.getValue() : NanPropagationMode::PROPAGATE);
   });
 
   ops.reads<AvgPool2dOp, MaxPool2dOp>({"kernel", "pad", "stride"});

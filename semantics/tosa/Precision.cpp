@@ -23,30 +23,40 @@ static unsigned floatWidthOf(Type type) {
 }
 
 static bool onlyMoves(Operation *op) {
-  return isa<ConcatOp, GatherOp, IdentityOp, PadOp, ReshapeOp, ReverseOp, ScatterOp, SelectOp, SliceOp, TileOp, TransposeOp, draft::RowGatherOp>(op);
+  return isa<ConcatOp, GatherOp, IdentityOp, PadOp, ReshapeOp, ReverseOp,
+             ScatterOp, SelectOp, SliceOp, TileOp, TransposeOp,
+             draft::RowGatherOp>(op);
 }
 
 /// Whether a twin would mean something else, or could not be made.
 static bool needsItsTypes(Operation *op) {
-  return op->getNumRegions() != 0 || op->hasAttr("block_size") || isa<ConstOp, CustomOp, VariableOp, VariableReadOp, VariableWriteOp, DimOp>(op);
+  return op->getNumRegions() != 0 || op->hasAttr("block_size") ||
+         isa<ConstOp, CustomOp, VariableOp, VariableReadOp, VariableWriteOp,
+             DimOp>(op);
 }
 
 static Attribute widened(Attribute attribute, FloatType wide) {
   if (auto number = dyn_cast<FloatAttr>(attribute))
     return FloatAttr::get(wide, number.getValueAsDouble());
   auto type = dyn_cast<TypeAttr>(attribute);
-  return type && floatWidthOf(type.getValue()) ? TypeAttr::get(wide) : attribute;
+  return type && floatWidthOf(type.getValue()) ? TypeAttr::get(wide)
+                                               : attribute;
 }
 
 static Tensor converted(Translator &b, const Tensor &tensor, Sort to) {
   if (tensor.element() == to)
     return tensor;
-  return b.tensor(tensor.shape, [&](Indices i) { return Number(b, tensor.element()).to(to, tensor(i)); });
+  return b.tensor(tensor.shape, [&](Indices i) {
+    return Number(b, tensor.element()).to(to, tensor(i));
+  });
 }
 
 /// What `op` gives if each of its floats has the type `wide`.
-static Objects runTwin(Translator &b, Operation *op, const Semantics &semantics, FloatType wide) {
-  auto widen = [&](Type type) { return floatWidthOf(type) ? cast<ShapedType>(type).clone(wide) : type; };
+static Objects runTwin(Translator &b, Operation *op, const Semantics &semantics,
+                       FloatType wide) {
+  auto widen = [&](Type type) {
+    return floatWidthOf(type) ? cast<ShapedType>(type).clone(wide) : type;
+  };
   Block &block = *b.workspace.scratch.emplace_back(std::make_unique<Block>());
   Operation *twin = op->clone();
   block.push_back(twin);
@@ -55,7 +65,9 @@ static Objects runTwin(Translator &b, Operation *op, const Semantics &semantics,
     if (floatWidthOf(use.get().getType())) {
       operand = converted(b, operand, *sortOf(wide));
       if (auto kept = b.precise.find(use.get()); kept != b.precise.end())
-        operand = merge(kept->second.isKept, Object(converted(b, kept->second.value, *sortOf(wide))), operand);
+        operand = merge(kept->second.isKept,
+                        Object(converted(b, kept->second.value, *sortOf(wide))),
+                        operand);
     }
     use.set(block.addArgument(widen(use.get().getType()), op->getLoc()));
     b.bindHidden(use.get(), operand);
@@ -70,7 +82,8 @@ static Objects runTwin(Translator &b, Operation *op, const Semantics &semantics,
   return results;
 }
 
-static Objects withExtraPrecision(Translator &b, Operation *op, const Semantics &semantics) {
+static Objects withExtraPrecision(Translator &b, Operation *op,
+                                  const Semantics &semantics) {
   constexpr unsigned usualWidth = 32;
   unsigned width = usualWidth;
   Term takesWide = b.boolean(false);
@@ -81,9 +94,12 @@ static Objects withExtraPrecision(Translator &b, Operation *op, const Semantics 
       width = std::max<unsigned>(width, kept->second.value.element().width);
     }
   }
-  auto isNarrow = [&](Type type) { return floatWidthOf(type) > 0 && floatWidthOf(type) < width; };
+  auto isNarrow = [&](Type type) {
+    return floatWidthOf(type) > 0 && floatWidthOf(type) < width;
+  };
   bool rounds = !onlyMoves(op) && llvm::any_of(op->getResultTypes(), isNarrow);
-  if ((!rounds && takesWide.isFalse()) || needsItsTypes(op) || !b.reads(Knob::ExtraPrecision))
+  if ((!rounds && takesWide.isFalse()) || needsItsTypes(op) ||
+      !b.reads(Knob::ExtraPrecision))
     return semantics(b, op);
 
   for (Type type : op->getResultTypes())
@@ -108,6 +124,8 @@ static Objects withExtraPrecision(Translator &b, Operation *op, const Semantics 
   return results;
 }
 
-void addTosaPrecision(OpTable &ops) { ops.wrap(TosaDialect::getDialectNamespace(), withExtraPrecision); }
+void addTosaPrecision(OpTable &ops) {
+  ops.wrap(TosaDialect::getDialectNamespace(), withExtraPrecision);
+}
 
 } // namespace tosatv

@@ -47,10 +47,12 @@ static Shape sliceShape(Translator &b, SliceShapeOp op) {
 
 static void assertEqualShape(Translator &b, draft::AssertEqualShapeOp op) {
   Shape first = b[op->getOperand(0)].shape, second = b[op->getOperand(1)].shape;
-  b.requireStatically(first.size() == second.size(), "the shapes must have one length");
+  b.requireStatically(first.size() == second.size(),
+                      "the shapes must have one length");
   Term broadcasts = b.boolean(op.attribute<BoolAttr>().getValue());
   for (auto [x, y] : llvm::zip_equal(first, second))
-    b.require(eq(x, y) | (broadcasts & (eq(x, 1) | eq(y, 1))), "the asserted sizes must agree");
+    b.require(eq(x, y) | (broadcasts & (eq(x, 1) | eq(y, 1))),
+              "the asserted sizes must agree");
 }
 
 void addTosaShapeOps(OpTable &ops) {

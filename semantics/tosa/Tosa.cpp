@@ -42,8 +42,8 @@ void requireOfParameter(Translator &b, Term condition, const Twine &rule) {
     b.require(condition, rule);
 }
 
-Slide::Slide(Translator &b, Term inputSize, Term kernelSize,
-             Indices padding, Term stride, Term dilation)
+Slide::Slide(Translator &b, Term inputSize, Term kernelSize, Indices padding,
+             Term stride, Term dilation)
     : inputSize(inputSize), kernelSize(kernelSize), padBefore(padding[0]),
       padAfter(padding[1]), stride(stride), dilation(dilation) {
   requireOfParameter(b, stride >= 1, "a stride must be positive");
@@ -56,12 +56,15 @@ Slide::Slide(Translator &b, Term inputSize, Term kernelSize,
 }
 
 Term Slide::contains(Term position) const {
-  return isPadded() ? inBounds(position, inputSize) : position.context().boolean(true);
+  return isPadded() ? inBounds(position, inputSize)
+                    : position.context().boolean(true);
 }
 
-Slide ConvolutionWindow::slide(Translator &b, size_t d, Term inputSize, Term kernelSize) const {
+Slide ConvolutionWindow::slide(Translator &b, size_t d, Term inputSize,
+                               Term kernelSize) const {
   Indices padding = Indices(pad).slice(2 * d, 2);
-  requireOfParameter(b, (padding[0] >= 0) & (padding[1] >= 0) & (dilation[d] >= 1),
+  requireOfParameter(
+      b, (padding[0] >= 0) & (padding[1] >= 0) & (dilation[d] >= 1),
       "padding must not be negative, and a dilation must be positive");
   return {b, inputSize, kernelSize, padding, stride[d], dilation[d]};
 }

@@ -27,18 +27,21 @@ Shape shapeOperand(Translator &b, mlir::Value value, size_t length);
 void requireOfParameter(Translator &b, Term condition, const llvm::Twine &rule);
 /// The shape of the scales of a block-scaled tensor.
 Shape scaleShapeOf(Translator &b, Indices data, int64_t blockSize);
-void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales, int64_t blockSize);
+void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales,
+                     int64_t blockSize);
 
 /// How a kernel slides along one spatial dimension of an input.
 struct Slide {
   /// `padding` is that before and that after the input.
-  Slide(Translator &b, Term inputSize, Term kernelSize,
-        Indices padding, Term stride, Term dilation);
+  Slide(Translator &b, Term inputSize, Term kernelSize, Indices padding,
+        Term stride, Term dilation);
 
   /// Whether a position that the kernel reaches is in the input, and is not
   /// padding.
   Term contains(Term position) const;
-  bool isPadded() const { return !padBefore.isValue(0) || !padAfter.isValue(0); }
+  bool isPadded() const {
+    return !padBefore.isValue(0) || !padAfter.isValue(0);
+  }
 
   Term inputSize, kernelSize, outputSize;
   Term padBefore, padAfter, stride, dilation;

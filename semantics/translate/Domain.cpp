@@ -4,7 +4,8 @@ namespace tosatv {
 
 /// Poison stands for any value, so it passes.
 static void requireOfEach(Translator &b, const Tensor &value,
-                          function_ref<Term(Term)> holds, llvm::StringRef rule) {
+                          function_ref<Term(Term)> holds,
+                          llvm::StringRef rule) {
   auto requireOf = [&](Term x) {
     b.require(select(isPoison(x), b.boolean(true), holds(x)), rule);
   };

@@ -21,10 +21,15 @@ OpInfo &OpTable::add(StringRef name, StringRef section,
   return info;
 }
 
-void OpTable::wrap(StringRef dialect, Objects (*wrapper)(Translator &, Operation *, const decltype(OpInfo::translate) &)) {
+void OpTable::wrap(StringRef dialect,
+                   Objects (*wrapper)(Translator &, Operation *,
+                                      const decltype(OpInfo::translate) &)) {
   for (auto &[name, info] : ops)
     if (info.translate && name.split('.').first == dialect)
-      info.translate = [wrapper, inner = std::move(info.translate)](Translator &b, Operation *op) { return wrapper(b, op, inner); };
+      info.translate = [wrapper, inner = std::move(info.translate)](
+                           Translator &b, Operation *op) {
+        return wrapper(b, op, inner);
+      };
 }
 
 bool mayBearOnMeaning(StringRef attribute) {

@@ -87,7 +87,9 @@ public:
   }
 
   /// Puts `wrapper` around the semantics that the ops of `dialect` have so far.
-  void wrap(llvm::StringRef dialect, Objects (*wrapper)(Translator &, mlir::Operation *, const decltype(OpInfo::translate) &));
+  void wrap(llvm::StringRef dialect,
+            Objects (*wrapper)(Translator &, mlir::Operation *,
+                               const decltype(OpInfo::translate) &));
 
   /// By dialect: what each of its ops asks of each value that it takes or
   /// gives.

@@ -124,7 +124,9 @@ public:
   void at(mlir::Operation *op) { current = op; }
   void bind(mlir::Value value, const Object &object);
   /// The same for a value that no report should show.
-  void bindHidden(mlir::Value value, const Object &object) { objects[value] = object; }
+  void bindHidden(mlir::Value value, const Object &object) {
+    objects[value] = object;
+  }
 
   Workspace &workspace;
   Program &program;

@@ -17,13 +17,16 @@ using llvm::StringRef;
 namespace tosatv {
 
 void requireFolder(const std::string &folder) {
-  if (fs::create_directories(folder) || !fs::is_directory(folder) || !fs::can_write(folder))
+  if (fs::create_directories(folder) || !fs::is_directory(folder) ||
+      !fs::can_write(folder))
     throw UserError("cannot write to the folder '" + folder + "'");
 }
 
 /// For a shell, and so for lit.
 static std::string quoted(StringRef word) {
-  if (llvm::all_of(word, [](char c) { return llvm::isAlnum(c) || StringRef("-_=.,/:").contains(c); }))
+  if (llvm::all_of(word, [](char c) {
+        return llvm::isAlnum(c) || StringRef("-_=.,/:").contains(c);
+      }))
     return word.str();
   return "'" + llvm::join(llvm::split(printable(word), '\''), "'\\''") + "'";
 }
@@ -45,11 +48,13 @@ struct BugReport {
 
 } // namespace
 
-BugReport::BugReport(Checker &checker, const Finding &finding) : finding(finding) {
+BugReport::BugReport(Checker &checker, const Finding &finding)
+    : finding(finding) {
   std::vector<std::string> words;
   llvm::transform(finding.flags, std::back_inserter(words), quoted);
   if (llvm::any_of(opsIn(finding.text), [&](const PrintedOp &op) {
-        return !checker.sources.context.getOrLoadDialect(op.name.split('.').first);
+        return !checker.sources.context.getOrLoadDialect(
+            op.name.split('.').first);
       }))
     words.insert(words.begin(), "--allow-unregistered-dialect");
   flags = llvm::join(words, " ");
@@ -61,22 +66,27 @@ BugReport::BugReport(Checker &checker, const Finding &finding) : finding(finding
 }
 
 static std::string describe(const Element &element) {
-  return asCode(element.value) + (element.bits.empty() ? "" : " (" + asCode(element.bits) + ")");
+  return asCode(element.value) +
+         (element.bits.empty() ? "" : " (" + asCode(element.bits) + ")");
 }
 
 std::string BugReport::markdown() const {
   const FunctionResult &result = finding.result;
   Cause cause = Cause::of(finding);
-  std::string text = fmt::format("# [mlir] {}: {}\n\n", cause.kind, asCode(cause.fault));
+  std::string text =
+      fmt::format("# [mlir] {}: {}\n\n", cause.kind, asCode(cause.fault));
   if (finding.inquest.blame)
     text += "At fault: " + asCode(finding.inquest.blame->describe()) + ".\n\n";
   text += "## Input\n\n" + asBlock(input, "mlir") + "\n## Command\n\n" +
           asBlock("mlir-opt test.mlir " + flags, "sh");
   if (!finding.isRefuted())
-    return text + "\n## Expected\n\nValid IR, or an error about the input.\n\n## Got\n\n" +
+    return text +
+           "\n## Expected\n\nValid IR, or an error about the input.\n\n## "
+           "Got\n\n" +
            asBlock(result.reason);
   text += "\n## Output\n\n" + asBlock(output, "mlir") + "\n## Witness\n\n";
-  const Counterexample example = result.counterexample.value_or(Counterexample());
+  const Counterexample example =
+      result.counterexample.value_or(Counterexample());
   for (const InputValue &value : example.inputs)
     text += "- " + asCode(value.describe()) + "\n";
   if (example.inputs.empty())
@@ -94,17 +104,23 @@ std::string BugReport::markdown() const {
 
 /// Many outputs would be right, so it only rules out the one that is wrong.
 std::string BugReport::litTest() const {
-  std::string text = fmt::format("// RUN: mlir-opt %s {} | FileCheck %s\n", flags);
+  std::string text =
+      fmt::format("// RUN: mlir-opt %s {} | FileCheck %s\n", flags);
   if (!output.empty())
-    text += fmt::format("// RUN: mlir-opt %s {} | not FileCheck %s --check-prefix=WRONG\n", flags);
-  text += fmt::format("\n// {}\n// {}\n\n// CHECK: func.func\n",
-                      printable(Cause::of(finding).key()),
-                      printable(StringRef(finding.result.reason).split('\n').first));
+    text += fmt::format(
+        "// RUN: mlir-opt %s {} | not FileCheck %s --check-prefix=WRONG\n",
+        flags);
+  text += fmt::format(
+      "\n// {}\n// {}\n\n// CHECK: func.func\n",
+      printable(Cause::of(finding).key()),
+      printable(StringRef(finding.result.reason).split('\n').first));
   text += input;
   const char *directive = "\n// WRONG";
   for (StringRef line : llvm::split(output, '\n'))
     if (!line.trim().empty())
-      text += fmt::format("{}{{LITERAL}}: {}\n", std::exchange(directive, "// WRONG-NEXT"), line.str());
+      text +=
+          fmt::format("{}{{LITERAL}}: {}\n",
+                      std::exchange(directive, "// WRONG-NEXT"), line.str());
     else
       directive = "// WRONG";
   return text;
@@ -114,7 +130,8 @@ void writeBugReports(Checker &checker, llvm::ArrayRef<Group> groups,
                      const std::string &root) {
   llvm::SaveAndRestore<std::function<bool(const Finding &)>> blames(
       checker.wantsBlame, [](const Finding &) { return true; });
-  llvm::SaveAndRestore<std::optional<Optimizer>> alone(checker.base, std::nullopt);
+  llvm::SaveAndRestore<std::optional<Optimizer>> alone(checker.base,
+                                                       std::nullopt);
   for (const Group &group : groups) {
     if (group.example->text.empty())
       continue;
@@ -128,8 +145,9 @@ void writeBugReports(Checker &checker, llvm::ArrayRef<Group> groups,
       checkAgain(checker, &small);
     }
     BugReport report(checker, small);
-    std::vector<OutputFile> files{{"--reproducer", folder + "/report.md"},
-                                  {"--reproducer", folder + "/test.mlir", true}};
+    std::vector<OutputFile> files{
+        {"--reproducer", folder + "/report.md"},
+        {"--reproducer", folder + "/test.mlir", true}};
     checkOutputs(files);
     writeFile(files[0].path, report.markdown());
     writeFile(files[1].path, report.litTest());

@@ -78,15 +78,19 @@ std::vector<Group> groupByCause(llvm::ArrayRef<const Finding *> failures) {
     if (group.count++ > 0 && costOf(group.example) <= costOf(failure))
       continue;
     group.example = failure;
-    group.place = fmt::format("{}:{}", llvm::sys::path::filename(failure->file).str(), failure->line);
+    group.place = fmt::format(
+        "{}:{}", llvm::sys::path::filename(failure->file).str(), failure->line);
     if (failure->variation)
       group.place += fmt::format(", variant {}", failure->variation->number);
   }
   std::vector<Group> sorted;
   for (const auto &[cause, group] : groups) {
     // On some inputs, a fault shows only in the sign of a zero.
-    auto worse = llvm::find_if(sorted, [&](const Group &other) { return other.cause.fault == cause.fault; });
-    if (group.example->result.severity != Severity::ZeroSign || worse == sorted.end()) {
+    auto worse = llvm::find_if(sorted, [&](const Group &other) {
+      return other.cause.fault == cause.fault;
+    });
+    if (group.example->result.severity != Severity::ZeroSign ||
+        worse == sorted.end()) {
       sorted.push_back(group);
       continue;
     }
@@ -141,14 +145,17 @@ std::string fileNameOf(const Finding &failure) {
   const std::optional<Blame> &blame = failure.inquest.blame;
   Cause cause = Cause::of(failure);
   std::string words =
-      blame ? fmt::format("{} {} {}",
-                          blame->step == Blame::Step::Folder ? "fold" : blame->pass,
-                          blame->op,
-                          blame->step == Blame::Step::Pattern ? blame->nameOfStep() : "")
+      blame
+          ? fmt::format(
+                "{} {} {}",
+                blame->step == Blame::Step::Folder ? "fold" : blame->pass,
+                blame->op,
+                blame->step == Blame::Step::Pattern ? blame->nameOfStep() : "")
       : failure.culprit.pass.empty()
           ? cause.key()
           : fmt::format("{} {} {}{}", failure.culprit.pass,
-                        failure.status == Finding::PassCrashed ? "crashed" : cause.kind,
+                        failure.status == Finding::PassCrashed ? "crashed"
+                                                               : cause.kind,
                         failure.culprit.op, failure.culprit.step);
   constexpr size_t maxLength = 60, numDigits = 6;
   std::string name;
@@ -159,7 +166,8 @@ std::string fileNameOf(const Finding &failure) {
       name += '-';
   llvm::MD5 hash;
   hash.update(cause.key());
-  return (StringRef(name).rtrim('-') + "-" + hash.final().digest().substr(0, numDigits))
+  return (StringRef(name).rtrim('-') + "-" +
+          hash.final().digest().substr(0, numDigits))
       .str();
 }
 

@@ -34,12 +34,14 @@ void Coverage::add(const Finding &finding) {
     ++own.fired;
     ++(finding.status == Finding::SameAsBase ? own.sameAsBase
        : finding.exitCode() == Exit::Success ? own.proved
-       : finding.isRefuted() && (!isPinned || isAtFault(name)) ? own.refuted
-                                                               : own.inconclusive);
+       : finding.isRefuted() && (!isPinned || isAtFault(name))
+           ? own.refuted
+           : own.inconclusive);
   }
 }
 
-static void addCanonicalizations(Dialect &dialect, std::set<std::string> &names) {
+static void addCanonicalizations(Dialect &dialect,
+                                 std::set<std::string> &names) {
   MLIRContext *context = dialect.getContext();
   RewritePatternSet patterns(context);
   dialect.getCanonicalizationPatterns(patterns);
@@ -50,7 +52,8 @@ static void addCanonicalizations(Dialect &dialect, std::set<std::string> &names)
   for (const auto &pattern : patterns.getNativePatterns())
     if (std::optional<OperationName> root = pattern->getRootKind();
         root || !pattern->getDebugName().empty())
-      names.insert(nameOfPattern(pattern->getDebugName(), root ? root->getStringRef() : ""));
+      names.insert(nameOfPattern(pattern->getDebugName(),
+                                 root ? root->getStringRef() : ""));
 }
 
 void Coverage::finish(Checker &checker) {
@@ -59,12 +62,14 @@ void Coverage::finish(Checker &checker) {
   for (const std::string &name : dialects)
     if (Dialect *dialect = checker.sources.context.getOrLoadDialect(name))
       addCanonicalizations(*dialect, tried);
-  llvm::copy_if(tried, std::back_inserter(neverFired.emplace()),
-                [&](const std::string &name) { return !counts.contains(name); });
+  llvm::copy_if(
+      tried, std::back_inserter(neverFired.emplace()),
+      [&](const std::string &name) { return !counts.contains(name); });
 }
 
 bool Coverage::hasOnlyFolds() const {
-  return !counts.empty() && llvm::all_of(llvm::make_first_range(counts), isFolder);
+  return !counts.empty() &&
+         llvm::all_of(llvm::make_first_range(counts), isFolder);
 }
 
 std::vector<std::string> Coverage::idlePasses() const {
@@ -94,7 +99,8 @@ void Coverage::print(llvm::raw_ostream &out) const {
       out << "\n ";
       width = 1;
     }
-    out << " " << printable(name) << (&name == &neverFired->back() ? "\n\n" : ";");
+    out << " " << printable(name)
+        << (&name == &neverFired->back() ? "\n\n" : ";");
     width += name.size() + 2;
   }
 }

@@ -14,9 +14,11 @@ namespace tosatv {
 
 Haste::Haste(Checker &checker)
     : checker(checker),
-      wantsBlame(std::exchange(checker.wantsBlame, [](const Finding &) { return false; })),
+      wantsBlame(std::exchange(checker.wantsBlame,
+                               [](const Finding &) { return false; })),
       triages(std::exchange(checker.validation.triages, false)),
-      watches(std::exchange(checker.watches, true)), isOptimistic(std::exchange(checker.isOptimistic, true)) {}
+      watches(std::exchange(checker.watches, true)),
+      isOptimistic(std::exchange(checker.isOptimistic, true)) {}
 
 Haste::~Haste() {
   checker.wantsBlame = wantsBlame;
@@ -41,15 +43,17 @@ static bool isCutOff(const Finding &finding) {
 }
 
 std::string nameOfText(const Finding &finding) {
-  return finding.variation ? fmt::format("{} (variant {} of line {})", finding.file,
-                                         finding.variation->number, finding.line)
-                           : fmt::format("{} (from line {})", finding.file, finding.line);
+  return finding.variation
+             ? fmt::format("{} (variant {} of line {})", finding.file,
+                           finding.variation->number, finding.line)
+             : fmt::format("{} (from line {})", finding.file, finding.line);
 }
 
 void checkAgain(Checker &checker, ArrayRef<Finding *> findings) {
   std::vector<Job> jobs;
   for (const Finding *finding : findings)
-    jobs.push_back({{checker.sources.add(nameOfText(*finding), finding->text)}, finding->flags});
+    jobs.push_back({{checker.sources.add(nameOfText(*finding), finding->text)},
+                    finding->flags});
   for (Finding &again : checker.check(jobs))
     if (Finding &finding = *findings[again.job];
         again.result.name == finding.result.name && !isCutOff(again))
@@ -70,7 +74,8 @@ static std::string symptomOf(const Finding &finding) {
       fired.insert(op.name.str());
   if (finding.severity() == Severity::Signature)
     return finding.passes;
-  return fmt::format("{} {} {} {} {}", finding.passes, nameOf(finding.severity()).str(),
+  return fmt::format("{} {} {} {} {}", finding.passes,
+                     nameOf(finding.severity()).str(),
                      nameOf(kindOf(finding)).str(), llvm::join(fired, " "),
                      kindOf(finding) == Mismatch::Shape ? "" : finding.traits);
 }
@@ -102,14 +107,17 @@ void Inquiry::blame(Checker &checker, llvm::MutableArrayRef<Finding> findings) {
 
 /// Whether `other`, which has no blame, fails as `failure` does.
 static bool failsAlike(const Finding &failure, const Finding &other) {
-  if (other.result.name != failure.result.name || !isFault(other) || isCutOff(other))
+  if (other.result.name != failure.result.name || !isFault(other) ||
+      isCutOff(other))
     return false;
   if (!failure.isRefuted())
     return Cause::of(other) == Cause::of(failure);
-  std::string step = failure.inquest.blame ? failure.inquest.blame->nameOfStep() : "";
+  std::string step =
+      failure.inquest.blame ? failure.inquest.blame->nameOfStep() : "";
   return other.isRefuted() && other.severity() == failure.severity() &&
          kindOf(other) == kindOf(failure) &&
-         (!llvm::is_contained(failure.fired, step) || llvm::is_contained(other.fired, step));
+         (!llvm::is_contained(failure.fired, step) ||
+          llvm::is_contained(other.fired, step));
 }
 
 /// Some of the simplest functions that are one step from `finding`'s.
@@ -118,8 +126,8 @@ static Job simplerThan(Checker &checker, const Finding &finding, uint64_t round,
   constexpr size_t numRequests = 56, numKept = 12;
   std::vector<mutate::Request> requests;
   for (size_t i = 0; i < numRequests; ++i)
-    requests.push_back({finding.text, finding.result.name, round * numRequests + i,
-                        mutate::Aim::Simplify});
+    requests.push_back({finding.text, finding.result.name,
+                        round * numRequests + i, mutate::Aim::Simplify});
   std::vector<mutate::Variant> variants =
       mutate::makeVariants(checker.sources, requests, checker.limits);
   llvm::sort(variants, [](const auto &a, const auto &b) {
@@ -127,8 +135,10 @@ static Job simplerThan(Checker &checker, const Finding &finding, uint64_t round,
   });
   Job job{{}, finding.flags};
   for (const mutate::Variant &variant : variants)
-    if (!variant.text.empty() && job.inputs.size() < numKept && tried.insert(variant.text).second)
-      job.inputs.push_back(checker.sources.add(nameOfText(finding), variant.text));
+    if (!variant.text.empty() && job.inputs.size() < numKept &&
+        tried.insert(variant.text).second)
+      job.inputs.push_back(
+          checker.sources.add(nameOfText(finding), variant.text));
   return job;
 }
 
@@ -142,17 +152,22 @@ Finding reduce(Checker &checker, Finding failure) {
     constexpr uint64_t maxRounds = 30, maxMisses = 2;
     std::set<std::string> tried;
     for (uint64_t round = 0, misses = 0;
-         round < maxRounds && misses < maxMisses && !checker.isCancelled(); ++round) {
-      std::vector<Finding> found = checker.check(simplerThan(checker, small, round, tried));
-      auto alike = llvm::find_if(
-          found, [&](const Finding &other) { return failsAlike(failure, other); });
+         round < maxRounds && misses < maxMisses && !checker.isCancelled();
+         ++round) {
+      std::vector<Finding> found =
+          checker.check(simplerThan(checker, small, round, tried));
+      auto alike = llvm::find_if(found, [&](const Finding &other) {
+        return failsAlike(failure, other);
+      });
       misses = alike == found.end() ? misses + 1 : 0;
       if (misses == 0)
         replaceInPlace(small, std::move(*alike));
     }
   }
   checkAgain(checker, &small);
-  return isFault(small) && (small.inquest.blame || !failure.inquest.blame) ? small : failure;
+  return isFault(small) && (small.inquest.blame || !failure.inquest.blame)
+             ? small
+             : failure;
 }
 
 } // namespace tosatv

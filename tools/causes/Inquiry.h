@@ -28,9 +28,9 @@ void checkAgain(Checker &checker, llvm::ArrayRef<Finding *> findings);
 /// Finds the faults of refutations that were found in haste.
 class Inquiry {
 public:
-  /// Those in which the same patterns and folders went wrong in the same way are
-  /// taken to have one fault. Only the smallest of them is blamed, and only if
-  /// no earlier call has seen its like.
+  /// Those in which the same patterns and folders went wrong in the same way
+  /// are taken to have one fault. Only the smallest of them is blamed, and only
+  /// if no earlier call has seen its like.
   void blame(Checker &checker, llvm::MutableArrayRef<Finding> findings);
 
 private:

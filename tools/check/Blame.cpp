@@ -46,7 +46,8 @@ class Bisection {
 public:
   Bisection(Checker &checker, Chunk input, const Passes &passes,
             const FunctionPair &pair, Severity severity, StringRef suspect)
-      : checker(checker), input(input), passes(passes), pair(pair), origin(pair.before), suspect(suspect), severity(severity),
+      : checker(checker), input(input), passes(passes), pair(pair),
+        origin(pair.before), suspect(suspect), severity(severity),
         maxSteps(stepsFor(checker.limits.seconds)) {}
 
   Inquest run(Mismatch kind);
@@ -303,7 +304,8 @@ std::optional<Blame> Bisection::search(Mismatch kind) {
 
   Boundary pass{0, std::ssize(runs), pair.before, pair.after};
   if (suspect.empty()) {
-    narrow(pass, [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
+    narrow(pass,
+           [&](int64_t number) { return Cutoff{runs[number - 1].second}; });
     if (pass.high - pass.low != 1)
       return std::nullopt;
     show(pass.good, pass.bad, kind);
@@ -359,23 +361,27 @@ Inquest Bisection::run(Mismatch kind) {
   try {
     inquest.blame = search(kind);
     // Several mild faults may add up to a worse one.
-    if (!inquest.blame && std::exchange(severity, Severity::Signature) != Severity::Signature)
+    if (!inquest.blame &&
+        std::exchange(severity, Severity::Signature) != Severity::Signature)
       inquest.blame = search(kind);
   } catch (const Stopped &stopped) {
     inquest = {blame.pass.empty() ? std::nullopt : std::optional(blame),
                stopped.reason};
   }
   if (inquest.blame)
-    inquest.blame->traits = traitsOfStep(*inquest.blame, shown.first, shown.second);
+    inquest.blame->traits =
+        traitsOfStep(*inquest.blame, shown.first, shown.second);
   return inquest;
 }
 
 Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
-                  const FunctionPair &pair, const FunctionResult &refutation, StringRef suspect) {
+                  const FunctionPair &pair, const FunctionResult &refutation,
+                  StringRef suspect) {
   auto job = [&](size_t) {
     std::string text;
     llvm::raw_string_ostream(text) << toJSON(
-        Bisection(checker, input, passes, pair, refutation.severity.value_or(Severity::Signature), suspect)
+        Bisection(checker, input, passes, pair,
+                  refutation.severity.value_or(Severity::Signature), suspect)
             .run(refutation.counterexample ? refutation.counterexample->kind
                                            : Mismatch::Value));
     return text;
@@ -402,7 +408,8 @@ Blame blameStep(const Chain &chain) {
   blame.after = textOf(chain.functions.after);
   // Then the step has changed something that the function uses.
   if (blame.before == blame.after)
-    for (const FunctionPair &other : pairFunctions(rootOf(chain.functions.before), rootOf(chain.functions.after)))
+    for (const FunctionPair &other : pairFunctions(
+             rootOf(chain.functions.before), rootOf(chain.functions.after)))
       if (other.isInternal && textOf(other.before) != textOf(other.after)) {
         blame.before += "\n" + textOf(other.before);
         blame.after += "\n" + textOf(other.after);

@@ -80,11 +80,16 @@ static void reread(Checker &checker, Unit &unit) {
   auto job = [&](size_t) {
     Parsed parsed = checker.sources.tryParse(unit.source);
     if (!parsed.module)
-      return "!" + (checker.optimizer.isBuiltIn() || unit.before.text.empty() ? failureFor(checker, parsed.diagnostics) : unit.before).text;
+      return "!" + (checker.optimizer.isBuiltIn() || unit.before.text.empty()
+                        ? failureFor(checker, parsed.diagnostics)
+                        : unit.before)
+                       .text;
     std::string text;
     std::optional<std::string> upgrade = describeUpgrade(parsed.module);
     if (upgrade && !checker.optimizer.isBuiltIn())
-      return fmt::format("!{}\nits syntax is another release's; `tosa-tv upgrade {}` writes it for MLIR 22", unit.before.text, unit.source.file.str());
+      return fmt::format("!{}\nits syntax is another release's; `tosa-tv "
+                         "upgrade {}` writes it for MLIR 22",
+                         unit.before.text, unit.source.file.str());
     if (upgrade)
       llvm::raw_string_ostream(text) << parsed.module;
     return text.empty() ? text : " " + text;
@@ -174,10 +179,10 @@ static void runPasses(Checker &checker, MutableArrayRef<Unit> units,
                   PassOutput Unit::*field) {
     auto inputs =
         llvm::map_to_vector(ready, [](Unit *unit) { return unit->input; });
-    for (auto [unit, output] : llvm::zip_equal(
-             ready, checker.watches && field == &Unit::after
-                        ? optimizer.watchAll(inputs, flags)
-                        : optimizer.runAll(inputs, flags)))
+    for (auto [unit, output] :
+         llvm::zip_equal(ready, checker.watches && field == &Unit::after
+                                    ? optimizer.watchAll(inputs, flags)
+                                    : optimizer.runAll(inputs, flags)))
       unit->*field = std::move(output);
   };
   llvm::DenseMap<Unit *, PassOutput> losses;
@@ -243,12 +248,14 @@ static std::string serialize(const std::vector<Finding> &findings) {
 }
 
 static std::optional<std::vector<Finding>> deserialize(StringRef text) {
-  return llvm::expectedToOptional(llvm::json::parse<std::vector<Finding>>(text));
+  return llvm::expectedToOptional(
+      llvm::json::parse<std::vector<Finding>>(text));
 }
 
 /// Does the jobs in one worker, since a fork costs more than a small proof. A
 /// job that kills it or takes long gets no answer, and a new worker goes on.
-static Answers answerInRows(size_t count, const WorkerLimits &limits, FindingJob job) {
+static Answers answerInRows(size_t count, const WorkerLimits &limits,
+                            FindingJob job) {
   constexpr unsigned maxSeconds = 2;
   Answers answers;
   auto rest = [&](size_t) {
@@ -283,19 +290,20 @@ static std::vector<Finding> collect(const Sources &sources, Answers answers,
   for (auto [i, answer] : llvm::enumerate(answers))
     if (!answer)
       open.push_back(i);
-  runInWorkers(open.size(), supervising(limits),
-               [&](size_t i) { return serialize(job(open[i])); },
-               [&](size_t i, const WorkerOutcome &outcome) {
-                 auto &answer = answers[open[i]] = deserialize(outcome.text);
-                 if (answer)
-                   return;
-                 Finding &finding = answer.emplace().emplace_back(placeOf(open[i]));
-                 FunctionResult &result = finding.result;
-                 result.crashed = outcome.exitStatus != Sources::overrunStatus;
-                 result.reason =
-                     result.crashed ? outcome.text : sources.describeOverrun();
-                 finding.details = "unknown: " + result.reason + "\n";
-               });
+  runInWorkers(
+      open.size(), supervising(limits),
+      [&](size_t i) { return serialize(job(open[i])); },
+      [&](size_t i, const WorkerOutcome &outcome) {
+        auto &answer = answers[open[i]] = deserialize(outcome.text);
+        if (answer)
+          return;
+        Finding &finding = answer.emplace().emplace_back(placeOf(open[i]));
+        FunctionResult &result = finding.result;
+        result.crashed = outcome.exitStatus != Sources::overrunStatus;
+        result.reason =
+            result.crashed ? outcome.text : sources.describeOverrun();
+        finding.details = "unknown: " + result.reason + "\n";
+      });
   std::vector<Finding> findings;
   for (auto &answer : answers)
     if (answer)
@@ -320,7 +328,9 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
     for (size_t i = 0; i < job.inputs.size(); i += batchSize)
       batches.push_back(
           {{ArrayRef(job.inputs).drop_front(i).take_front(batchSize).vec(),
-           job.passes}, number, i});
+            job.passes},
+           number,
+           i});
 
   auto checkBatch = [&](size_t number) {
     const Batch &batch = batches[number];
@@ -339,13 +349,16 @@ std::vector<Finding> Checker::check(ArrayRef<Job> jobs) {
                           ? answerInRows(units.size(), limits, compareUnit)
                           : Answers(units.size());
     isOptimistic = false;
-    return batch.place(collect(sources, std::move(answers), share, compareUnit,
-                               [&](size_t i) { return findingAt(units[i], batch.passes); }));
+    return batch.place(
+        collect(sources, std::move(answers), share, compareUnit,
+                [&](size_t i) { return findingAt(units[i], batch.passes); }));
   };
-  std::vector<Finding> findings = collect(sources, Answers(batches.size()), limits, checkBatch, [&](size_t i) {
-    const Batch &batch = batches[i];
-    return batch.place({findingAt({batch.inputs.front(), "", 0}, batch.passes)})[0];
-  });
+  std::vector<Finding> findings = collect(
+      sources, Answers(batches.size()), limits, checkBatch, [&](size_t i) {
+        const Batch &batch = batches[i];
+        return batch.place(
+            {findingAt({batch.inputs.front(), "", 0}, batch.passes)})[0];
+      });
   for (Finding &finding : findings)
     finding.flags = jobs[finding.job].passes;
   return findings;

@@ -55,8 +55,8 @@ struct Checker {
   bool executes;
   /// Whether findings say what fired.
   bool watches = false;
-  /// Whether one worker first tries many inputs in a row, each for a moment. The
-  /// findings are the same, and come much sooner if the inputs are small.
+  /// Whether one worker first tries many inputs in a row, each for a moment.
+  /// The findings are the same, and come much sooner if the inputs are small.
   bool isOptimistic = false;
   /// Whether to go pass by pass where the whole is not decided.
   bool followsPasses = false;

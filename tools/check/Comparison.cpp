@@ -67,7 +67,9 @@ private:
                                StringRef only);
   void preferSourceLocations(MutableArrayRef<FunctionPair> pairs,
                              ModuleOp parsed);
-  void describe(Finding &finding) { finding.details = detailsOf(checker.sources, finding); }
+  void describe(Finding &finding) {
+    finding.details = detailsOf(checker.sources, finding);
+  }
 
   Checker &checker;
   const Unit &unit;
@@ -265,8 +267,9 @@ std::vector<Finding> Comparison::run() {
     if (culprit.pass.empty())
       culprit.op = subjectOf(note.message).str();
     else
-      finding.result.reason += "; the pass '" + culprit.pass + "' wrote that" +
-                               (culprit.step.empty() ? "" : ", in " + culprit.step);
+      finding.result.reason +=
+          "; the pass '" + culprit.pass + "' wrote that" +
+          (culprit.step.empty() ? "" : ", in " + culprit.step);
     describe(finding);
   };
   std::vector<std::string> names = before.entries();

@@ -8,7 +8,8 @@ namespace tosatv {
 /// An input, and what was made of it.
 struct Unit {
   Unit(Chunk source, std::string function, size_t number)
-      : source(source), input(source), function(std::move(function)), number(number) {}
+      : source(source), input(source), function(std::move(function)),
+        number(number) {}
 
   /// What the user wrote, and what `mlir-opt` is given.
   Chunk source, input;

@@ -68,7 +68,8 @@ std::vector<Dump> dumpsIn(Chunk log) {
 static std::vector<uint64_t> numbersOf(StringRef path) {
   std::vector<uint64_t> numbers;
   StringRef name = llvm::sys::path::filename(path);
-  for (uint64_t number = 0; !name.consumeInteger(10, number); name.consume_front("_"))
+  for (uint64_t number = 0; !name.consumeInteger(10, number);
+       name.consume_front("_"))
     numbers.push_back(number);
   return numbers;
 }
@@ -76,14 +77,17 @@ static std::vector<uint64_t> numbersOf(StringRef path) {
 static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
   std::vector<std::string> paths;
   std::error_code error;
-  for (llvm::sys::fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+  for (llvm::sys::fs::recursive_directory_iterator
+           entry(folder, error, /*follow_symlinks=*/false),
+       end;
        entry != end && !error; entry.increment(error))
     if (llvm::sys::path::extension(entry->path()) == ".mlir")
       paths.push_back(entry->path());
   if (error)
     throw UserError("cannot read '" + folder + "': " + error.message());
   llvm::sort(paths, [](StringRef a, StringRef b) {
-    return std::pair(numbersOf(a), a.compare_numeric(b)) < std::pair(numbersOf(b), 0);
+    return std::pair(numbersOf(a), a.compare_numeric(b)) <
+           std::pair(numbersOf(b), 0);
   });
   std::vector<Dump> dumps;
   for (const std::string &path : paths) {
@@ -97,9 +101,13 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
 }
 
 std::vector<Dump> readDumps(Sources &sources, StringRef path) {
-  std::vector<Dump> dumps = llvm::sys::fs::is_directory(path) ? dumpsInFolder(sources, path) : dumpsIn(sources.read(path));
+  std::vector<Dump> dumps = llvm::sys::fs::is_directory(path)
+                                ? dumpsInFolder(sources, path)
+                                : dumpsIn(sources.read(path));
   if (dumps.empty())
-    throw UserError("'" + path + "' has no IR dump; `mlir-opt --mlir-print-ir-after-all` writes them to standard error");
+    throw UserError("'" + path +
+                    "' has no IR dump; `mlir-opt --mlir-print-ir-after-all` "
+                    "writes them to standard error");
   return dumps;
 }
 
@@ -125,7 +133,9 @@ private:
 
   Sources &sources;
   Chunk current;
-  llvm::MapVector<std::string, std::vector<Version>, std::map<std::string, unsigned>> pending;
+  llvm::MapVector<std::string, std::vector<Version>,
+                  std::map<std::string, unsigned>>
+      pending;
   /// For each function, and under "" for the module: the pass that a dump has
   /// been made before, and none after yet.
   llvm::StringMap<StringRef> running;
@@ -147,12 +157,15 @@ static StringRef firstOpLine(StringRef text) {
 }
 
 static StringRef kindOf(const Dump &dump) {
-  return firstOpLine(dump.ir.text).ltrim('"').take_until([](char c) { return c == ' ' || c == '"'; });
+  return firstOpLine(dump.ir.text).ltrim('"').take_until([](char c) {
+    return c == ' ' || c == '"';
+  });
 }
 
 /// A file without a header is a whole state, whatever it starts with.
 static bool isWhole(const Dump &dump) {
-  return kindOf(dump) == "module" || kindOf(dump) == "builtin.module" || !dumpHeaderIn(dump.ir.text.split('\n').first);
+  return kindOf(dump) == "module" || kindOf(dump) == "builtin.module" ||
+         !dumpHeaderIn(dump.ir.text.split('\n').first);
 }
 
 /// How many dumps after the first are of passes that its own pass runs, as the
@@ -162,11 +175,15 @@ static size_t countNested(ArrayRef<Dump> dumps) {
   if (!first.header.isBefore || !isWhole(first))
     return 0;
   const Dump *next = llvm::find_if(dumps, isWhole);
-  return next != dumps.end() && !next->header.isBefore && next->header.pass.flag == first.header.pass.flag ? next - dumps.begin() : 0;
+  return next != dumps.end() && !next->header.isBefore &&
+                 next->header.pass.flag == first.header.pass.flag
+             ? next - dumps.begin()
+             : 0;
 }
 
 void Timeline::addModule(Chunk ir, StringRef pass) {
-  bool isSame = !snapshots.empty() && withoutHeader(ir.text) == withoutHeader(current.text);
+  bool isSame = !snapshots.empty() &&
+                withoutHeader(ir.text) == withoutHeader(current.text);
   if (isSame && pass.empty())
     return;
   Snapshot snapshot = isSame ? snapshots.back() : Snapshot();
@@ -204,8 +221,9 @@ void Timeline::flush() {
     // A lone function keeps its place in the log.
     Chunk ir = changes.front().second.ir;
     if (changes.size() > 1 || !outline.isOnly(changes.front().first))
-      ir = sources.add(ir.file.str() + " (state " + std::to_string(snapshots.size()) + ")",
-                       outline.replace(texts) + "\n//" + dumpMarker.str() + "\n");
+      ir = sources.add(
+          ir.file.str() + " (state " + std::to_string(snapshots.size()) + ")",
+          outline.replace(texts) + "\n//" + dumpMarker.str() + "\n");
     size_t count = snapshots.size();
     addModule(ir, pass);
     for (const auto &[name, version] : changes)
@@ -218,15 +236,19 @@ void Timeline::flush() {
 void Timeline::add(const Dump &dump) {
   StringRef op = firstOpLine(dump.ir.text);
   bool isModule = isWhole(dump);
-  std::string name = isModule || kindOf(dump) != "func.func" ? "" : Outline(dump.ir.text).firstName();
+  std::string name = isModule || kindOf(dump) != "func.func"
+                         ? ""
+                         : Outline(dump.ir.text).firstName();
   // The next dump of the whole shows what became of any other part.
-  bool isInner = isModule && op != firstOpLine(current.text) && current.text.contains(("  " + op + "\n").str());
+  bool isInner = isModule && op != firstOpLine(current.text) &&
+                 current.text.contains(("  " + op + "\n").str());
   if (dump.header.hasFailed || isInner || (!isModule && name.empty()))
     return;
 
   StringRef pass = dump.header.pass.flag;
   if (dump.header.isBefore) {
-    StringRef started = std::exchange(running[name], pass), last = std::exchange(lastStarted, pass);
+    StringRef started = std::exchange(running[name], pass),
+              last = std::exchange(lastStarted, pass);
     if (isModule)
       running = {{"", pass}};
     pass = isModule ? last : started.empty() ? running.lookup("") : started;
@@ -240,7 +262,8 @@ void Timeline::add(const Dump &dump) {
   addModule(dump.ir, pass);
 }
 
-std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input, ArrayRef<Dump> dumps) {
+std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input,
+                                  ArrayRef<Dump> dumps) {
   Timeline timeline(sources);
   if (input)
     timeline.addModule(*input, "");

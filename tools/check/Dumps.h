@@ -20,6 +20,7 @@ std::vector<Dump> readDumps(Sources &sources, llvm::StringRef path);
 /// Starts at `input`, or else at the first dumps. The dump of a function takes
 /// its place in the last module. It parses, so the caller should be a worker or
 /// have limited the time for that.
-std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input, llvm::ArrayRef<Dump> dumps);
+std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input,
+                                  llvm::ArrayRef<Dump> dumps);
 
 } // namespace tosatv

@@ -58,7 +58,8 @@ static json::Value toJSON(const Blame &blame) {
                       {"includes_folds", blame.includesFolds},
                       {"before", validText(blame.before)},
                       {"after", validText(blame.after)},
-                      {"kind", nameOf(blame.kind)}, {"traits", validText(blame.traits)}};
+                      {"kind", nameOf(blame.kind)},
+                      {"traits", validText(blame.traits)}};
 }
 
 static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
@@ -69,7 +70,8 @@ static bool fromJSON(const json::Value &value, Blame &blame, json::Path path) {
          fields.map("pattern", blame.pattern) && fields.map("op", blame.op) &&
          fields.map("includes_folds", blame.includesFolds) &&
          fields.map("before", blame.before) &&
-         fields.map("after", blame.after) && fields.map("kind", blame.kind) && fields.map("traits", blame.traits);
+         fields.map("after", blame.after) && fields.map("kind", blame.kind) &&
+         fields.map("traits", blame.traits);
 }
 
 json::Value toJSON(const Inquest &inquest) {
@@ -90,9 +92,11 @@ static json::Object withOrigin(json::Object object, const Finding &finding) {
   object["line"] = finding.line;
   object["passes"] = validText(finding.passes);
   if (const std::optional<Variation> &variation = finding.variation)
-    object["variant"] = json::Object{{"number", variation->number},
-                                     {"changes", validText(variation->changes)},
-{"input", finding.text.empty() ? json::Value(nullptr) : validText(finding.text)}};
+    object["variant"] =
+        json::Object{{"number", variation->number},
+                     {"changes", validText(variation->changes)},
+                     {"input", finding.text.empty() ? json::Value(nullptr)
+                                                    : validText(finding.text)}};
   const Inquest &inquest = finding.inquest;
   object["blame"] = inquest.blame ? toJSON(*inquest.blame) : nullptr;
   if (!inquest.stopped.empty())
@@ -156,7 +160,7 @@ json::Value toJSON(const Finding &finding) {
                                  {"text", validText(finding.text)},
                                  {"fired", finding.fired},
                                  {"tried", finding.tried},
-{"passes_run", std::move(passesRun)},
+                                 {"passes_run", std::move(passesRun)},
                                  {"traits", validText(finding.traits)},
                                  {"limit", static_cast<int>(finding.limit)},
                                  {"details", validText(finding.details)}},
@@ -181,9 +185,12 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
          fields.map("pass", finding.culprit.pass) &&
          fields.map("op", finding.culprit.op) &&
          fields.map("step", finding.culprit.step) &&
-         fields.map("job", finding.job) && fields.map("number", finding.input) &&
-         fields.map("text", finding.text) && fields.map("fired", finding.fired) &&
-         fields.map("tried", finding.tried) && fields.map("passes_run", finding.passesRun) &&
+         fields.map("job", finding.job) &&
+         fields.map("number", finding.input) &&
+         fields.map("text", finding.text) &&
+         fields.map("fired", finding.fired) &&
+         fields.map("tried", finding.tried) &&
+         fields.map("passes_run", finding.passesRun) &&
          fields.map("traits", finding.traits) &&
          fields.map("details", finding.details);
 }

@@ -16,8 +16,8 @@ struct Firing {
   bool succeeded = true;
 };
 
-/// A whole pass is reported too, as a firing whose name has this before its own.
-/// It succeeds if it changes the function.
+/// A whole pass is reported too, as a firing whose name has this before its
+/// own. It succeeds if it changes the function.
 constexpr llvm::StringLiteral passPrefix = "pass ";
 
 /// Without the namespaces that say nothing. A pattern that has no name of its

@@ -34,11 +34,10 @@ struct Fingerprint {
   explicit Fingerprint(Operation *function) {
     function->walk([&](Operation *op) {
       ++numOps;
-      hash = llvm::hash_combine(hash, op, op->getName(),
-                                op->getRawDictionaryAttrs(),
-                                op->hashProperties(),
-                                llvm::hash_combine_range(op->getOperands()),
-                                llvm::hash_combine_range(op->getResultTypes()));
+      hash = llvm::hash_combine(
+          hash, op, op->getName(), op->getRawDictionaryAttrs(),
+          op->hashProperties(), llvm::hash_combine_range(op->getOperands()),
+          llvm::hash_combine_range(op->getResultTypes()));
     });
   }
 
@@ -48,7 +47,8 @@ struct Fingerprint {
 
 class Observer {
 public:
-  Observer(Watch watch, int log) : watch(watch), log(log, /*shouldClose=*/false, /*unbuffered=*/true) {
+  Observer(Watch watch, int log)
+      : watch(watch), log(log, /*shouldClose=*/false, /*unbuffered=*/true) {
     write({});
   }
 
@@ -95,8 +95,8 @@ void Observer::report(const Firing &firing) {
   static llvm::StringSet<> tried;
   if (watch == Watch::Firings &&
       (tried.insert(firing.name).second || firing.succeeded))
-    write({validText(firing.function), validText(firing.name),
-           firing.succeeded});
+    write(
+        {validText(firing.function), validText(firing.name), firing.succeeded});
 }
 
 static bool verifies(Operation *op, bool recursively = true) {
@@ -105,9 +105,12 @@ static bool verifies(Operation *op, bool recursively = true) {
     return false;
   // No verifier looks into an attribute, but the parser does.
   return !op->walk([](Operation *nested) {
-              return nested->getAttrDictionary().walk([](DenseElementsAttr dense) {
-                return dense.getType().hasStaticShape() ? WalkResult::skip() : WalkResult::interrupt();
-              });
+              return nested->getAttrDictionary().walk(
+                  [](DenseElementsAttr dense) {
+                    return dense.getType().hasStaticShape()
+                               ? WalkResult::skip()
+                               : WalkResult::interrupt();
+                  });
             }).wasInterrupted();
 }
 

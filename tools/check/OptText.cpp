@@ -38,7 +38,8 @@ std::optional<DumpHeader> dumpHeaderIn(StringRef line) {
   if (!header.isBefore && !line.consume_front("After "))
     return std::nullopt;
   // What may follow names the op, as in "('func.func' operation: @f)".
-  line = line.take_front(std::min({line.find(" //---"), line.find(" ***"), line.find(" ('")}));
+  line = line.take_front(
+      std::min({line.find(" //---"), line.find(" ***"), line.find(" ('")}));
   header.hasFailed = line.contains(" Failed");
   auto [name, flag] = line.split(": ");
   if (flag.empty() || line.ends_with(")"))
@@ -51,13 +52,15 @@ std::optional<DumpHeader> dumpHeaderIn(StringRef line) {
 std::vector<StartedPass> passesInDumps(StringRef dumps) {
   std::vector<StartedPass> passes;
   for (StringRef line : llvm::split(dumps, '\n'))
-    if (std::optional<DumpHeader> header = dumpHeaderIn(line); header && header->isBefore)
+    if (std::optional<DumpHeader> header = dumpHeaderIn(line);
+        header && header->isBefore)
       passes.push_back(header->pass);
   return passes;
 }
 
 bool saysPassIsUnknown(StringRef errors) {
-  return errors.contains("does not refer to a registered pass") || errors.contains("Unknown command line argument");
+  return errors.contains("does not refer to a registered pass") ||
+         errors.contains("Unknown command line argument");
 }
 
 /// What follows the type of an op.
@@ -86,7 +89,8 @@ std::vector<Action> actionsIn(StringRef log, StringRef dumps) {
                 op = line.substr(end).split('"').second.split('"').first;
       name.consume_front("(anonymous namespace)::");
       name.consume_front("{anonymous}::");
-      actions.push_back({false, name.str(), op.str(), line.substr(end).str(), locationIn(line).str()});
+      actions.push_back({false, name.str(), op.str(), line.substr(end).str(),
+                         locationIn(line).str()});
     }
   }
   return actions;

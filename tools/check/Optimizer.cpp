@@ -53,21 +53,20 @@ static uint64_t maxOutputBytes(uint64_t memoryBytes, uint64_t inputBytes) {
 
 Optimizer::Transcript Optimizer::invoke(StringRef input,
                                         std::vector<std::string> arguments,
-                                        Detail detail,
-                                        Hooks hooks) const {
+                                        Detail detail, Hooks hooks) const {
   MemoryFile out, errors, log;
   constexpr uint64_t maxErrorBytes = 1 << 20;
   uint64_t maxBytes = maxOutputBytes(limits.bytes, input.size());
   bool hasDumps = detail & (Detail::Dumps | Detail::States);
   if (detail & Detail::States)
     maxBytes = std::max(maxBytes, limits.bytes / 4);
-  std::vector<Capture> captures{
-      {STDOUT_FILENO, out, maxBytes},
-      {STDERR_FILENO, errors,
-       hasDumps ? maxBytes : maxErrorBytes,
-       /*dropsExcess=*/!hasDumps}};
+  std::vector<Capture> captures{{STDOUT_FILENO, out, maxBytes},
+                                {STDERR_FILENO, errors,
+                                 hasDumps ? maxBytes : maxErrorBytes,
+                                 /*dropsExcess=*/!hasDumps}};
   if (detail & Detail::States)
-    arguments.insert(arguments.begin(), {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all"});
+    arguments.insert(arguments.begin(), {"--mlir-print-ir-before-all",
+                                         "--mlir-print-ir-after-all"});
   if (detail & Detail::Dumps)
     arguments.insert(arguments.begin(),
                      {"--mlir-print-ir-before-all",
@@ -139,8 +138,7 @@ llvm::StringSet<> Optimizer::listPasses() const {
 
 Optimizer::Transcript Optimizer::transform(Chunk input, const Passes &passes,
                                            ArrayRef<std::string> more,
-                                           Detail detail,
-                                           Hooks hooks) const {
+                                           Detail detail, Hooks hooks) const {
   std::vector<std::string> arguments{
       "--allow-unregistered-dialect", "--mlir-disable-threading",
       "--mlir-print-op-generic", "--mlir-print-op-on-diagnostic=false"};
@@ -201,23 +199,27 @@ Optimizer::findObjection(const Passes &passes) const {
 
 void Optimizer::requireRunnable(const Passes &passes) const {
   if (std::optional<std::string> objection = findObjection(passes))
-    throw UserError(*objection + (isBuiltIn() && saysPassIsUnknown(*objection)
-                                      ? "\nMLIR " + std::to_string(version) + " has no such pass; name an mlir-opt that has it with --opt"
-                                      : ""));
+    throw UserError(
+        *objection +
+        (isBuiltIn() && saysPassIsUnknown(*objection)
+             ? "\nMLIR " + std::to_string(version) +
+                   " has no such pass; name an mlir-opt that has it with --opt"
+             : ""));
 }
 
 PassOutput Optimizer::snapshot(Chunk input, const Passes &passes,
                                int64_t patterns) const {
-  return isBuiltIn()
-             ? outputOf(transform(input, passes, {}, Detail::Errors, {patterns}),
-                        input)
-             : PassOutput();
+  return isBuiltIn() ? outputOf(transform(input, passes, {}, Detail::Errors,
+                                          {patterns}),
+                                input)
+                     : PassOutput();
 }
 
 Optimizer::Transcript Optimizer::transformAll(ArrayRef<Chunk> inputs,
                                               const Passes &passes,
                                               std::vector<std::string> more,
-                                              Detail detail, Hooks hooks) const {
+                                              Detail detail,
+                                              Hooks hooks) const {
   std::string joined = llvm::join(
       llvm::map_range(inputs, [](Chunk input) { return input.text; }),
       "\n// -----\n");
@@ -242,9 +244,9 @@ std::vector<PassOutput> Optimizer::outputsOf(const Transcript &together,
 
 std::vector<PassOutput> Optimizer::runAll(ArrayRef<Chunk> inputs,
                                           const Passes &passes) const {
-  return outputsOf(
-      inputs.size() > 1 ? transformAll(inputs, passes) : Transcript(), inputs,
-      passes);
+  return outputsOf(inputs.size() > 1 ? transformAll(inputs, passes)
+                                     : Transcript(),
+                   inputs, passes);
 }
 
 /// This takes two more runs, since locations would change the outputs.
@@ -264,8 +266,7 @@ void Optimizer::inferAll(ArrayRef<Chunk> inputs, const Passes &passes,
   std::vector<Chunk> before = Sources::split({"", plain.out}),
                      after = Sources::split({"", traced.out});
   std::vector<Action> actions = actionsIn(traced.log, "");
-  if (!llvm::all_equal(
-          {taken.size(), before.size(), after.size()}))
+  if (!llvm::all_equal({taken.size(), before.size(), after.size()}))
     return;
   for (auto [output, first, second] : llvm::zip_equal(
            llvm::make_filter_range(outputs, std::mem_fn(&PassOutput::isOk)),
@@ -280,12 +281,12 @@ std::vector<PassOutput> Optimizer::watchAll(ArrayRef<Chunk> inputs,
     inferAll(inputs, passes, outputs);
     return outputs;
   }
-  Transcript together =
-      transformAll(inputs, passes, {}, Detail::Errors, {.watch = Watch::Firings});
+  Transcript together = transformAll(inputs, passes, {}, Detail::Errors,
+                                     {.watch = Watch::Firings});
   std::vector<std::vector<Firing>> firings = firingsInLog(together.log);
   // One input that ends the run must not cost the others their firings.
-  if (together.status == PassOutput::Crashed && firings.size() < inputs.size() &&
-      !firings.empty()) {
+  if (together.status == PassOutput::Crashed &&
+      firings.size() < inputs.size() && !firings.empty()) {
     size_t last = firings.size() - 1;
     std::vector<PassOutput> outputs = watchAll(inputs.take_front(last), passes);
     outputs.push_back(run(inputs[last], passes));
@@ -311,7 +312,8 @@ std::pair<PassOutput, Culprit> Optimizer::diagnose(Chunk input,
   };
   if (failure.limit != Limit::None)
     return {say("the passes did not end"), {}};
-  Transcript verified = transform(input, passes, {}, Detail::Dumps, {.watch = Watch::Suspects});
+  Transcript verified =
+      transform(input, passes, {}, Detail::Dumps, {.watch = Watch::Suspects});
   std::vector<StartedPass> started = passesInDumps(verified.errors);
   if (verified.limit == Limit::Stop)
     failure.limit = Limit::Stop;
@@ -332,15 +334,19 @@ std::pair<PassOutput, Culprit> Optimizer::diagnose(Chunk input,
                           failure.status == PassOutput::Failed ? "failed"
                           : failure.status == PassOutput::Crashed
                               ? "crashed"
-                              : "wrote invalid IR", culprit.step.empty() ? "" : ", in " + culprit.step)),
+                              : "wrote invalid IR",
+                          culprit.step.empty() ? "" : ", in " + culprit.step)),
           culprit};
 }
 
-Culprit Optimizer::findWriter(Chunk input, const Passes &passes,
-                              llvm::function_ref<bool(StringRef)> isReadable) const {
+Culprit
+Optimizer::findWriter(Chunk input, const Passes &passes,
+                      llvm::function_ref<bool(StringRef)> isReadable) const {
   if (isBuiltIn())
-    if (Culprit culprit = suspectInLog(
-            transform(input, passes, {}, Detail::Errors, {.watch = Watch::Suspects}).log);
+    if (Culprit culprit =
+            suspectInLog(transform(input, passes, {}, Detail::Errors,
+                                   {.watch = Watch::Suspects})
+                             .log);
         !culprit.step.empty() || !culprit.op.empty())
       return culprit;
   int64_t count = 0;
@@ -348,7 +354,8 @@ Culprit Optimizer::findWriter(Chunk input, const Passes &passes,
     count += action.isPass;
     if (!action.isPass || action.name.empty())
       continue;
-    if (PassOutput output = run(input, passes, {count}); output.isOk() && !isReadable(output.text))
+    if (PassOutput output = run(input, passes, {count});
+        output.isOk() && !isReadable(output.text))
       return {action.name, "", ""};
   }
   return {};

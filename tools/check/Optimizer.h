@@ -72,8 +72,9 @@ public:
   std::pair<PassOutput, Culprit> diagnose(Chunk input, const Passes &passes,
                                           PassOutput failure) const;
   /// The first pass after which the output of a run is not `isReadable`.
-  Culprit findWriter(Chunk input, const Passes &passes,
-                     llvm::function_ref<bool(llvm::StringRef)> isReadable) const;
+  Culprit
+  findWriter(Chunk input, const Passes &passes,
+             llvm::function_ref<bool(llvm::StringRef)> isReadable) const;
   /// The dumps before and after each pass, as far as the passes get. It is
   /// empty if the run meets a limit.
   std::string dumpEachPass(Chunk input, const Passes &passes) const;
@@ -94,15 +95,19 @@ private:
     std::string out, errors, log, ending;
   };
   /// What a run reports beside its output and its errors.
-  enum Detail : uint8_t { Errors = 0, Dumps = 1, Actions = 2, Both = 3, States = 4 };
+  enum Detail : uint8_t {
+    Errors = 0,
+    Dumps = 1,
+    Actions = 2,
+    Both = 3,
+    States = 4
+  };
 
   Transcript invoke(llvm::StringRef input, std::vector<std::string> arguments,
-                    Detail detail = Detail::Errors,
-                    Hooks hooks = {}) const;
+                    Detail detail = Detail::Errors, Hooks hooks = {}) const;
   Transcript transform(Chunk input, const Passes &passes,
                        llvm::ArrayRef<std::string> more,
-                       Detail detail = Detail::Errors,
-                       Hooks hooks = {}) const;
+                       Detail detail = Detail::Errors, Hooks hooks = {}) const;
   Transcript transformAll(llvm::ArrayRef<Chunk> inputs, const Passes &passes,
                           std::vector<std::string> more = {},
                           Detail detail = Detail::Errors,

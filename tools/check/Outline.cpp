@@ -201,11 +201,16 @@ std::string Outline::isolate(StringRef name) const {
 }
 
 bool Outline::isOnly(StringRef name) const {
-  return llvm::all_of(functions, [&](const Function &function) { return function.name == name; }) &&
-         llvm::all_of(otherLines, [](StringRef line) { return Lexer(line).peek().empty(); });
+  return llvm::all_of(
+             functions,
+             [&](const Function &function) { return function.name == name; }) &&
+         llvm::all_of(otherLines, [](StringRef line) {
+           return Lexer(line).peek().empty();
+         });
 }
 
-std::string Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
+std::string
+Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
   llvm::StringMap<int> counts;
   for (const Function &function : functions)
     ++counts[function.name];
@@ -220,7 +225,8 @@ std::string Outline::replace(const llvm::MapVector<StringRef, StringRef> &versio
     }
   result.append(from, text.end());
   for (auto [name, version] : versions)
-    if (!counts.contains(name) && (functions.empty() || functions.front().scope.empty()))
+    if (!counts.contains(name) &&
+        (functions.empty() || functions.front().scope.empty()))
       result += "\n" + version.str();
   return result;
 }

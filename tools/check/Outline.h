@@ -48,12 +48,15 @@ public:
   /// is kept keeps its number.
   std::string isolate(llvm::StringRef name) const;
   /// The name of the first function, if there is one.
-  std::string firstName() const { return functions.empty() ? "" : functions.front().name; }
+  std::string firstName() const {
+    return functions.empty() ? "" : functions.front().name;
+  }
   /// Whether the text has nothing but that function, or nothing at all.
   bool isOnly(llvm::StringRef name) const;
   /// The text with other versions of some functions, by their names. One that
   /// it lacks is added, unless there is a module around the others.
-  std::string replace(const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
+  std::string replace(
+      const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
   std::string digest(llvm::StringRef name, Ordinal which = {}) const;

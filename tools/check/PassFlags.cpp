@@ -23,8 +23,12 @@ static std::vector<std::string> elementsOf(StringRef pipeline) {
 }
 
 Passes passesOfPipeline(const Optimizer &optimizer, StringRef pipeline) {
-  auto flagsOf = [](const llvm::Twine &text) { return Passes{("--pass-pipeline=" + text).str()}; };
-  auto inModule = [&](const llvm::Twine &text) { return flagsOf("builtin.module(" + text + ")"); };
+  auto flagsOf = [](const llvm::Twine &text) {
+    return Passes{("--pass-pipeline=" + text).str()};
+  };
+  auto inModule = [&](const llvm::Twine &text) {
+    return flagsOf("builtin.module(" + text + ")");
+  };
   std::vector<std::string> elements = elementsOf(pipeline);
   Passes passes = flagsOf(pipeline);
   if (!optimizer.findObjection(passes))
@@ -33,7 +37,8 @@ Passes passesOfPipeline(const Optimizer &optimizer, StringRef pipeline) {
     // Some passes run only on functions.
     for (std::string &element : elements)
       if (std::string nested = "func.func(" + element + ")";
-          optimizer.findObjection(inModule(element)) && !optimizer.findObjection(inModule(nested)))
+          optimizer.findObjection(inModule(element)) &&
+          !optimizer.findObjection(inModule(nested)))
         element = nested;
     passes = inModule(llvm::join(elements, ","));
   }
@@ -43,21 +48,30 @@ Passes passesOfPipeline(const Optimizer &optimizer, StringRef pipeline) {
 
 /// Whether a flag changes only what is printed.
 static bool isAboutOutput(StringRef name) {
-  return name.starts_with("mlir-print-") || name.starts_with("mlir-elide-") || name.starts_with("mlir-timing") ||
-         name.starts_with("mlir-pass-statistics") || name.starts_with("emit-bytecode") ||
-         llvm::is_contained({"debug", "debug-only", "dump-pass-pipeline", "mlir-use-nameloc-as-prefix", "o", "verify-diagnostics"}, name);
+  return name.starts_with("mlir-print-") || name.starts_with("mlir-elide-") ||
+         name.starts_with("mlir-timing") ||
+         name.starts_with("mlir-pass-statistics") ||
+         name.starts_with("emit-bytecode") ||
+         llvm::is_contained({"debug", "debug-only", "dump-pass-pipeline",
+                             "mlir-use-nameloc-as-prefix", "o",
+                             "verify-diagnostics"},
+                            name);
 }
 
 PastedFlags::PastedFlags(llvm::ArrayRef<const char *> words) {
-  if (!words.empty() && StringRef(words[0]).ends_with("-opt") && words[0][0] != '-')
+  if (!words.empty() && StringRef(words[0]).ends_with("-opt") &&
+      words[0][0] != '-')
     words.consume_front();
   while (!words.empty()) {
     StringRef word = words.consume_front();
     auto [name, value] = word.ltrim('-').split('=');
     bool isFlag = word.starts_with("-") && word != "-";
-    if (isFlag && !word.contains('=') && !words.empty() && (name == "o" || name == "pass-pipeline"))
+    if (isFlag && !word.contains('=') && !words.empty() &&
+        (name == "o" || name == "pass-pipeline"))
       value = words.consume_front();
-    if (!isFlag && !input && (word == "-" || word.ends_with(".mlir") || llvm::sys::fs::is_regular_file(word)))
+    if (!isFlag && !input &&
+        (word == "-" || word.ends_with(".mlir") ||
+         llvm::sys::fs::is_regular_file(word)))
       input = word.str();
     else if (!isFlag && flags.empty() && !pipeline)
       pipeline = word.str();
@@ -75,7 +89,8 @@ Passes PastedFlags::passesFor(const Optimizer &optimizer) const {
   if (pipeline)
     llvm::append_range(passes, passesOfPipeline(optimizer, *pipeline));
   if (passes.empty())
-    throw UserError("give the passes: --pass-pipeline=PIPELINE, or mlir-opt's flags after `--`");
+    throw UserError("give the passes: --pass-pipeline=PIPELINE, or mlir-opt's "
+                    "flags after `--`");
   if (!flags.empty())
     optimizer.requireRunnable(passes);
   return passes;

@@ -14,7 +14,8 @@ namespace tosatv {
 static bool isOpen(const Finding &finding) {
   if (finding.isRefuted())
     return finding.result.severity == Severity::Signature;
-  return finding.status != Finding::Unparsed && finding.exitCode() != Exit::Success;
+  return finding.status != Finding::Unparsed &&
+         finding.exitCode() != Exit::Success;
 }
 
 static void adopt(Finding &finding, const Chain &chain) {
@@ -22,22 +23,29 @@ static void adopt(Finding &finding, const Chain &chain) {
   finding.result = chain.result;
   finding.inquest = {};
   if (finding.isRefuted()) {
-    finding.traits = traitsOfFunction(chain.functions.before, chain.functions.after);
+    finding.traits =
+        traitsOfFunction(chain.functions.before, chain.functions.after);
     finding.inquest.blame = blameStep(chain);
   }
 }
 
-void followPasses(Checker &checker, const Unit &unit, const Passes &passes, std::vector<Finding> &findings) {
-  if (llvm::none_of(findings, isOpen) || unit.after.limit != PassOutput::Limit::None)
+void followPasses(Checker &checker, const Unit &unit, const Passes &passes,
+                  std::vector<Finding> &findings) {
+  if (llvm::none_of(findings, isOpen) ||
+      unit.after.limit != PassOutput::Limit::None)
     return;
   Sources &sources = checker.sources;
   std::string file = unit.source.file.str();
-  std::vector<Dump> dumps = dumpsIn(sources.add(file + " (dumps)", checker.optimizer.dumpEachPass(unit.input, passes)));
+  std::vector<Dump> dumps = dumpsIn(sources.add(
+      file + " (dumps)", checker.optimizer.dumpEachPass(unit.input, passes)));
   if (dumps.empty())
     return;
-  std::vector<Snapshot> snapshots = snapshotsOf(sources, sources.add(file + " (generic form)", unit.before.text), dumps);
+  std::vector<Snapshot> snapshots = snapshotsOf(
+      sources, sources.add(file + " (generic form)", unit.before.text), dumps);
   ModuleOp first = snapshots.front().module;
-  size_t numPasses = llvm::count_if(snapshots, [](const Snapshot &snapshot) { return !snapshot.pass.empty(); });
+  size_t numPasses = llvm::count_if(snapshots, [](const Snapshot &snapshot) {
+    return !snapshot.pass.empty();
+  });
   if (!first || numPasses < (unit.after.isOk() ? 2 : 1))
     return;
   // A proof must end at the output itself, whatever the dumps have left out.
@@ -53,20 +61,29 @@ void followPasses(Checker &checker, const Unit &unit, const Passes &passes, std:
   for (Finding &finding : findings)
     for (const FunctionPair &function : functions) {
       StringRef name = finding.result.name;
-      if (!isOpen(finding) || (name.empty() ? function.isInternal : function.name != name))
+      if (!isOpen(finding) ||
+          (name.empty() ? function.isInternal : function.name != name))
         continue;
-      Chain chain = validateChain(snapshots, function, checker.validation, checker.limits,
-                                  finding.status == Finding::Validated ? &finding.result : nullptr);
-      bool isRefuted = chain.result.verdict == Verdict::Refuted, isProved = chain.result.verdict == Verdict::Proved;
+      Chain chain = validateChain(
+          snapshots, function, checker.validation, checker.limits,
+          finding.status == Finding::Validated ? &finding.result : nullptr);
+      bool isRefuted = chain.result.verdict == Verdict::Refuted,
+           isProved = chain.result.verdict == Verdict::Proved;
       if (!finding.hasVerdict() && !isRefuted)
         continue;
       // That the passes failed later is a finding of its own.
-      Finding &own = finding.hasVerdict() ? finding : more.emplace_back(finding);
+      Finding &own =
+          finding.hasVerdict() ? finding : more.emplace_back(finding);
       if (own.isRefuted() ? isRefuted && chain.result.severity < own.severity()
-                          : isRefuted || isProved || (own.status == Finding::Validated && own.result.verdict != Verdict::Bounded && chain.result.verdict != Verdict::Unchanged)) {
+                          : isRefuted || isProved ||
+                                (own.status == Finding::Validated &&
+                                 own.result.verdict != Verdict::Bounded &&
+                                 chain.result.verdict != Verdict::Unchanged)) {
         adopt(own, chain);
         if (isRefuted && checker.wantsBlame(own))
-          if (Inquest finer = findBlame(checker, unit.input, passes, function, own.result, chain.pass); finer.blame)
+          if (Inquest finer = findBlame(checker, unit.input, passes, function,
+                                        own.result, chain.pass);
+              finer.blame)
             own.inquest = finer;
       } else {
         own.result.steps = chain.result.steps;
@@ -76,30 +93,47 @@ void followPasses(Checker &checker, const Unit &unit, const Passes &passes, std:
   findings.insert(findings.begin(), more.begin(), more.end());
 }
 
-std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input, StringRef path) {
+std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
+                                StringRef path) {
   std::vector<Dump> dumps = readDumps(checker.sources, path);
   std::vector<Snapshot> snapshots = snapshotsOf(checker.sources, input, dumps);
   if (snapshots.size() < 2)
-    throw UserError("'" + path + "' shows only one state of the IR; give the input file too, or dump more passes");
+    throw UserError("'" + path +
+                    "' shows only one state of the IR; give the input file "
+                    "too, or dump more passes");
   if (!snapshots.front().module) {
     checker.sources.printErrors(llvm::errs(), snapshots.front().problem);
     throw ReportedError();
   }
   std::vector<std::string> warnings;
-  if (const DumpHeader &header = dumps.front().header; !input && !header.isBefore && !header.pass.className.empty())
-    warnings.push_back("`" + header.pass.flag.str() + "` ran before the first dump; give the input file to check it too");
-  if (const DumpHeader &header = dumps.back().header; header.isBefore || header.hasFailed)
-    warnings.push_back("`" + header.pass.flag.str() + (header.isBefore ? "` ran after the last dump" : "` failed") + ", and is not checked");
+  if (const DumpHeader &header = dumps.front().header;
+      !input && !header.isBefore && !header.pass.className.empty())
+    warnings.push_back(
+        "`" + header.pass.flag.str() +
+        "` ran before the first dump; give the input file to check it too");
+  if (const DumpHeader &header = dumps.back().header;
+      header.isBefore || header.hasFailed)
+    warnings.push_back(
+        "`" + header.pass.flag.str() +
+        (header.isBefore ? "` ran after the last dump" : "` failed") +
+        ", and is not checked");
 
-  ModuleOp last = llvm::find_if(llvm::reverse(snapshots), [](const Snapshot &snapshot) { return bool(snapshot.module); })->module;
+  ModuleOp last =
+      llvm::find_if(llvm::reverse(snapshots), [](const Snapshot &snapshot) {
+        return bool(snapshot.module);
+      })->module;
   std::vector<Finding> findings;
-  for (const FunctionPair &function : selectFunctions(snapshots.front().module, last, checker.function)) {
+  for (const FunctionPair &function :
+       selectFunctions(snapshots.front().module, last, checker.function)) {
     Finding &finding = findings.emplace_back();
-    adopt(finding, validateChain(snapshots, function, checker.validation, checker.limits));
+    adopt(finding, validateChain(snapshots, function, checker.validation,
+                                 checker.limits));
     Note place(function.before->getLoc(), "");
     finding.file = place.file;
     finding.line = place.line;
-    finding.passes = llvm::join(llvm::map_range(finding.result.steps, std::mem_fn(&PassStep::pass)), ",");
+    finding.passes = llvm::join(
+        llvm::map_range(finding.result.steps, std::mem_fn(&PassStep::pass)),
+        ",");
     llvm::append_range(finding.result.warnings, warnings);
     finding.details = detailsOf(checker.sources, finding);
   }

@@ -24,7 +24,7 @@ static std::set<std::string> listFolder(const std::string &path) {
 }
 
 std::set<std::string> findFiles(llvm::ArrayRef<std::string> paths,
-                                       std::vector<Note> &passedOver) {
+                                std::vector<Note> &passedOver) {
   std::set<std::string> files;
   std::deque<std::string> folders;
   for (const std::string &path : paths)

@@ -44,8 +44,9 @@ static Names onlyIn(Operation *first, Operation *second,
       names.insert(op->getName().getStringRef().str());
   });
   if (second)
-    second->walk(
-        [&](Operation *op) { names.erase(op->getName().getStringRef().str()); });
+    second->walk([&](Operation *op) {
+      names.erase(op->getName().getStringRef().str());
+    });
   return names;
 }
 
@@ -57,7 +58,8 @@ static void describeStructure(Operation *before, Operation *after,
     return isa<linalg::GenericOp>(op->getParentOp()) &&
            op->getNumOperands() == 1 && op->getNumResults() == 1;
   };
-  if (!after || onlyIn(before, nullptr, llvm::IsaPred<linalg::LinalgOp>).empty())
+  if (!after ||
+      onlyIn(before, nullptr, llvm::IsaPred<linalg::LinalgOp>).empty())
     return;
   if (Names made = onlyIn(after, before, llvm::IsaPred<linalg::LinalgOp>);
       !made.empty())

@@ -37,9 +37,10 @@ static std::string headlineOf(const Finding &finding) {
 static std::string detailsOf(const Finding &finding) {
   if (!finding.variation)
     return finding.details;
-  std::string text = fmt::format("in variant {}, {}\n", finding.variation->number,
-                                 printable(finding.variation->changes)) +
-                     finding.details;
+  std::string text =
+      fmt::format("in variant {}, {}\n", finding.variation->number,
+                  printable(finding.variation->changes)) +
+      finding.details;
   // Blame shows the IR, and nothing else does.
   if (!finding.inquest.blame)
     for (StringRef line : llvm::split(StringRef(finding.text).rtrim(), '\n'))
@@ -74,12 +75,15 @@ static std::string describe(const Note &note) {
 }
 
 static std::string totalsOf(const Gate &gate) {
-  int64_t numVariants = llvm::count_if(
-      gate.findings, [](const Finding &finding) { return finding.variation.has_value(); });
+  int64_t numVariants =
+      llvm::count_if(gate.findings, [](const Finding &finding) {
+        return finding.variation.has_value();
+      });
   return fmt::format("{}; files: {}, chunks that expect errors: {}{}",
                      summarize(gate.findings), gate.suite.files,
                      gate.suite.chunksExpectingErrors,
-                     numVariants ? fmt::format(", variants: {}", numVariants) : "");
+                     numVariants ? fmt::format(", variants: {}", numVariants)
+                                 : "");
 }
 
 /// The lists that go with the new failures, each with its title.
@@ -98,7 +102,8 @@ listsOf(const Gate &gate) {
     if (finding.variation && gate.standingOf(finding) == Standing::Known)
       knownVariants.push_back(&finding);
   for (const Group &group : groupByCause(knownVariants))
-    known.push_back(printable(fmt::format("{}, in {} of the variants", group.cause.key(), group.count)));
+    known.push_back(printable(fmt::format("{}, in {} of the variants",
+                                          group.cause.key(), group.count)));
   for (const BaselineEntry &entry : gate.fixed())
     fixed.push_back(describe(entry));
   return {{"Skipped RUN lines", skipped},
@@ -118,8 +123,9 @@ void writeSummary(raw_ostream &out, const Gate &gate) {
     for (const Finding *failure : group.members)
       if (!failure->variation && failure != group.example &&
           failure->result.severity != Severity::Signature)
-        out << placeOf(*failure) << ": new failure under " << printable(failure->passes)
-            << "\n" << headlineOf(*failure) << "\n";
+        out << placeOf(*failure) << ": new failure under "
+            << printable(failure->passes) << "\n"
+            << headlineOf(*failure) << "\n";
     out << "\n";
   }
   for (const auto &[title, lines] : listsOf(gate)) {
@@ -332,7 +338,8 @@ void writeSarif(raw_ostream &out, const Gate &gate) {
         {"message",
          asMessage(headlineOf(finding) + " (" + finding.passes + ")")},
         {"partialFingerprints",
-         json::Object{{"tosaTv/v1", validText(entry.inputDigest + entry.outputDigest)}}},
+         json::Object{
+             {"tosaTv/v1", validText(entry.inputDigest + entry.outputDigest)}}},
         {"locations",
          json::Array{json::Object{{"physicalLocation", std::move(place)}}}}});
   }
@@ -362,16 +369,20 @@ void writeMarkdown(raw_ostream &out, const Gate &gate) {
   std::vector<Group> causes = gate.causes();
   llvm::ArrayRef shown = llvm::ArrayRef(causes).take_front(maxItems);
   // A bar ends a cell, even in code.
-  auto asCell = [](StringRef text) { return llvm::join(llvm::split(asCode(text), '|'), "\\|"); };
+  auto asCell = [](StringRef text) {
+    return llvm::join(llvm::split(asCode(text), '|'), "\\|");
+  };
   if (!causes.empty())
-    out << "\n| Severity | Count | At fault | Smallest example |\n| --- | --- | --- | --- |\n";
+    out << "\n| Severity | Count | At fault | Smallest example |\n| --- | --- "
+           "| --- | --- |\n";
   for (const Group &group : shown)
     out << fmt::format("| {} | {} | {} | {} |\n", group.cause.kind, group.count,
                        asCell(group.cause.fault), asCell(group.place));
   noteRest(causes.size());
   for (const Group &group : shown)
-    out << "\n### " << asCode(placeOf(*group.example)) << " under " << asCode(group.example->passes)
-        << "\n\n" << asBlock(detailsOf(*group.example).substr(0, maxDetails));
+    out << "\n### " << asCode(placeOf(*group.example)) << " under "
+        << asCode(group.example->passes) << "\n\n"
+        << asBlock(detailsOf(*group.example).substr(0, maxDetails));
   for (const auto &[title, lines] : listsOf(gate)) {
     if (lines.empty())
       continue;

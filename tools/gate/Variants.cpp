@@ -42,27 +42,36 @@ struct Family {
 } // namespace
 
 /// Makes up to `count` new variants of each test.
-static void breed(Checker &checker, std::vector<Family> &families, size_t count) {
+static void breed(Checker &checker, std::vector<Family> &families,
+                  size_t count) {
   std::vector<mutate::Request> requests;
   std::vector<const Variant *> parents;
   for (Family &family : families)
     for (size_t i = 0; i < count; ++i) {
-      int64_t number = !family.random.oneIn(3) ? 0 : family.random.pick(std::ssize(family.parents));
+      int64_t number = !family.random.oneIn(3)
+                           ? 0
+                           : family.random.pick(std::ssize(family.parents));
       parents.push_back(&family.parents[number]);
-      requests.push_back({parents.back()->text, family.test->result.name, family.nextSeed++});
+      requests.push_back(
+          {parents.back()->text, family.test->result.name, family.nextSeed++});
     }
-  for (auto [i, variant] : llvm::enumerate(mutate::makeVariants(checker.sources, requests, checker.limits))) {
+  for (auto [i, variant] : llvm::enumerate(
+           mutate::makeVariants(checker.sources, requests, checker.limits))) {
     Family &family = families[i / count];
-    if (!variant.text.empty() && family.seen.insert(llvm::xxh3_64bits(variant.text)).second)
+    if (!variant.text.empty() &&
+        family.seen.insert(llvm::xxh3_64bits(variant.text)).second)
       family.brood.push_back(
-          {variant.text,
-           parents[i]->changes + (parents[i]->changes.empty() ? "" : "; ") + variant.changes});
+          {variant.text, parents[i]->changes +
+                             (parents[i]->changes.empty() ? "" : "; ") +
+                             variant.changes});
   }
 }
 
 /// A character for each of `inputs`.
 static std::string reactionsTo(const Checker &checker, const Job &job) {
-  std::vector<PassOutput> outputs = checker.optimizer.watchAll(job.inputs, job.passes), bases;
+  std::vector<PassOutput> outputs = checker.optimizer.watchAll(job.inputs,
+                                                               job.passes),
+                          bases;
   if (checker.base)
     bases = checker.base->runAll(job.inputs, job.passes);
   auto isSame = [](StringRef a, StringRef b) {
@@ -70,20 +79,27 @@ static std::string reactionsTo(const Checker &checker, const Job &job) {
   };
   std::string reactions;
   for (auto [i, input, output] : llvm::enumerate(job.inputs, outputs)) {
-    bool fires = llvm::any_of(output.firings, [](const Firing &firing) { return firing.succeeded && !firing.name.starts_with(passPrefix); }),
-         differs = checker.base && (output.status != bases[i].status ||
-                                    (output.isOk() && !isSame(output.text, bases[i].text)));
+    bool fires = llvm::any_of(output.firings,
+                              [](const Firing &firing) {
+                                return firing.succeeded &&
+                                       !firing.name.starts_with(passPrefix);
+                              }),
+         differs = checker.base &&
+                   (output.status != bases[i].status ||
+                    (output.isOk() && !isSame(output.text, bases[i].text)));
     reactions += static_cast<char>(
         differs ? Reaction::DiffersFromBase
-        : fires || output.status == PassOutput::Crashed ? Reaction::Fires
+        : fires || output.status == PassOutput::Crashed    ? Reaction::Fires
         : output.isOk() && isSame(input.text, output.text) ? Reaction::Nothing
                                                            : Reaction::Changes);
   }
   return reactions;
 }
 
-/// Keeps the `count` most promising of each brood, and none that stays as it is.
-static void select(Checker &checker, std::vector<Family> &families, size_t count) {
+/// Keeps the `count` most promising of each brood, and none that stays as it
+/// is.
+static void select(Checker &checker, std::vector<Family> &families,
+                   size_t count) {
   constexpr size_t batchSize = 128;
   std::vector<Job> batches;
   for (const Family &family : families)
@@ -100,7 +116,8 @@ static void select(Checker &checker, std::vector<Family> &families, size_t count
       [&](size_t i, const WorkerOutcome &outcome) {
         answers[i] = outcome.kind == WorkerOutcome::Finished
                          ? outcome.text
-                         : std::string(batches[i].inputs.size(), static_cast<char>(Reaction::Changes));
+                         : std::string(batches[i].inputs.size(),
+                                       static_cast<char>(Reaction::Changes));
       });
 
   std::string all = llvm::join(answers, "");
@@ -108,10 +125,13 @@ static void select(Checker &checker, std::vector<Family> &families, size_t count
   for (Family &family : families) {
     std::vector<Variant> brood = std::exchange(family.brood, {});
     // A test that fails as it is would mostly show the same fault again.
-    size_t wantedCount = isFault(*family.test) ? llvm::divideCeil(count, 3) : count;
-    for (Reaction wanted : {Reaction::DiffersFromBase, Reaction::Fires, Reaction::Changes})
+    size_t wantedCount =
+        isFault(*family.test) ? llvm::divideCeil(count, 3) : count;
+    for (Reaction wanted :
+         {Reaction::DiffersFromBase, Reaction::Fires, Reaction::Changes})
       for (auto [variant, reaction] : llvm::zip_first(brood, reactions))
-        if (reaction == static_cast<char>(wanted) && family.brood.size() < wantedCount)
+        if (reaction == static_cast<char>(wanted) &&
+            family.brood.size() < wantedCount)
           family.brood.push_back(std::move(variant));
     reactions = reactions.drop_front(brood.size());
   }
@@ -136,7 +156,8 @@ static void checkBroods(Checker &checker, std::vector<Family> &families,
       place.line = family.test->line;
       place.variation = {++family.numChecked, variant.changes};
       origins.back().push_back({&family, *place.variation});
-      jobs.back().inputs.push_back(checker.sources.add(nameOfText(place), variant.text));
+      jobs.back().inputs.push_back(
+          checker.sources.add(nameOfText(place), variant.text));
     }
   for (Finding &finding : checker.check(jobs)) {
     const auto &[family, variation] = origins[finding.job][finding.input];
@@ -148,7 +169,8 @@ static void checkBroods(Checker &checker, std::vector<Family> &families,
     finding.line = test.line;
     finding.variation = variation;
     if (!isFault(finding)) {
-      if (finding.exitCode() == Exit::Success && !finding.result.vacuous && !finding.text.empty() &&
+      if (finding.exitCode() == Exit::Success && !finding.result.vacuous &&
+          !finding.text.empty() &&
           (!finding.fired.empty() || test.fired.empty()))
         family->parents.push_back({finding.text, variation.changes});
       // Each fork pays for what this process holds.
@@ -161,16 +183,19 @@ static void checkBroods(Checker &checker, std::vector<Family> &families,
 /// A patch is not to blame for a variant that was at least as wrong without it.
 static void excuseOldFaults(Checker &checker, std::vector<Finding> &findings) {
   std::vector<Finding> old;
-  llvm::copy_if(findings, std::back_inserter(old), std::mem_fn(&Finding::isRefuted));
+  llvm::copy_if(findings, std::back_inserter(old),
+                std::mem_fn(&Finding::isRefuted));
   for (Finding &finding : old)
     finding.result.verdict = Verdict::Unknown;
   llvm::SaveAndRestore unpatched(checker.optimizer, *checker.base);
-  llvm::SaveAndRestore<std::optional<Optimizer>> alone(checker.base, std::nullopt);
+  llvm::SaveAndRestore<std::optional<Optimizer>> alone(checker.base,
+                                                       std::nullopt);
   checkAgain(checker, llvm::to_vector(llvm::make_pointer_range(old)));
   auto next = old.begin();
   for (Finding &finding : findings)
     if (finding.isRefuted())
-      if (const Finding &base = *next++; base.isRefuted() && base.severity() <= finding.severity()) {
+      if (const Finding &base = *next++;
+          base.isRefuted() && base.severity() <= finding.severity()) {
         finding.status = Finding::SameAsBase;
         finding.result.name = std::exchange(finding.result, {}).name;
       }
@@ -196,7 +221,7 @@ std::vector<Finding> checkVariants(Checker &checker, ArrayRef<Finding> tests,
     constexpr size_t numRounds = 3, surplus = 2;
     for (size_t round = 0; round < numRounds; ++round)
       if (size_t share = (count + numRounds - 1 - round) / numRounds) {
-breed(checker, families, surplus * share);
+        breed(checker, families, surplus * share);
         select(checker, families, share);
         checkBroods(checker, families, findings);
       }

@@ -7,7 +7,8 @@ namespace tosatv {
 
 /// The findings of up to `count` variants of each of `tests`. Those of one test
 /// depend only on its text, the passes and `seed`.
-std::vector<Finding> checkVariants(Checker &checker, llvm::ArrayRef<Finding> tests,
-                                   size_t count, uint64_t seed);
+std::vector<Finding> checkVariants(Checker &checker,
+                                   llvm::ArrayRef<Finding> tests, size_t count,
+                                   uint64_t seed);
 
 } // namespace tosatv

@@ -9,7 +9,8 @@ using llvm::StringRef;
 namespace tosatv::hunt {
 
 static std::string overflowFlags(Draft &d) {
-  return d.pickFrom({"", "", "", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"});
+  return d.pickFrom(
+      {"", "", "", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"});
 }
 
 /// `x` and another operand, in either order.
@@ -22,7 +23,8 @@ static Made binary(Draft &d, StringRef op, const Value &x) {
   std::string operands = pairWith(d, x);
   if (llvm::is_contained({"addi", "subi", "muli", "shli"}, op))
     operands += overflowFlags(d);
-  return d.write(fmt::format("arith.{} {} : {}", op.str(), operands, x.type), x);
+  return d.write(fmt::format("arith.{} {} : {}", op.str(), operands, x.type),
+                 x);
 }
 
 static Made negate(Draft &d, StringRef, const Value &x) {
@@ -32,8 +34,10 @@ static Made negate(Draft &d, StringRef, const Value &x) {
 static std::string comparison(Draft &d, const Value &x) {
   std::string predicate =
       x.element.isFloat()
-          ? d.pickFrom({"f o", "f u"}) + std::string(d.pickFrom({"eq", "ne", "lt", "le", "gt", "ge"}))
-          : d.pickFrom({"i eq", "i ne", "i slt", "i sle", "i sgt", "i sge", "i ult", "i ule", "i ugt", "i uge"});
+          ? d.pickFrom({"f o", "f u"}) +
+                std::string(d.pickFrom({"eq", "ne", "lt", "le", "gt", "ge"}))
+          : d.pickFrom({"i eq", "i ne", "i slt", "i sle", "i sgt", "i sge",
+                        "i ult", "i ule", "i ugt", "i uge"});
   return fmt::format("arith.cmp{}, {} : {}", predicate, pairWith(d, x), x.type);
 }
 
@@ -47,16 +51,20 @@ static Made select(Draft &d, StringRef, const Value &x) {
         condition = isCondition  ? x
                     : d.oneIn(2) ? d.operandLike(flags)
                                  : d.write(comparison(d, x), flags),
-        first = isCondition ? d.operandLike(Draft::withElement(x, d.anyScalar())) : x;
-  return d.write(fmt::format("arith.select {}, {} : {}, {}", condition.name, pairWith(d, first),
-                             condition.type, first.type), first);
+        first = isCondition
+                    ? d.operandLike(Draft::withElement(x, d.anyScalar()))
+                    : x;
+  return d.write(fmt::format("arith.select {}, {} : {}, {}", condition.name,
+                             pairWith(d, first), condition.type, first.type),
+                 first);
 }
 
 std::string anyConversion(Draft &d, Scalar from, Scalar to) {
   std::string sign = d.pickFrom({"s", "u"});
   if (from == index || to == index)
     return from.isFloat() || to.isFloat() || from == to ? ""
-           : sign == "s" ? "arith.index_cast" : "arith.index_castui";
+           : sign == "s"                                ? "arith.index_cast"
+                                                        : "arith.index_castui";
   if (from.isFloat() != to.isFloat())
     return from.bits == to.bits && d.oneIn(4) ? "arith.bitcast"
            : from.isFloat()                   ? "arith.fpto" + sign + "i"
@@ -71,10 +79,12 @@ std::string anyConversion(Draft &d, Scalar from, Scalar to) {
 static Made convert(Draft &d, StringRef op, const Value &x) {
   constexpr int numTries = 20;
   for (int i = 0; i < numTries; ++i)
-    if (Scalar to = d.anyScalar(); anyConversion(d, x.element, to) == "arith." + op.str()) {
+    if (Scalar to = d.anyScalar();
+        anyConversion(d, x.element, to) == "arith." + op.str()) {
       Value result = Draft::withElement(x, to);
       return d.write(fmt::format("arith.{} {}{} : {} to {}", op.str(), x.name,
-                                 op == "trunci" ? overflowFlags(d) : "", x.type, result.type),
+                                 op == "trunci" ? overflowFlags(d) : "", x.type,
+                                 result.type),
                      result);
     }
   return {};
@@ -82,21 +92,26 @@ static Made convert(Draft &d, StringRef op, const Value &x) {
 
 std::string anyCombiner(Draft &d, Scalar element, bool isAny) {
   std::string name =
-      element.isFloat()
-          ? (isAny && d.oneIn(2) ? d.pickFrom({"subf", "subf", "divf"})
-                                 : d.pickFrom({"addf", "addf", "mulf", "maximumf", "minimumf", "maxnumf"}))
-          : (isAny && d.oneIn(3) ? d.pickFrom({"subi", "subi", "divsi", "divui"})
-                                 : d.pickFrom({"addi", "addi", "muli", "maxsi", "minsi", "maxui", "ori", "andi"}));
+      element.isFloat() ? (isAny && d.oneIn(2)
+                               ? d.pickFrom({"subf", "subf", "divf"})
+                               : d.pickFrom({"addf", "addf", "mulf", "maximumf",
+                                             "minimumf", "maxnumf"}))
+                        : (isAny && d.oneIn(3)
+                               ? d.pickFrom({"subi", "subi", "divsi", "divui"})
+                               : d.pickFrom({"addi", "addi", "muli", "maxsi",
+                                             "minsi", "maxui", "ori", "andi"}));
   return "arith." + name;
 }
 
 llvm::ArrayRef<OpMaker> arithMakers() {
   constexpr unsigned bits = bools | integers;
   constexpr llvm::StringLiteral
-      narrowers = "arith.trunci arith.cmpi arith.index_cast arith.extsi arith.andi arith.sitofp",
+      narrowers = "arith.trunci arith.cmpi arith.index_cast arith.extsi "
+                  "arith.andi arith.sitofp",
       wideners = "arith.extsi arith.extui arith.index_cast",
       sums = "arith.addi arith.subi arith.cmpi",
-      fromFloats = "arith.cmpf arith.extf arith.truncf arith.fptosi arith.fptoui";
+      fromFloats =
+          "arith.cmpf arith.extf arith.truncf arith.fptosi arith.fptoui";
   static constexpr OpMaker makers[] = {
       {"arith.addf", floats, binary, "arith.subf"},
       {"arith.addi", bits, binary, sums},
@@ -105,7 +120,8 @@ llvm::ArrayRef<OpMaker> arithMakers() {
       {"arith.ceildivsi", bits, binary},
       {"arith.ceildivui", bits, binary},
       {"arith.cmpf", floats, compare, "arith.select arith.xori"},
-      {"arith.cmpi", bits, compare, "arith.select arith.xori arith.extui arith.extsi"},
+      {"arith.cmpi", bits, compare,
+       "arith.select arith.xori arith.extui arith.extsi"},
       {"arith.divf", floats, binary, "arith.mulf"},
       {"arith.divsi", bits, binary, "arith.muli"},
       {"arith.divui", bits, binary, "arith.muli"},
@@ -126,7 +142,8 @@ llvm::ArrayRef<OpMaker> arithMakers() {
       {"arith.minsi", bits, binary, "arith.maxsi arith.cmpi"},
       {"arith.minui", bits, binary, "arith.maxui arith.cmpi"},
       {"arith.mulf", floats, binary, "arith.divf arith.addf"},
-      {"arith.muli", bits, binary, "arith.divsi arith.divui arith.addi arith.shrui"},
+      {"arith.muli", bits, binary,
+       "arith.divsi arith.divui arith.addi arith.shrui"},
       {"arith.negf", floats, negate, "arith.mulf arith.divf"},
       {"arith.ori", bits, binary, "arith.andi arith.xori"},
       {"arith.remf", floats, binary},

@@ -32,7 +32,8 @@ static std::string witnessOf(const FunctionResult &result) {
   return llvm::join(parts, "; ");
 }
 
-std::string saveCase(Checker &checker, const std::string &folder, const Finding &finding) {
+std::string saveCase(Checker &checker, const std::string &folder,
+                     const Finding &finding) {
   std::string path = folder + "/" + fileNameOf(finding),
               origin = checker.optimizer.name() + " " + finding.passes;
   Chunk input{"before.mlir", finding.text};

@@ -90,15 +90,21 @@ std::string Draft::typeOf(Scalar element, const Shape &declared) {
 }
 
 static Value scalarOf(Scalar element) {
-  return {.name = "", .type = element.name.str(), .element = element, .isTensor = false};
+  return {.name = "",
+          .type = element.name.str(),
+          .element = element,
+          .isTensor = false};
 }
 
-Value Draft::plain(Scalar element, const Shape &shape, const Shape &declared) const {
-  return family == Family::Scalars ? scalarOf(element) : tensor(element, shape, declared);
+Value Draft::plain(Scalar element, const Shape &shape,
+                   const Shape &declared) const {
+  return family == Family::Scalars ? scalarOf(element)
+                                   : tensor(element, shape, declared);
 }
 
 Value Draft::withElement(const Value &model, Scalar element) {
-  return model.isTensor ? tensor(element, model.shape, model.declared) : scalarOf(element);
+  return model.isTensor ? tensor(element, model.shape, model.declared)
+                        : scalarOf(element);
 }
 
 Value Draft::addArgument(Value value) {
@@ -118,21 +124,24 @@ Value Draft::write(StringRef text, Value result) {
 }
 
 static std::string scalarConstant(const Value &value, StringRef literal) {
-  return "arith.constant " + literal.str() + (value.element == i1 ? "" : " : " + value.type);
+  return "arith.constant " + literal.str() +
+         (value.element == i1 ? "" : " : " + value.type);
 }
 
 Value Draft::constant(Scalar element, const Shape &shape, StringRef values) {
   Value value = plain(element, shape, shape);
-  std::string contents = fmt::format("dense<{}> : {}", values.str(), value.type);
+  std::string contents =
+      fmt::format("dense<{}> : {}", values.str(), value.type);
   return write(family == Family::Tosa
-                   ? fmt::format("\"tosa.const\"() {{values = {}}} : () -> {}", contents, value.type)
+                   ? fmt::format("\"tosa.const\"() {{values = {}}} : () -> {}",
+                                 contents, value.type)
                : value.isTensor ? "arith.constant " + contents
                                 : scalarConstant(value, values),
                value);
 }
 
 static std::string elementsOf(Draft &draft, Scalar element,
-                          ArrayRef<int64_t> shape) {
+                              ArrayRef<int64_t> shape) {
   if (shape.empty())
     return draft.literal(element);
   std::vector<std::string> parts(shape.front());
@@ -143,7 +152,8 @@ static std::string elementsOf(Draft &draft, Scalar element,
 
 Value Draft::anyConstant(Scalar element, const Shape &shape) {
   return constant(element, shape,
-                  oneIn(4) ? elementsOf(*this, element, shape) : literal(element));
+                  oneIn(4) ? elementsOf(*this, element, shape)
+                           : literal(element));
 }
 
 Value Draft::operand(Scalar element, const Shape &shape) {
@@ -167,20 +177,24 @@ Value Draft::operandLike(const Value &model) {
     return anyOf(earlier);
   if (!model.isTensor)
     return scalar(model.element);
-  return model.declared != model.shape || oneIn(3) ? addArgument(model)
-                                                   : anyConstant(model.element, model.shape);
+  return model.declared != model.shape || oneIn(3)
+             ? addArgument(model)
+             : anyConstant(model.element, model.shape);
 }
 
 Value Draft::scalar(Scalar element) {
   Value value = scalarOf(element);
-  return oneIn(4) ? addArgument(value) : write(scalarConstant(value, literal(element)), value);
+  return oneIn(4) ? addArgument(value)
+                  : write(scalarConstant(value, literal(element)), value);
 }
 
 std::string Draft::size(int64_t value, bool isHidden) {
   if (!isHidden)
     return std::to_string(value);
   Value size = scalarOf(index);
-  return (oneIn(2) ? addArgument(size) : write(scalarConstant(size, std::to_string(value)), size)).name;
+  return (oneIn(2) ? addArgument(size)
+                   : write(scalarConstant(size, std::to_string(value)), size))
+      .name;
 }
 
 Value Draft::empty(Scalar element, const Shape &shape, const Shape &declared) {
@@ -189,7 +203,9 @@ Value Draft::empty(Scalar element, const Shape &shape, const Shape &declared) {
     if (shown == hidden)
       sizes.push_back(size(actual, true));
   Value result = tensor(element, shape, declared);
-  Value made = write(fmt::format("tensor.empty({}) : {}", llvm::join(sizes, ", "), result.type), result);
+  Value made = write(fmt::format("tensor.empty({}) : {}",
+                                 llvm::join(sizes, ", "), result.type),
+                     result);
   // No later op may take it for data.
   values.pop_back();
   return made;
@@ -202,13 +218,19 @@ Value Draft::destination(Scalar element, const Shape &shape, bool isRead) {
   if (!isRead && !oneIn(5))
     return blank;
   Value fill = scalar(element);
-  return write(fmt::format("linalg.fill ins({}) outs({}) -> {}", fill.typed(), blank.typed(), blank.type), blank);
+  return write(fmt::format("linalg.fill ins({}) outs({}) -> {}", fill.typed(),
+                           blank.typed(), blank.type),
+               blank);
 }
 
 Value Draft::shapeConstant(ArrayRef<int64_t> sizes) {
-  Value result{.name = "", .type = fmt::format("!tosa.shape<{}>", sizes.size()), .isTensor = false};
-  return write(fmt::format("tosa.const_shape {{values = dense<{}> : tensor<{}xindex>}} : () -> {}",
-                           sizes.empty() ? "" : "[" + listOf(sizes) + "]", sizes.size(), result.type),
+  Value result{.name = "",
+               .type = fmt::format("!tosa.shape<{}>", sizes.size()),
+               .isTensor = false};
+  return write(fmt::format("tosa.const_shape {{values = dense<{}> : "
+                           "tensor<{}xindex>}} : () -> {}",
+                           sizes.empty() ? "" : "[" + listOf(sizes) + "]",
+                           sizes.size(), result.type),
                result);
 }
 
@@ -220,19 +242,22 @@ Value Draft::emit(StringRef op, ArrayRef<Value> operands, StringRef attributes,
     types.push_back(operand.type);
   }
   Value result = tensor(element, shape, declare(shape));
-  return write(fmt::format("\"tosa.{}\"({}) {{{}}} : ({}) -> {}", op.str(), llvm::join(names, ", "),
-                           attributes.str(), llvm::join(types, ", "), result.type),
+  return write(fmt::format("\"tosa.{}\"({}) {{{}}} : ({}) -> {}", op.str(),
+                           llvm::join(names, ", "), attributes.str(),
+                           llvm::join(types, ", "), result.type),
                result);
 }
 
 std::string Draft::finish(const Value &result) {
   std::string names = result.name, types = result.type;
-  if (Value more = anyOf(values); oneIn(6) && more.isTensor == result.isTensor) {
+  if (Value more = anyOf(values);
+      oneIn(6) && more.isTensor == result.isTensor) {
     names += ", " + more.name;
     types += ", " + more.type;
   }
-  return fmt::format("func.func @f({0}) -> ({1}) {{\n{2}  return {3} : {1}\n}}\n",
-                     llvm::join(arguments, ", "), types, llvm::join(lines, ""), names);
+  return fmt::format(
+      "func.func @f({0}) -> ({1}) {{\n{2}  return {3} : {1}\n}}\n",
+      llvm::join(arguments, ", "), types, llvm::join(lines, ""), names);
 }
 
 } // namespace tosatv::hunt

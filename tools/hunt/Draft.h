@@ -91,7 +91,8 @@ public:
              llvm::StringRef attributes, Scalar element, const Shape &shape);
   /// Adds an op that is given as text. `result` needs no name.
   Value write(llvm::StringRef text, Value result);
-  static Value tensor(Scalar element, const Shape &shape, const Shape &declared) {
+  static Value tensor(Scalar element, const Shape &shape,
+                      const Shape &declared) {
     return {"", typeOf(element, declared), element, shape, declared};
   }
   /// A type like that of `model`, with other elements.

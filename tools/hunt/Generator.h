@@ -15,7 +15,8 @@ struct Sample {
 class Generator {
 public:
   /// Each program has one of `aims`, if there are any. An aim is an op or a
-  /// dialect, and a TOSA op needs no "tosa.". Throws at one that it cannot make.
+  /// dialect, and a TOSA op needs no "tosa.". Throws at one that it cannot
+  /// make.
   explicit Generator(llvm::ArrayRef<std::string> aims = {});
 
   /// A chain of one to four ops.
@@ -34,9 +35,11 @@ public:
   std::vector<Choice> choices;
 
 private:
-  size_t choose(Random &random, llvm::function_ref<bool(const Choice &)> isAllowed) const;
+  size_t choose(Random &random,
+                llvm::function_ref<bool(const Choice &)> isAllowed) const;
   size_t chooseAfter(Random &random, const Choice &last) const;
-  std::optional<std::string> build(llvm::ArrayRef<size_t> chain, uint64_t seed) const;
+  std::optional<std::string> build(llvm::ArrayRef<size_t> chain,
+                                   uint64_t seed) const;
 
   bool hasAims = false;
 };

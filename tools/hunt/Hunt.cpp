@@ -1,7 +1,7 @@
-// A hunt goes in rounds of a fixed size, so that it takes the same course at any
-// speed. Some programs of a round are new, from the ops that have made patterns
-// fire so far. The others are variants of earlier ones, with an even share for
-// each pattern, however rarely that fires.
+// A hunt goes in rounds of a fixed size, so that it takes the same course at
+// any speed. Some programs of a round are new, from the ops that have made
+// patterns fire so far. The others are variants of earlier ones, with an even
+// share for each pattern, however rarely that fires.
 
 #include "tools/hunt/Hunt.h"
 
@@ -19,7 +19,8 @@ namespace tosatv::hunt {
 std::vector<Group> Outcome::causes() const {
   std::vector<Group> groups;
   for (const auto &[cause, caught] : catches)
-    groups.push_back({cause, numFailures.at(cause), &caught.finding, llvm::sys::path::filename(caught.path).str()});
+    groups.push_back({cause, numFailures.at(cause), &caught.finding,
+                      llvm::sys::path::filename(caught.path).str()});
   return groups;
 }
 
@@ -29,18 +30,23 @@ using Clock = std::chrono::steady_clock;
 
 class Hunter {
 public:
-  Hunter(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch)
-      : checker(checker), plan(std::move(plan)), onCatch(onCatch), random(this->plan.seed) {}
+  Hunter(Checker &checker, Plan plan,
+         llvm::function_ref<void(const Catch &)> onCatch)
+      : checker(checker), plan(std::move(plan)), onCatch(onCatch),
+        random(this->plan.seed) {}
 
   Outcome run();
 
 private:
-  double elapsed() const { return std::chrono::duration<double>(Clock::now() - start).count(); }
+  double elapsed() const {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+  }
   bool isDone() const { return numMiscompilations >= plan.maxCauses; }
 
   /// Every greedy pass folds, but only one is about that.
   bool isUnderTest(llvm::StringRef step) const {
-    return !isFolder(step) || llvm::StringRef(llvm::join(plan.passes, " ")).contains("canonicalize");
+    return !isFolder(step) || llvm::StringRef(llvm::join(plan.passes, " "))
+                                  .contains("canonicalize");
   }
   double interestOf(const Finding &finding) const;
 
@@ -65,7 +71,8 @@ private:
   std::vector<Parent> tests;
   /// Some programs on which each pattern or folder has fired.
   std::map<std::string, std::vector<Parent>> parents;
-  /// The cause that each other one has turned into, each time that it was reduced.
+  /// The cause that each other one has turned into, each time that it was
+  /// reduced.
   std::map<Cause, std::vector<Cause>> aliases;
 };
 
@@ -78,14 +85,16 @@ std::vector<Sample> Hunter::nextSamples(size_t count) {
     if (!tests.empty() && random.oneIn(2))
       pool = &tests;
     else if (!parents.empty() && random.oneIn(3))
-      pool = &std::next(parents.begin(), random.pick(std::ssize(parents)))->second;
+      pool =
+          &std::next(parents.begin(), random.pick(std::ssize(parents)))->second;
     else
       continue;
     const Parent &parent = (*pool)[random.pick(std::ssize(*pool))];
     requests.push_back({parent.text, parent.function, random.bits()});
   }
   std::vector<Sample> samples;
-  for (const mutate::Variant &variant : mutate::makeVariants(checker.sources, requests, checker.limits))
+  for (const mutate::Variant &variant :
+       mutate::makeVariants(checker.sources, requests, checker.limits))
     if (!variant.text.empty() && plan.generator.isOnTarget(variant.text))
       samples.push_back({variant.text, {}});
   while (samples.size() < count)
@@ -95,7 +104,8 @@ std::vector<Sample> Hunter::nextSamples(size_t count) {
 
 void Hunter::remember(const Finding &finding, bool isTest) {
   constexpr size_t maxParents = 16, maxBytes = 4000;
-  if (finding.text.empty() || finding.exitCode() != Exit::Success || finding.result.vacuous)
+  if (finding.text.empty() || finding.exitCode() != Exit::Success ||
+      finding.result.vacuous)
     return;
   Parent parent{finding.text, finding.result.name};
   if (isTest)
@@ -105,7 +115,8 @@ void Hunter::remember(const Finding &finding, bool isTest) {
       if (!isUnderTest(name))
         continue;
       std::vector<Parent> &pool = parents[name];
-      (pool.size() < maxParents ? pool.emplace_back() : pool[random.pick(maxParents)]) = parent;
+      (pool.size() < maxParents ? pool.emplace_back()
+                                : pool[random.pick(maxParents)]) = parent;
     }
 }
 
@@ -115,7 +126,8 @@ void Hunter::keep(const Finding &failure) {
   Cause cause = Cause::of(failure);
   if (!outcome.catches.contains(cause)) {
     // There was no time to tell it from those that have been kept.
-    if (failure.isRefuted() && !failure.inquest.blame && checker.isCancelled() && numMiscompilations > 0)
+    if (failure.isRefuted() && !failure.inquest.blame &&
+        checker.isCancelled() && numMiscompilations > 0)
       return;
     std::vector<Cause> &earlier = aliases[cause];
     if (earlier.size() >= maxReductions) {
@@ -129,7 +141,8 @@ void Hunter::keep(const Finding &failure) {
       cause = earlier.emplace_back(Cause::of(small));
       if (!outcome.catches.contains(cause)) {
         numMiscompilations += small.isRefuted();
-        onCatch(outcome.catches[cause] = {saveCase(checker, plan.folder, small), small, elapsed()});
+        onCatch(outcome.catches[cause] = {saveCase(checker, plan.folder, small),
+                                          small, elapsed()});
       }
     }
   }
@@ -142,11 +155,14 @@ std::vector<Finding> Hunter::check(const Job &job) {
     Haste haste(checker);
     findings = checker.check(job);
     // Such a one only says that the time of the hunt was up.
-    llvm::erase_if(findings, [](const Finding &finding) { return finding.limit == PassOutput::Limit::Stop; });
+    llvm::erase_if(findings, [](const Finding &finding) {
+      return finding.limit == PassOutput::Limit::Stop;
+    });
     inquiry.blame(checker, findings);
   }
   for (const Finding &finding : findings) {
-    ++outcome.counts[finding.result.crashed ? "crashed" : finding.outcome().str()];
+    ++outcome
+          .counts[finding.result.crashed ? "crashed" : finding.outcome().str()];
     outcome.numVacuous += finding.result.vacuous;
     outcome.coverage.add(finding);
     if (isFault(finding) && !isDone())
@@ -158,23 +174,32 @@ std::vector<Finding> Hunter::check(const Job &job) {
 double Hunter::interestOf(const Finding &finding) const {
   constexpr double ofFolds = 0.1, ofChange = 0.3;
   if (!finding.fired.empty())
-    return llvm::any_of(finding.fired, [&](llvm::StringRef name) { return isUnderTest(name); }) ? 1 : ofFolds;
-  return finding.result.verdict == Verdict::Unchanged || finding.status == Finding::PassFailed ? 0 : ofChange;
+    return llvm::any_of(finding.fired,
+                        [&](llvm::StringRef name) { return isUnderTest(name); })
+               ? 1
+               : ofFolds;
+  return finding.result.verdict == Verdict::Unchanged ||
+                 finding.status == Finding::PassFailed
+             ? 0
+             : ofChange;
 }
 
 Outcome Hunter::run() {
-  llvm::SaveAndRestore<std::function<bool()>> cancels(checker.isCancelled, [this] { return elapsed() > plan.seconds; });
+  llvm::SaveAndRestore<std::function<bool()>> cancels(
+      checker.isCancelled, [this] { return elapsed() > plan.seconds; });
   // Blame that is under way gets a moment to finish.
   constexpr double graceSeconds = 2, maxSeconds = 1e9;
   llvm::SaveAndRestore stops(
       checker.optimizer.stopsAt,
       start + std::chrono::duration_cast<Clock::duration>(
-                  std::chrono::duration<double>(std::min(plan.seconds, maxSeconds) + graceSeconds)));
+                  std::chrono::duration<double>(
+                      std::min(plan.seconds, maxSeconds) + graceSeconds)));
 
   for (const Finding &finding : check({plan.tests, plan.passes}))
     remember(finding, /*isTest=*/true);
   constexpr size_t roundSize = 4 * Checker::batchSize;
-  for (size_t left = plan.maxPrograms; left > 0 && !checker.isCancelled() && !isDone();) {
+  for (size_t left = plan.maxPrograms;
+       left > 0 && !checker.isCancelled() && !isDone();) {
     std::vector<Sample> samples = nextSamples(std::min(left, roundSize));
     left -= samples.size();
     Job job{{}, plan.passes};
@@ -190,7 +215,8 @@ Outcome Hunter::run() {
   return std::move(outcome);
 }
 
-Outcome run(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch) {
+Outcome run(Checker &checker, Plan plan,
+            llvm::function_ref<void(const Catch &)> onCatch) {
   return Hunter(checker, std::move(plan), onCatch).run();
 }
 

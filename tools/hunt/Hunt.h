@@ -40,6 +40,7 @@ struct Outcome {
   double seconds = 0;
 };
 
-Outcome run(Checker &checker, Plan plan, llvm::function_ref<void(const Catch &)> onCatch);
+Outcome run(Checker &checker, Plan plan,
+            llvm::function_ref<void(const Catch &)> onCatch);
 
 } // namespace tosatv::hunt

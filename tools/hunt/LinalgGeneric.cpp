@@ -43,19 +43,24 @@ Shape Nest::shapeOf(const Map &map) const {
 
 std::string Nest::describe() const {
   auto namesOf = [](const auto &loops, StringRef separator) {
-    return llvm::join(llvm::map_range(loops, [](int64_t loop) { return fmt::format("d{}", loop); }), separator);
+    return llvm::join(
+        llvm::map_range(loops,
+                        [](int64_t loop) { return fmt::format("d{}", loop); }),
+        separator);
   };
   std::vector<std::string> texts, kinds;
   for (const Map &map : maps) {
     auto results = llvm::map_range(map, [&](const Shape &loops) {
       return loops.empty() ? "0" : namesOf(loops, " + ");
     });
-    texts.push_back(fmt::format("affine_map<({}) -> ({})>", namesOf(llvm::seq(std::ssize(sizes)), ", "),
+    texts.push_back(fmt::format("affine_map<({}) -> ({})>",
+                                namesOf(llvm::seq(std::ssize(sizes)), ", "),
                                 llvm::join(results, ", ")));
   }
   for (bool isReduction : reduces)
     kinds.emplace_back(isReduction ? "\"reduction\"" : "\"parallel\"");
-  return fmt::format("{{indexing_maps = [{}], iterator_types = [{}]}}", llvm::join(texts, ", "), llvm::join(kinds, ", "));
+  return fmt::format("{{indexing_maps = [{}], iterator_types = [{}]}}",
+                     llvm::join(texts, ", "), llvm::join(kinds, ", "));
 }
 
 /// A product of matrices or vectors, perhaps in batches.
@@ -72,7 +77,8 @@ static Nest contraction(Draft &d, const Value &x) {
   }
   std::optional<Shape> column;
   if (!d.oneIn(6))
-    out.push_back(column.emplace(Shape{nest.addLoop(d.oneIn(2) ? x.shape.back() : 1 + d.pick(3), false)}));
+    out.push_back(column.emplace(Shape{
+        nest.addLoop(d.oneIn(2) ? x.shape.back() : 1 + d.pick(3), false)}));
   left.push_back(right.emplace_back(Shape{nest.addLoop(x.shape.back(), true)}));
   if (column)
     right.push_back(*column);
@@ -87,8 +93,10 @@ static Nest anyNest(Draft &d, const Value &x) {
   Nest nest;
   bool reduces = d.oneIn(3), slides = d.oneIn(5);
   Map own(x.rank()), kernel, all, out;
-  for (int64_t i : d.oneIn(3) ? anyPermutation(d, x.rank()) : llvm::to_vector(llvm::seq(x.rank()))) {
-    int64_t size = x.shape[i], window = slides && d.oneIn(2) ? 1 + d.pick(size) : 0;
+  for (int64_t i : d.oneIn(3) ? anyPermutation(d, x.rank())
+                              : llvm::to_vector(llvm::seq(x.rank()))) {
+    int64_t size = x.shape[i],
+            window = slides && d.oneIn(2) ? 1 + d.pick(size) : 0;
     if (window)
       own[i] = {nest.addLoop(size - window + 1, false),
                 kernel.emplace_back(Shape{nest.addLoop(window, true)})[0]};
@@ -99,7 +107,8 @@ static Nest anyNest(Draft &d, const Value &x) {
     nest.addLoop(1 + d.pick(3), false);
   for (auto [loop, isReduction] : llvm::enumerate(nest.reduces)) {
     all.push_back({static_cast<int64_t>(loop)});
-    bool isIdle = nest.sizes[loop] == 1 && llvm::is_contained(own, all.back()) && d.oneIn(4);
+    bool isIdle = nest.sizes[loop] == 1 &&
+                  llvm::is_contained(own, all.back()) && d.oneIn(4);
     if (!isReduction && !isIdle)
       out.push_back(all.back());
   }
@@ -111,7 +120,8 @@ static Nest anyNest(Draft &d, const Value &x) {
   nest.maps.push_back(own);
   if (!kernel.empty())
     nest.maps.push_back(kernel);
-  for (int64_t count = kernel.empty() ? d.pickFrom({0, 0, 1, 1, 2}) : 0; count > 0; --count) {
+  for (int64_t count = kernel.empty() ? d.pickFrom({0, 0, 1, 1, 2}) : 0;
+       count > 0; --count) {
     Map &map = nest.maps.emplace_back(d.oneIn(2) ? own : all);
     if (!map.empty() && d.oneIn(4))
       map.erase(map.begin() + d.pick(std::ssize(map)));
@@ -138,15 +148,21 @@ public:
     if (from == index && element.isFloat())
       return convert(add("arith.index_cast " + value + " : index to i32"), i32);
     if (element == index && from.isFloat())
-      return convert(add(fmt::format("arith.fptosi {} : {} to i32", value, from.name.data())), i32);
+      return convert(add(fmt::format("arith.fptosi {} : {} to i32", value,
+                                     from.name.data())),
+                     i32);
     std::string op = anyConversion(d, from, element);
     return op.empty() ? value
-                      : add(fmt::format("{} {} : {} to {}", op, value, from.name.data(), element.name.data()));
+                      : add(fmt::format("{} {} : {} to {}", op, value,
+                                        from.name.data(), element.name.data()));
   }
   std::string sometimesUnary(const std::string &value, int64_t odds) {
     if (!d.oneIn(odds))
       return value;
-    const char *op = element.isFloat() ? d.pickFrom({"math.absf", "math.absf", "arith.negf", "math.exp"}) : "math.absi";
+    const char *op =
+        element.isFloat()
+            ? d.pickFrom({"math.absf", "math.absf", "arith.negf", "math.exp"})
+            : "math.absi";
     return add(fmt::format("{} {} : {}", op, value, element.name.data()));
   }
   std::string combine(const std::string &op, std::string a, std::string b) {
@@ -168,19 +184,26 @@ private:
 Made linalgGeneric(Draft &d, StringRef, const Value &x) {
   bool contracts = x.rank() > 0 && x.rank() < 4 && d.oneIn(3);
   Nest nest = contracts ? contraction(d, x) : anyNest(d, x);
-  Scalar element = x.element.bits < 32 && !d.oneIn(3) ? (x.element.isFloat() ? f32 : i32)
-                   : d.oneIn(10)                      ? d.anyScalar()
-                                                      : x.element;
-  bool reduces = llvm::is_contained(nest.reduces, true), accumulates = d.oneIn(5) != reduces;
+  Scalar element = x.element.bits < 32 && !d.oneIn(3)
+                       ? (x.element.isFloat() ? f32 : i32)
+                   : d.oneIn(10) ? d.anyScalar()
+                                 : x.element;
+  bool reduces = llvm::is_contained(nest.reduces, true),
+       accumulates = d.oneIn(5) != reduces;
   std::vector<Value> inputs{x};
   for (const Map &map : llvm::ArrayRef(nest.maps).drop_front().drop_back())
-    inputs.push_back(map.empty() && d.oneIn(2) ? d.scalar(x.element) : d.operand(x.element, nest.shapeOf(map)));
-  Value out = d.destination(element, nest.shapeOf(nest.maps.back()), accumulates);
+    inputs.push_back(map.empty() && d.oneIn(2)
+                         ? d.scalar(x.element)
+                         : d.operand(x.element, nest.shapeOf(map)));
+  Value out =
+      d.destination(element, nest.shapeOf(nest.maps.back()), accumulates);
 
   Payload payload(d, element);
-  std::string names, types, arguments, value, suffix = element.isFloat() ? "f" : "i";
+  std::string names, types, arguments, value,
+      suffix = element.isFloat() ? "f" : "i";
   auto anyOp = [&](const char *usual, bool isAny) {
-    return contracts && !d.oneIn(6) ? usual + suffix : anyCombiner(d, element, isAny);
+    return contracts && !d.oneIn(6) ? usual + suffix
+                                    : anyCombiner(d, element, isAny);
   };
   for (auto [i, input] : llvm::enumerate(inputs)) {
     names += (i ? ", " : "") + input.name;
@@ -188,20 +211,28 @@ Made linalgGeneric(Draft &d, StringRef, const Value &x) {
     arguments += fmt::format("%in{}: {}, ", i, x.element.name.data());
     if (i > 0 && d.oneIn(10))
       continue;
-    std::string next = payload.sometimesUnary(payload.convert(fmt::format("%in{}", i), x.element), inputs.size() > 1 ? 8 : 2);
-    value = i == 0 ? next : payload.combine(anyOp("arith.mul", true), value, next);
+    std::string next = payload.sometimesUnary(
+        payload.convert(fmt::format("%in{}", i), x.element),
+        inputs.size() > 1 ? 8 : 2);
+    value =
+        i == 0 ? next : payload.combine(anyOp("arith.mul", true), value, next);
   }
   if (!nest.sizes.empty() && d.oneIn(8)) {
     std::string position = payload.convert(
-        payload.add(fmt::format("linalg.index {} : index", d.pick(std::ssize(nest.sizes)))), index);
+        payload.add(fmt::format("linalg.index {} : index",
+                                d.pick(std::ssize(nest.sizes)))),
+        index);
     value = payload.combine("arith.add" + suffix, value, position);
   }
   if (accumulates)
     value = payload.combine(anyOp("arith.add", !reduces), "%out", value);
-  return d.write(fmt::format("linalg.generic {0} ins({1} : {2}) outs({3}) {{\n  ^bb0({4}%out: {5}):\n{6}"
+  return d.write(fmt::format("linalg.generic {0} ins({1} : {2}) outs({3}) {{\n "
+                             " ^bb0({4}%out: {5}):\n{6}"
                              "    linalg.yield {7} : {5}\n  }} -> {8}",
-                             nest.describe(), names, types, out.typed(), arguments, element.name.data(),
-                             payload.text, value, out.type), out);
+                             nest.describe(), names, types, out.typed(),
+                             arguments, element.name.data(), payload.text,
+                             value, out.type),
+                 out);
 }
 
 } // namespace tosatv::hunt

@@ -20,7 +20,8 @@ struct OpMaker {
 
 constexpr unsigned bools = Scalar::Bool, integers = Scalar::Signed,
                    floats = Scalar::Float, numbers = integers | floats,
-                   signless = bools | numbers, any = signless | Scalar::Unsigned;
+                   signless = bools | numbers,
+                   any = signless | Scalar::Unsigned;
 
 llvm::ArrayRef<OpMaker> tosaMakers();
 llvm::ArrayRef<OpMaker> shapeMakers();

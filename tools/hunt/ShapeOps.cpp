@@ -11,12 +11,14 @@ using llvm::StringRef;
 namespace tosatv::hunt {
 
 /// Operands of which `op` makes `size`.
-static std::pair<int64_t, int64_t> operandsFor(Draft &d, StringRef op, int64_t size) {
+static std::pair<int64_t, int64_t> operandsFor(Draft &d, StringRef op,
+                                               int64_t size) {
   int64_t other = 1 + d.pick(3), rest = d.pick(other);
   return llvm::StringSwitch<std::pair<int64_t, int64_t>>(op)
       .Case("add_shape", {size - other, other})
       .Case("sub_shape", {size + other, other})
-      .Case("mul_shape", size % other ? std::pair<int64_t, int64_t>(1, size) : std::pair(other, size / other))
+      .Case("mul_shape", size % other ? std::pair<int64_t, int64_t>(1, size)
+                                      : std::pair(other, size / other))
       .Case("div_floor_shape", {size * other + rest, other})
       .Case("div_ceil_shape", {size * other - rest, other})
       .Case("mod_shape", {size + rest * (size + other), size + other})
@@ -25,7 +27,9 @@ static std::pair<int64_t, int64_t> operandsFor(Draft &d, StringRef op, int64_t s
 }
 
 static Value writeShape(Draft &d, const std::string &text, int64_t rank) {
-  Value result{.name = "", .type = fmt::format("!tosa.shape<{}>", rank), .isTensor = false};
+  Value result{.name = "",
+               .type = fmt::format("!tosa.shape<{}>", rank),
+               .isTensor = false};
   return d.write(text + " -> " + result.type, result);
 }
 
@@ -40,27 +44,39 @@ static Made reshapeBy(Draft &d, StringRef op, const Value &x) {
     shape = x.shape;
     std::string names, types;
     for (int64_t axis = 0; axis < x.rank(); ++axis) {
-      Value size = writeShape(d, fmt::format("tosa.dim {} {{axis = {} : i32}} : ({})", x.name, axis, x.type), 1);
+      Value size =
+          writeShape(d,
+                     fmt::format("tosa.dim {} {{axis = {} : i32}} : ({})",
+                                 x.name, axis, x.type),
+                     1);
       names += (axis ? ", " : "") + size.name;
       types += (axis ? ", " : "") + size.type;
     }
-    sizes = writeShape(d, fmt::format("tosa.concat_shape {} : ({})", names, types), x.rank());
+    sizes = writeShape(
+        d, fmt::format("tosa.concat_shape {} : ({})", names, types), x.rank());
   } else {
     for (int64_t size : shape)
-      std::tie(first.emplace_back(), second.emplace_back()) = operandsFor(d, op, size);
+      std::tie(first.emplace_back(), second.emplace_back()) =
+          operandsFor(d, op, size);
     Value a = d.shapeConstant(first), b = d.shapeConstant(second);
-    sizes = writeShape(d, fmt::format("tosa.{} {}, {} : ({}, {})", op.str(), a.name, b.name, a.type, b.type), x.rank());
+    sizes = writeShape(d,
+                       fmt::format("tosa.{} {}, {} : ({}, {})", op.str(),
+                                   a.name, b.name, a.type, b.type),
+                       x.rank());
   }
   return d.emit("reshape", {x, sizes}, "", x.element, shape);
 }
 
 llvm::ArrayRef<OpMaker> shapeMakers() {
-  static constexpr OpMaker makers[] = {
-      {"tosa.add_shape", any, reshapeBy},       {"tosa.dim", any, reshapeBy},
-      {"tosa.div_ceil_shape", any, reshapeBy},  {"tosa.div_floor_shape", any, reshapeBy},
-      {"tosa.max_shape", any, reshapeBy},       {"tosa.min_shape", any, reshapeBy},
-      {"tosa.mod_shape", any, reshapeBy},       {"tosa.mul_shape", any, reshapeBy},
-      {"tosa.sub_shape", any, reshapeBy}};
+  static constexpr OpMaker makers[] = {{"tosa.add_shape", any, reshapeBy},
+                                       {"tosa.dim", any, reshapeBy},
+                                       {"tosa.div_ceil_shape", any, reshapeBy},
+                                       {"tosa.div_floor_shape", any, reshapeBy},
+                                       {"tosa.max_shape", any, reshapeBy},
+                                       {"tosa.min_shape", any, reshapeBy},
+                                       {"tosa.mod_shape", any, reshapeBy},
+                                       {"tosa.mul_shape", any, reshapeBy},
+                                       {"tosa.sub_shape", any, reshapeBy}};
   return makers;
 }
 
@@ -69,8 +85,10 @@ static std::string anyExpression(Draft &d, int depth) {
     return d.pickFrom({"s0", "s0", "s1"});
   std::string inner = anyExpression(d, depth - 1);
   if (d.oneIn(4))
-    return fmt::format("({} {})", inner + d.pickFrom({" +", " -"}), anyExpression(d, d.oneIn(2) ? 0 : depth - 1));
-  const char *op = d.pickFrom({"+", "-", "*", "*", "floordiv", "ceildiv", "mod"});
+    return fmt::format("({} {})", inner + d.pickFrom({" +", " -"}),
+                       anyExpression(d, d.oneIn(2) ? 0 : depth - 1));
+  const char *op =
+      d.pickFrom({"+", "-", "*", "*", "floordiv", "ceildiv", "mod"});
   return fmt::format("({} {} {})", inner, op, d.pickFrom({1, 2, 3, 4, 4, 8}));
 }
 
@@ -79,9 +97,13 @@ static Made affine(Draft &d, StringRef op, const Value &x) {
     return {};
   std::string results = anyExpression(d, 1 + static_cast<int>(d.pick(3)));
   if (op != "apply")
-    results += ", " + (d.oneIn(2) ? std::to_string(d.pick(9)) : anyExpression(d, 1));
+    results +=
+        ", " + (d.oneIn(2) ? std::to_string(d.pick(9)) : anyExpression(d, 1));
   Value other = d.operandLike(x);
-  return d.write(fmt::format("affine.{} affine_map<()[s0, s1] -> ({})>()[{}, {}]", op.str(), results, x.name, other.name), x);
+  return d.write(
+      fmt::format("affine.{} affine_map<()[s0, s1] -> ({})>()[{}, {}]",
+                  op.str(), results, x.name, other.name),
+      x);
 }
 
 llvm::ArrayRef<OpMaker> affineMakers() {

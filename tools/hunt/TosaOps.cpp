@@ -414,7 +414,9 @@ llvm::ArrayRef<OpMaker> tosaMakers() {
       {"tosa.minimum", numbers, binary},
       {"tosa.mul", numbers, binary},
       {"tosa.negate", numbers, negate},
-      {"tosa.pad", any, pad, "tosa.slice tosa.conv2d tosa.depthwise_conv2d tosa.max_pool2d tosa.avg_pool2d"},
+      {"tosa.pad", any, pad,
+       "tosa.slice tosa.conv2d tosa.depthwise_conv2d tosa.max_pool2d "
+       "tosa.avg_pool2d"},
       {"tosa.pow", floats, binary},
       {"tosa.reciprocal", floats, unary},
       {"tosa.reduce_all", bools, reduce},
@@ -437,7 +439,8 @@ llvm::ArrayRef<OpMaker> tosaMakers() {
       {"tosa.table", integers, table},
       {"tosa.tanh", floats, unary},
       {"tosa.tile", any, tile, "tosa.slice"},
-      {"tosa.transpose", any, transpose, "tosa.reshape tosa.add tosa.mul tosa.clamp tosa.concat"},
+      {"tosa.transpose", any, transpose,
+       "tosa.reshape tosa.add tosa.mul tosa.clamp tosa.concat"},
       {"tosa.transpose_conv2d", numbers, convolution}};
   return makers;
 }

@@ -51,7 +51,8 @@ static std::string assign(Editor &editor, const Slot &slot, Attribute value) {
   }
   return fmt::format("{} of {} becomes {}{}", slot.name.str(),
                      slot.op->getName().getStringRef().str(),
-                     text.substr(0, maxShown), text.size() > maxShown ? "..." : "");
+                     text.substr(0, maxShown),
+                     text.size() > maxShown ? "..." : "");
 }
 
 /// Another case of an enum, a flag turned over, or a list with one such change.
@@ -75,9 +76,12 @@ static Attribute otherCase(Attribute attribute, Random &random) {
       .Case([&](arith::IntegerOverflowFlagsAttr old) {
         using Flags = arith::IntegerOverflowFlags;
         return arith::IntegerOverflowFlagsAttr::get(
-            old.getContext(), old.getValue() ^ random.pickFrom({Flags::nsw, Flags::nuw}));
+            old.getContext(),
+            old.getValue() ^ random.pickFrom({Flags::nsw, Flags::nuw}));
       })
-      .Case([](BoolAttr old) { return BoolAttr::get(old.getContext(), !old.getValue()); })
+      .Case([](BoolAttr old) {
+        return BoolAttr::get(old.getContext(), !old.getValue());
+      })
       .Case([&](ArrayAttr old) -> Attribute {
         SmallVector<Attribute> entries(old.getValue());
         if (entries.empty())
@@ -93,32 +97,39 @@ std::string changeFlag(Editor &editor) {
   Random &random = editor.random;
   // An absent attribute may be a unit. If it is not, nothing changes.
   Slot slot = anySlot(editor, [&](const Slot &slot) {
-    return !slot.value || isa<UnitAttr>(slot.value) || slot.name == "predicate" ||
-           otherCase(slot.value, random);
+    return !slot.value || isa<UnitAttr>(slot.value) ||
+           slot.name == "predicate" || otherCase(slot.value, random);
   });
   if (!slot.op)
     return "";
   if (!slot.value || isa<UnitAttr>(slot.value))
-    return assign(editor, slot, slot.value ? nullptr : UnitAttr::get(slot.op->getContext()));
+    return assign(editor, slot,
+                  slot.value ? nullptr : UnitAttr::get(slot.op->getContext()));
   constexpr int64_t maxPredicates = 16;
-  if (auto number = dyn_cast<IntegerAttr>(slot.value); number && !isa<BoolAttr>(number))
-    return assign(editor, slot, IntegerAttr::get(number.getType(), random.pick(maxPredicates)));
+  if (auto number = dyn_cast<IntegerAttr>(slot.value);
+      number && !isa<BoolAttr>(number))
+    return assign(
+        editor, slot,
+        IntegerAttr::get(number.getType(), random.pick(maxPredicates)));
   return assign(editor, slot, otherCase(slot.value, random));
 }
 
 /// Whether it is a number that the op computes with, and no count or size.
 static bool isData(const Slot &slot) {
-  if (!isa_and_present<IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr>(slot.value) ||
+  if (!isa_and_present<IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr>(
+          slot.value) ||
       slot.op->getNumResults() == 0)
     return false;
   Type element = getElementTypeOrSelf(cast<TypedAttr>(slot.value).getType());
-  return element == getElementTypeOrSelf(slot.op->getResult(0)) && slot.name != "axis";
+  return element == getElementTypeOrSelf(slot.op->getResult(0)) &&
+         slot.name != "axis";
 }
 
 std::string changeConstant(Editor &editor) {
   Slot slot = anySlot(editor, isData);
   TypedAttr value =
-      slot.op ? editor.anyConstant(cast<TypedAttr>(slot.value).getType()) : nullptr;
+      slot.op ? editor.anyConstant(cast<TypedAttr>(slot.value).getType())
+              : nullptr;
   return value ? assign(editor, slot, value) : "";
 }
 
@@ -130,7 +141,8 @@ std::string makeSplat(Editor &editor) {
   if (!slot.op)
     return "";
   auto dense = cast<DenseElementsAttr>(slot.value);
-  Attribute element = dense.getValues<Attribute>()[editor.random.pick(dense.size())];
+  Attribute element =
+      dense.getValues<Attribute>()[editor.random.pick(dense.size())];
   return assign(editor, slot, DenseElementsAttr::get(dense.getType(), element));
 }
 
@@ -139,10 +151,12 @@ static Sizes parametersOf(const Slot &slot) {
   if (!slot.value)
     return {};
   return llvm::TypeSwitch<Attribute, Sizes>(slot.value)
-      .Case<DenseI64ArrayAttr, DenseI32ArrayAttr>(
-          [](auto list) { return Sizes(list.asArrayRef().begin(), list.asArrayRef().end()); })
+      .Case<DenseI64ArrayAttr, DenseI32ArrayAttr>([](auto list) {
+        return Sizes(list.asArrayRef().begin(), list.asArrayRef().end());
+      })
       .Case([](IntegerAttr number) {
-        return number.getType().isIndex() || number.getType().isSignlessInteger(64) ||
+        return number.getType().isIndex() ||
+                       number.getType().isSignlessInteger(64) ||
                        number.getType().isSignlessInteger(32)
                    ? Sizes{number.getInt()}
                    : Sizes();
@@ -150,7 +164,8 @@ static Sizes parametersOf(const Slot &slot) {
       .Case([](DenseIntElementsAttr dense) {
         constexpr int64_t maxEntries = 16;
         Type element = dense.getElementType();
-        return (element.isIndex() || element.isSignlessInteger(64)) && dense.size() <= maxEntries
+        return (element.isIndex() || element.isSignlessInteger(64)) &&
+                       dense.size() <= maxEntries
                    ? Sizes(dense.getValues<int64_t>())
                    : Sizes();
       })
@@ -161,15 +176,18 @@ static Attribute withParameters(Attribute old, ArrayRef<int64_t> numbers) {
   if (isa<DenseI64ArrayAttr>(old))
     return DenseI64ArrayAttr::get(old.getContext(), numbers);
   if (isa<DenseI32ArrayAttr>(old))
-    return DenseI32ArrayAttr::get(old.getContext(), SmallVector<int32_t>(numbers.begin(), numbers.end()));
+    return DenseI32ArrayAttr::get(
+        old.getContext(), SmallVector<int32_t>(numbers.begin(), numbers.end()));
   if (auto number = dyn_cast<IntegerAttr>(old))
     return IntegerAttr::get(number.getType(), static_cast<int32_t>(numbers[0]));
-  return DenseIntElementsAttr::get(cast<DenseElementsAttr>(old).getType(), numbers);
+  return DenseIntElementsAttr::get(cast<DenseElementsAttr>(old).getType(),
+                                   numbers);
 }
 
 std::string changeParameter(Editor &editor) {
   Random &random = editor.random;
-  Slot slot = anySlot(editor, [](const Slot &slot) { return !parametersOf(slot).empty(); });
+  Slot slot = anySlot(
+      editor, [](const Slot &slot) { return !parametersOf(slot).empty(); });
   if (!slot.op)
     return "";
   Sizes numbers = parametersOf(slot);
@@ -179,8 +197,10 @@ std::string changeParameter(Editor &editor) {
     return "";
   // In a shape, -1 often stands for a size that the op works out.
   enum Edit : uint8_t { OpenAll, OpenOne, Swap, ChangeOne, ChangeEach };
-  Edit edit = editor.inTurn({OpenAll, ChangeOne, OpenOne, Swap, OpenAll, ChangeEach});
-  int64_t other = random.pickFrom<int64_t>({0, 1, 2, old + 1, old - 1, 2 * old});
+  Edit edit =
+      editor.inTurn({OpenAll, ChangeOne, OpenOne, Swap, OpenAll, ChangeEach});
+  int64_t other =
+      random.pickFrom<int64_t>({0, 1, 2, old + 1, old - 1, 2 * old});
   if (edit == OpenAll)
     llvm::fill(numbers, -1);
   else if (edit == Swap)
@@ -196,17 +216,20 @@ std::string changeIndexingMap(Editor &editor) {
   Random &random = editor.random;
   Slot slot = anySlot(editor, [](const Slot &slot) {
     auto list = dyn_cast_if_present<ArrayAttr>(slot.value);
-    return list && !list.empty() && llvm::all_of(list, llvm::IsaPred<AffineMapAttr>);
+    return list && !list.empty() &&
+           llvm::all_of(list, llvm::IsaPred<AffineMapAttr>);
   });
   if (!slot.op)
     return "";
   SmallVector<Attribute> maps(cast<ArrayAttr>(slot.value).getValue());
   int64_t number = random.pick(std::ssize(maps));
   AffineMap map = cast<AffineMapAttr>(maps[number]).getValue();
-  if (map.getNumResults() == 0 || map.getNumDims() == 0 || number >= slot.op->getNumOperands())
+  if (map.getNumResults() == 0 || map.getNumDims() == 0 ||
+      number >= slot.op->getNumOperands())
     return "";
   SmallVector<AffineExpr> results(map.getResults());
-  int64_t first = random.pick(std::ssize(results)), second = random.pick(std::ssize(results));
+  int64_t first = random.pick(std::ssize(results)),
+          second = random.pick(std::ssize(results));
   Value operand = slot.op->getOperand(number);
   Sizes sizes(sizesOf(operand).value_or(ArrayRef<int64_t>()));
   sizes.resize(results.size());
@@ -222,8 +245,8 @@ std::string changeIndexingMap(Editor &editor) {
   }
   if (sizesOf(operand) && editor.isLeaf(operand))
     editor.setSizes(operand, sizes);
-  maps[number] = AffineMapAttr::get(
-      AffineMap::get(map.getNumDims(), map.getNumSymbols(), results, map.getContext()));
+  maps[number] = AffineMapAttr::get(AffineMap::get(
+      map.getNumDims(), map.getNumSymbols(), results, map.getContext()));
   assign(editor, slot, ArrayAttr::get(map.getContext(), maps));
   return fmt::format("indexing map {} of {} changes", number,
                      slot.op->getName().getStringRef().str());

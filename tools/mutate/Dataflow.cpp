@@ -31,7 +31,8 @@ static Operation *exitOf(Editor &editor) {
 /// The results at the top level that are no leaves.
 static Value anyIntermediate(Editor &editor) {
   return editor.random.anyOf(editor.values([&](Value value) {
-    return value.getParentBlock() == &editor.function.front() && !editor.isLeaf(value);
+    return value.getParentBlock() == &editor.function.front() &&
+           !editor.isLeaf(value);
   }));
 }
 
@@ -45,11 +46,13 @@ std::string changeOperands(Editor &editor) {
             &second = op->getOpOperand(random.pick(op->getNumOperands()));
   Value old = first.get();
   editor.touch(op);
-  if (&first != &second && getElementTypeOrSelf(old) == getElementTypeOrSelf(second.get())) {
+  if (&first != &second &&
+      getElementTypeOrSelf(old) == getElementTypeOrSelf(second.get())) {
     first.set(second.get());
     second.set(old);
-    return fmt::format("operands {} and {} of {} swap", first.getOperandNumber(),
-                       second.getOperandNumber(), nameOf(op));
+    return fmt::format("operands {} and {} of {} swap",
+                       first.getOperandNumber(), second.getOperandNumber(),
+                       nameOf(op));
   }
   DominanceInfo dominance(editor.function);
   Value other = random.anyOf(editor.values([&](Value value) {
@@ -109,15 +112,19 @@ static std::string repeat(Editor &editor, Operation *op) {
 
 /// Another op of the same dialect that takes the same operands.
 static std::string replaceBySibling(Editor &editor, Operation *op) {
-  auto siblings = llvm::filter_to_vector(
-      op->getContext()->getRegisteredOperations(),
-      [&](RegisteredOperationName name) { return &name.getDialect() == op->getDialect(); });
+  auto siblings =
+      llvm::filter_to_vector(op->getContext()->getRegisteredOperations(),
+                             [&](RegisteredOperationName name) {
+                               return &name.getDialect() == op->getDialect();
+                             });
   editor.random.shuffle(siblings);
   OpBuilder builder(op);
   for (RegisteredOperationName sibling : siblings) {
-    if (sibling == op->getName() || sibling.getAttributeNames() != op->getName().getAttributeNames())
+    if (sibling == op->getName() ||
+        sibling.getAttributeNames() != op->getName().getAttributeNames())
       continue;
-    OperationState state(op->getLoc(), sibling, op->getOperands(), op->getResultTypes(),
+    OperationState state(op->getLoc(), sibling, op->getOperands(),
+                         op->getResultTypes(),
                          op->getAttrDictionary().getValue());
     Operation *other = builder.create(state);
     if (succeeded(verify(other))) {
@@ -135,8 +142,9 @@ std::string changeOp(Editor &editor) {
   Operation *op = editor.random.anyOf(editor.ops(computes));
   if (!op)
     return "";
-  return op->getNumRegions() > 0 || editor.random.oneIn(3) ? repeat(editor, op)
-                                                           : replaceBySibling(editor, op);
+  return op->getNumRegions() > 0 || editor.random.oneIn(3)
+             ? repeat(editor, op)
+             : replaceBySibling(editor, op);
 }
 
 std::string returnLess(Editor &editor) {
@@ -151,14 +159,16 @@ std::string returnLess(Editor &editor) {
 std::string bypassOp(Editor &editor) {
   Random &random = editor.random;
   Operation *op = random.anyOf(editor.ops([](Operation *op) {
-    return !op->hasTrait<OpTrait::IsTerminator>() && !op->hasTrait<OpTrait::ConstantLike>();
+    return !op->hasTrait<OpTrait::IsTerminator>() &&
+           !op->hasTrait<OpTrait::ConstantLike>();
   }));
   if (!op)
     return "";
   for (Value result : op->getResults()) {
     SmallVector<Value> alike;
-    llvm::copy_if(op->getOperands(), std::back_inserter(alike),
-                  [&](Value operand) { return operand.getType() == result.getType(); });
+    llvm::copy_if(
+        op->getOperands(), std::back_inserter(alike),
+        [&](Value operand) { return operand.getType() == result.getType(); });
     result.replaceAllUsesWith(alike.empty() || random.oneIn(3)
                                   ? editor.addArgument(result.getType())
                                   : random.anyOf(alike));
@@ -169,7 +179,8 @@ std::string bypassOp(Editor &editor) {
 }
 
 std::string dropInput(Editor &editor) {
-  auto op = cast_if_present<linalg::GenericOp>(editor.random.anyOf(editor.ops(llvm::IsaPred<linalg::GenericOp>)));
+  auto op = cast_if_present<linalg::GenericOp>(
+      editor.random.anyOf(editor.ops(llvm::IsaPred<linalg::GenericOp>)));
   if (!op || op.getInputs().empty())
     return "";
   auto number = static_cast<unsigned>(editor.random.pick(op.getNumDpsInputs()));

@@ -60,22 +60,24 @@ static TypedAttr convertScalar(TypedAttr value, Type type) {
                       to = numberSortOf(type);
   if (!from || !to)
     return nullptr;
-  uint64_t bits = (from->isFloat()
-                       ? cast<FloatAttr>(value).getValue().bitcastToAPInt()
+  uint64_t bits =
+      (from->isFloat() ? cast<FloatAttr>(value).getValue().bitcastToAPInt()
                        : cast<IntegerAttr>(value).getValue())
-                      .getZExtValue();
+          .getZExtValue();
   std::array<uint64_t, 2> extremes = extremesOf(value.getType(), *from);
   if (bits > 1 && llvm::is_contained(extremes, bits))
     return scalarOf(type, *to, extremesOf(type, *to)[bits == extremes[1]]);
-  double number = from->isBool() ? static_cast<double>(bits) : numberOf(*from, bits);
+  double number =
+      from->isBool() ? static_cast<double>(bits) : numberOf(*from, bits);
   if (to->isFloat())
     return scalarOf(type, *to, fromDouble(*to, number));
   constexpr double limit = 0x1p62;
   return scalarOf(type, *to,
-                  !from->isFloat() && !from->isBool() ? llvm::SignExtend64(bits, from->width)
-                  : std::isnan(number)
-                      ? 0
-                      : static_cast<int64_t>(std::clamp(number, -limit, limit)));
+                  !from->isFloat() && !from->isBool()
+                      ? llvm::SignExtend64(bits, from->width)
+                  : std::isnan(number) ? 0
+                                       : static_cast<int64_t>(std::clamp(
+                                             number, -limit, limit)));
 }
 
 TypedAttr convert(TypedAttr value, Type type) {
@@ -86,9 +88,10 @@ TypedAttr convert(TypedAttr value, Type type) {
   if (!shaped.hasStaticShape() || dense.empty())
     return nullptr;
   auto old = dense.getValues<Attribute>();
-  int64_t count = dense.isSplat() || shaped.getNumElements() > maxListed * maxListed
-                      ? 1
-                      : shaped.getNumElements();
+  int64_t count =
+      dense.isSplat() || shaped.getNumElements() > maxListed * maxListed
+          ? 1
+          : shaped.getNumElements();
   SmallVector<Attribute> elements;
   for (int64_t i = 0; i < count; ++i)
     elements.push_back(convertScalar(cast<TypedAttr>(old[i % dense.size()]),
@@ -113,7 +116,8 @@ SmallVector<Value> Editor::values(function_ref<bool(Value)> isSuch) const {
   return found;
 }
 
-SmallVector<Operation *> Editor::ops(function_ref<bool(Operation *)> isSuch) const {
+SmallVector<Operation *>
+Editor::ops(function_ref<bool(Operation *)> isSuch) const {
   SmallVector<Operation *> found;
   function->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op != function && isSuch(op))
@@ -142,7 +146,8 @@ void Editor::setType(Value value, Type type) {
   if (isConstant(value)) {
     std::optional<NamedAttribute> contents = contentsOf(op);
     TypedAttr converted =
-        contents ? convert(cast<TypedAttr>(contents->getValue()), type) : nullptr;
+        contents ? convert(cast<TypedAttr>(contents->getValue()), type)
+                 : nullptr;
     if (!converted)
       return;
     op->setAttr(contents->getName(), converted);
@@ -161,7 +166,10 @@ void Editor::setSizes(Value value, ArrayRef<int64_t> sizes) {
   auto type = cast<ShapedType>(value.getType());
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref || memref.getLayout().isIdentity())
-    setType(value, memref ? Type(MemRefType::get(sizes, type.getElementType(), AffineMap(), memref.getMemorySpace())) : Type(type.clone(sizes)));
+    setType(value,
+            memref ? Type(MemRefType::get(sizes, type.getElementType(),
+                                          AffineMap(), memref.getMemorySpace()))
+                   : Type(type.clone(sizes)));
   else if (std::ssize(sizes) == type.getRank())
     setType(value, type.clone(sizes));
 }
@@ -191,18 +199,23 @@ TypedAttr Editor::anyConstant(Type type) {
     if (random.oneIn(3)) {
       int64_t value = random.pickFrom({0, 0, 1});
       return scalarOf(element, *sort,
-                      sort->isFloat() ? fromDouble(*sort, static_cast<double>(value)) : value);
+                      sort->isFloat()
+                          ? fromDouble(*sort, static_cast<double>(value))
+                          : value);
     }
     if (!random.oneIn(3))
       return scalarOf(element, *sort, random.anyOf(cornerValues(*sort)));
-    Spread spread = random.pickFrom({Spread::Small, Spread::Moderate, Spread::Wide});
+    Spread spread =
+        random.pickFrom({Spread::Small, Spread::Moderate, Spread::Wide});
     return scalarOf(element, *sort, randomValue(*sort, spread, random.bits()));
   };
   auto shaped = dyn_cast<RankedTensorType>(type);
   if (!shaped || !shaped.hasStaticShape())
     return type == element ? anyScalar() : nullptr;
-  SmallVector<Attribute> elements(
-      shaped.getNumElements() <= maxListed && random.oneIn(3) ? shaped.getNumElements() : 1);
+  SmallVector<Attribute> elements(shaped.getNumElements() <= maxListed &&
+                                          random.oneIn(3)
+                                      ? shaped.getNumElements()
+                                      : 1);
   std::ranges::generate(elements, anyScalar);
   return DenseElementsAttr::get(shaped, elements);
 }

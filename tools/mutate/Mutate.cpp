@@ -15,12 +15,14 @@ namespace tosatv::mutate {
 
 /// What patterns most often get wrong is here more than once.
 constexpr Change variations[] = {
-    changeElementType, hideSizes, changeParameter, changeFlag, changeConstant,
-    changeElementType, changeSizes, changeOperands, hideSizes, changeRank,
-    changeElementType, changeParameter, changeConstant, changeFlag, changeLeaf,
-    changeElementType, hideSizes, changeOp, changeIndexingMap, addUse};
-constexpr Change simplifications[] = {bypassOp,   returnLess, shrinkSizes, bypassOp,
-                                      shrinkSizes, makeSplat,  changeRank, dropInput};
+    changeElementType, hideSizes,         changeParameter,   changeFlag,
+    changeConstant,    changeElementType, changeSizes,       changeOperands,
+    hideSizes,         changeRank,        changeElementType, changeParameter,
+    changeConstant,    changeFlag,        changeLeaf,        changeElementType,
+    hideSizes,         changeOp,          changeIndexingMap, addUse};
+constexpr Change simplifications[] = {bypassOp,   returnLess,  shrinkSizes,
+                                      bypassOp,   shrinkSizes, makeSplat,
+                                      changeRank, dropInput};
 
 static std::string genericFormOf(ModuleOp module) {
   std::string text;
@@ -47,7 +49,8 @@ static func::FuncOp findFunction(ModuleOp module, StringRef name) {
   if (module)
     module.walk([&](func::FuncOp function) {
       if (!function.isExternal() && !found &&
-          (name == function.getName() || name.ends_with(("::" + function.getName()).str())))
+          (name == function.getName() ||
+           name.ends_with(("::" + function.getName()).str())))
         found = function;
     });
   return found;
@@ -67,24 +70,31 @@ struct Draft {
 /// The verifier lets the sizes of such an op differ, but no one can write that.
 static bool hasNoCustomForm(Operation *op) {
   return op->hasTrait<OpTrait::SameOperandsAndResultType>() &&
-         !llvm::all_of(op->getOperandTypes(), [&](Type type) { return type == op->getResult(0).getType(); });
+         !llvm::all_of(op->getOperandTypes(), [&](Type type) {
+           return type == op->getResult(0).getType();
+         });
 }
 
 /// A named Linalg op has a region that follows from the rest of it. No verifier
 /// checks that, but reading the custom form builds it anew.
 static OwningOpRef<ModuleOp> withImpliedRegions(ModuleOp module) {
-  if (!module.walk([](linalg::LinalgOp op) {
-        return op.getRegionBuilder() ? WalkResult::interrupt() : WalkResult::advance();
-      }).wasInterrupted())
+  if (!module
+           .walk([](linalg::LinalgOp op) {
+             return op.getRegionBuilder() ? WalkResult::interrupt()
+                                          : WalkResult::advance();
+           })
+           .wasInterrupted())
     return module.clone();
   return parseSourceString<ModuleOp>(debugString(module), module.getContext());
 }
 
-static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function, Change change,
-                                      Random &random, uint64_t turn) {
+static std::optional<Draft> tryChange(ModuleOp module, func::FuncOp function,
+                                      Change change, Random &random,
+                                      uint64_t turn) {
   IRMapping copies;
   OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
-  Editor editor(cast<func::FuncOp>(copies.lookup(function.getOperation())), random, turn);
+  Editor editor(cast<func::FuncOp>(copies.lookup(function.getOperation())),
+                random, turn);
   std::string done = change(editor);
   if (done.empty())
     return std::nullopt;
@@ -99,7 +109,8 @@ static void addChanges(Draft &draft, Random &random) {
   constexpr int numTries = 2;
   for (int i = 0; i < numTries && !random.oneIn(3); ++i) {
     Change change = random.anyOf(ArrayRef(variations));
-    std::optional<Draft> next = tryChange(*draft.module, draft.function, change, random, random.bits());
+    std::optional<Draft> next =
+        tryChange(*draft.module, draft.function, change, random, random.bits());
     if (!next || genericFormOf(*next->module) == genericFormOf(*draft.module))
       continue;
     next->changes = draft.changes + "; " + next->changes;
@@ -113,18 +124,21 @@ static Variant makeVariant(ModuleOp module, const Request &request) {
     return {};
   ScopedDiagnosticHandler silence(module.getContext(), [](Diagnostic &) {});
   bool simplifies = request.aim == Aim::Simplify;
-  ArrayRef<Change> changes = simplifies ? ArrayRef(simplifications) : ArrayRef(variations);
+  ArrayRef<Change> changes =
+      simplifies ? ArrayRef(simplifications) : ArrayRef(variations);
   std::string old = genericFormOf(module);
   Random random(request.seed);
   size_t place = request.seed % changes.size();
-  uint64_t turn = request.seed / changes.size() * llvm::count(changes, changes[place]) +
-                  llvm::count(changes.take_front(place), changes[place]);
+  uint64_t turn =
+      request.seed / changes.size() * llvm::count(changes, changes[place]) +
+      llvm::count(changes.take_front(place), changes[place]);
   // The seed's own change gets the first tries.
   constexpr int numOwnTries = 5, numTries = 16;
   for (int attempt = 0; attempt < numTries; ++attempt) {
     bool isOwn = attempt < numOwnTries;
     Change change = isOwn ? changes[place] : random.anyOf(changes);
-    std::optional<Draft> draft = tryChange(module, original, change, random, isOwn ? turn : random.bits());
+    std::optional<Draft> draft = tryChange(module, original, change, random,
+                                           isOwn ? turn : random.bits());
     if (!draft || genericFormOf(*draft->module) == old)
       continue;
     if (simplifies)
@@ -135,7 +149,8 @@ static Variant makeVariant(ModuleOp module, const Request &request) {
     if (!whole)
       continue;
     std::string text = genericFormOf(*whole);
-    if (simplifies ? bulkOf(draft->function, text) < bulkOf(original, old) : text != old)
+    if (simplifies ? bulkOf(draft->function, text) < bulkOf(original, old)
+                   : text != old)
       return {text, draft->changes};
   }
   return {};
@@ -157,23 +172,27 @@ std::vector<Variant> makeVariants(Sources &sources, ArrayRef<Request> requests,
         const Request &request = requests[number];
         auto [entry, isNew] = modules.try_emplace(request.text);
         if (isNew)
-          entry->second = sources.tryParse(sources.add("<parent>", request.text)).module;
+          entry->second =
+              sources.tryParse(sources.add("<parent>", request.text)).module;
         Variant variant = makeVariant(entry->second, request);
         sendToParent(variant.changes + '\0' + variant.text);
       }
       return std::string();
     };
-    runInWorkers(running.size(), limits, job, [&](size_t i, const WorkerOutcome &outcome) {
-      auto [next, end] = running[i];
-      for (StringRef message : outcome.messages) {
-        auto [changes, text] = message.split('\0');
-        variants[next++] = {text.str(), changes.str()};
-      }
-      // A worker that ran out of time had got somewhere, unless one request hangs.
-      next += outcome.kind != WorkerOutcome::TimedOut || outcome.messages.empty();
-      if (next < end)
-        blocks.emplace_back(next, end);
-    });
+    runInWorkers(running.size(), limits, job,
+                 [&](size_t i, const WorkerOutcome &outcome) {
+                   auto [next, end] = running[i];
+                   for (StringRef message : outcome.messages) {
+                     auto [changes, text] = message.split('\0');
+                     variants[next++] = {text.str(), changes.str()};
+                   }
+                   // A worker that ran out of time had got somewhere, unless
+                   // one request hangs.
+                   next += outcome.kind != WorkerOutcome::TimedOut ||
+                           outcome.messages.empty();
+                   if (next < end)
+                     blocks.emplace_back(next, end);
+                 });
   }
   return variants;
 }

@@ -35,10 +35,12 @@ static Types inferFromComponents(InferShapedTypeOpInterface op) {
 static Types impliedTypes(Operation *op) {
   return llvm::TypeSwitch<Operation *, Types>(op)
       .Case([](DestinationStyleOpInterface op) {
-        return op->getNumResults() ? Types(ValueRange(op.getDpsInits()).getTypes())
-                                   : Types();
+        return op->getNumResults()
+                   ? Types(ValueRange(op.getDpsInits()).getTypes())
+                   : Types();
       })
-      .Case([](InferShapedTypeOpInterface op) { return inferFromComponents(op); })
+      .Case(
+          [](InferShapedTypeOpInterface op) { return inferFromComponents(op); })
       .Case([](InferTypeOpInterface op) {
         Types types;
         std::ignore = op.inferReturnTypes(
@@ -63,9 +65,10 @@ static Types impliedTypes(Operation *op) {
             op.getSourceType(), op.getStaticLow(), op.getStaticHigh())};
       })
       .Default([](Operation *op) {
-        auto shaped = op->hasTrait<OpTrait::Elementwise>() && op->getNumOperands()
-                          ? dyn_cast<ShapedType>(op->getOperand(0).getType())
-                          : nullptr;
+        auto shaped =
+            op->hasTrait<OpTrait::Elementwise>() && op->getNumOperands()
+                ? dyn_cast<ShapedType>(op->getOperand(0).getType())
+                : nullptr;
         Types types;
         for (Type type : op->getResultTypes())
           if (shaped)
@@ -76,22 +79,25 @@ static Types impliedTypes(Operation *op) {
 
 static bool hasValidSizes(Type type) {
   auto shaped = dyn_cast_if_present<RankedTensorType>(type);
-  return type && (!shaped ||
-                  llvm::all_of(shaped.getShape(), [](int64_t size) {
-                    return size >= 0 || ShapedType::isDynamic(size);
-                  }));
+  return type && (!shaped || llvm::all_of(shaped.getShape(), [](int64_t size) {
+           return size >= 0 || ShapedType::isDynamic(size);
+         }));
 }
 
 void Editor::inferTypes() {
   // Patterns ask both whether two types are equal and whether a size is known.
   enum Policy : uint8_t { Infer, KeepIfValid, Hide };
-  Policy policy = random.pickFrom({Infer, Infer, KeepIfValid, KeepIfValid, Hide});
-  for (Operation *op : ops([](Operation *op) { return op->getNumResults() > 0; })) {
+  Policy policy =
+      random.pickFrom({Infer, Infer, KeepIfValid, KeepIfValid, Hide});
+  for (Operation *op :
+       ops([](Operation *op) { return op->getNumResults() > 0; })) {
     if (!touched.contains(op) ||
-        (policy == KeepIfValid && succeeded(verify(op, /*verifyRecursively=*/false))))
+        (policy == KeepIfValid &&
+         succeeded(verify(op, /*verifyRecursively=*/false))))
       continue;
     Types types = impliedTypes(op);
-    if (types.size() != op->getNumResults() || !llvm::all_of(types, hasValidSizes))
+    if (types.size() != op->getNumResults() ||
+        !llvm::all_of(types, hasValidSizes))
       continue;
     for (auto [result, type] : llvm::zip_equal(op->getResults(), types)) {
       auto ranked = dyn_cast<RankedTensorType>(type);
@@ -107,8 +113,8 @@ void Editor::inferTypes() {
       results = Types(block.back().getOperandTypes());
   if (results.size() != function.getNumResults())
     function.removeResAttrsAttr();
-  function.setType(FunctionType::get(function.getContext(),
-                                     function.front().getArgumentTypes(), results));
+  function.setType(FunctionType::get(
+      function.getContext(), function.front().getArgumentTypes(), results));
 }
 
 } // namespace tosatv::mutate

@@ -37,11 +37,13 @@ static void replaceInParameters(Editor &editor, int64_t from, int64_t to) {
       auto dense = dyn_cast<DenseIntElementsAttr>(attribute.getValue());
       if (!list && !(dense && dense.getElementType().isIndex()))
         continue;
-      Sizes numbers = list ? Sizes(list.asArrayRef()) : Sizes(dense.getValues<int64_t>());
+      Sizes numbers =
+          list ? Sizes(list.asArrayRef()) : Sizes(dense.getValues<int64_t>());
       llvm::replace(numbers, from, to);
-      op->setAttr(attribute.getName(),
-                  list ? Attribute(DenseI64ArrayAttr::get(op->getContext(), numbers))
-                       : DenseIntElementsAttr::get(dense.getType(), numbers));
+      op->setAttr(
+          attribute.getName(),
+          list ? Attribute(DenseI64ArrayAttr::get(op->getContext(), numbers))
+               : DenseIntElementsAttr::get(dense.getType(), numbers));
     }
 }
 
@@ -65,13 +67,15 @@ static std::string replaceOneSize(Editor &editor, Value value, int64_t to) {
   int64_t d = editor.random.pick(std::ssize(sizes));
   sizes[d] = to;
   editor.setSizes(value, sizes);
-  return fmt::format("size {} of {} becomes {}", d, editor.nameOf(value), spellSize(to));
+  return fmt::format("size {} of {} becomes {}", d, editor.nameOf(value),
+                     spellSize(to));
 }
 
 /// Many patterns look through a cast.
 static std::string castOperand(Editor &editor) {
   Value value = editor.random.anyOf(editor.values([](Value value) {
-    return isa<RankedTensorType>(value.getType()) && hasSizes(value) && !value.use_empty();
+    return isa<RankedTensorType>(value.getType()) && hasSizes(value) &&
+           !value.use_empty();
   }));
   if (!value || !value.getContext()->getLoadedDialect<tensor::TensorDialect>())
     return "";
@@ -81,22 +85,27 @@ static std::string castOperand(Editor &editor) {
     size = editor.random.oneIn(3) ? size : dynamic;
   OpBuilder builder(use.getOwner());
   use.set(tensor::CastOp::create(builder, value.getLoc(),
-                                 cast<ShapedType>(value.getType()).clone(sizes), value));
+                                 cast<ShapedType>(value.getType()).clone(sizes),
+                                 value));
   editor.touch(use.getOwner());
   return "a cast hides sizes of " + editor.nameOf(value);
 }
 
 std::string hideSizes(Editor &editor) {
   Random &random = editor.random;
-  auto mayBeHidden = [](Value value) { return hasSizes(value) && !isConstant(value); };
+  auto mayBeHidden = [](Value value) {
+    return hasSizes(value) && !isConstant(value);
+  };
   if (editor.values(mayBeHidden).empty())
     return "";
   enum Extent : uint8_t { All, EachOfASize, One, Cast };
-  Extent extent = editor.inTurn({All, One, EachOfASize, Cast, EachOfASize, One});
+  Extent extent =
+      editor.inTurn({All, One, EachOfASize, Cast, EachOfASize, One});
   if (extent == Cast)
     return castOperand(editor);
   if (extent == One)
-    return replaceOneSize(editor, random.anyOf(editor.values(mayBeHidden)), dynamic);
+    return replaceOneSize(editor, random.anyOf(editor.values(mayBeHidden)),
+                          dynamic);
   if (extent == EachOfASize)
     return replaceSize(editor, random.anyOf(allSizes(editor)), dynamic);
   for (Value value : editor.values(mayBeHidden))
@@ -106,17 +115,21 @@ std::string hideSizes(Editor &editor) {
 
 std::string changeSizes(Editor &editor) {
   Random &random = editor.random;
-  int64_t from = random.anyOf(allSizes(editor)), to = random.pickFrom({1, 1, 2, 3});
+  int64_t from = random.anyOf(allSizes(editor)),
+          to = random.pickFrom({1, 1, 2, 3});
   if (random.oneIn(2))
-    return replaceSize(editor, from, from > 0 && random.oneIn(4) ? from + 1 : to);
+    return replaceSize(editor, from,
+                       from > 0 && random.oneIn(4) ? from + 1 : to);
   return replaceOneSize(editor, random.anyOf(editor.values([&](Value value) {
     return hasSizes(value) && editor.isLeaf(value);
-  })), to);
+  })),
+                        to);
 }
 
 std::string shrinkSizes(Editor &editor) {
   Random &random = editor.random;
-  int64_t from = random.anyOf(allSizes(editor)), to = random.pickFrom({1, 2, 3});
+  int64_t from = random.anyOf(allSizes(editor)),
+          to = random.pickFrom({1, 2, 3});
   if (from == dynamic || random.oneIn(2))
     return replaceSize(editor, from, to);
   return replaceOneSize(editor, random.anyOf(editor.values(hasSizes)), to);
@@ -124,12 +137,12 @@ std::string shrinkSizes(Editor &editor) {
 
 std::string changeRank(Editor &editor) {
   Random &random = editor.random;
-  Value model = random.anyOf(editor.values([](Value value) { return sizesOf(value).has_value(); }));
+  Value model = random.anyOf(
+      editor.values([](Value value) { return sizesOf(value).has_value(); }));
   if (!model)
     return "";
   auto rank = std::ssize(*sizesOf(model));
-  bool grows = rank == 0 || !random.oneIn(3),
-       sparesSingles = random.oneIn(2);
+  bool grows = rank == 0 || !random.oneIn(3), sparesSingles = random.oneIn(2);
   int64_t place = random.pick(rank + grows), size = random.pickFrom({1, 2, 3});
   for (Value value : editor.values([&](Value value) {
          return sizesOf(value) && std::ssize(*sizesOf(value)) == rank;
@@ -151,11 +164,15 @@ std::string changeRank(Editor &editor) {
 static Type anyElementType(Editor &editor) {
   mlir::Builder b(editor.function.getContext());
   Random &random = editor.random;
-  Type isUnsigned = b.getIntegerType(random.pickFrom({8, 8, 16, 32}), /*isSigned=*/false),
-       real = random.pickFrom<Type>({b.getF16Type(), b.getBF16Type(), b.getF64Type()}),
-       wide = random.pickFrom<Type>({b.getI16Type(), b.getI32Type(), b.getI64Type(), b.getIndexType()});
-  return editor.inTurn<Type>({b.getI8Type(), b.getI1Type(), b.getF32Type(), isUnsigned,
-                              b.getI8Type(), b.getI1Type(), real, wide});
+  Type isUnsigned = b.getIntegerType(random.pickFrom({8, 8, 16, 32}),
+                                     /*isSigned=*/false),
+       real = random.pickFrom<Type>(
+           {b.getF16Type(), b.getBF16Type(), b.getF64Type()}),
+       wide = random.pickFrom<Type>(
+           {b.getI16Type(), b.getI32Type(), b.getI64Type(), b.getIndexType()});
+  return editor.inTurn<Type>({b.getI8Type(), b.getI1Type(), b.getF32Type(),
+                              isUnsigned, b.getI8Type(), b.getI1Type(), real,
+                              wide});
 }
 
 /// The values of the same element type that ops link to `start`.
@@ -205,9 +222,11 @@ static void convertAttributes(Operation *op, Type from, Type to, bool isEager) {
 
 std::string changeElementType(Editor &editor) {
   Random &random = editor.random;
-  Value start = random.anyOf(editor.values([&, isLeaf = random.oneIn(2)](Value value) {
-    return getElementTypeOrSelf(value).isIntOrFloat() && !value.use_empty() && (!isLeaf || editor.isLeaf(value));
-  }));
+  Value start =
+      random.anyOf(editor.values([&, isLeaf = random.oneIn(2)](Value value) {
+        return getElementTypeOrSelf(value).isIntOrFloat() &&
+               !value.use_empty() && (!isLeaf || editor.isLeaf(value));
+      }));
   if (!start)
     return "";
   Type from = getElementTypeOrSelf(start), to = anyElementType(editor);

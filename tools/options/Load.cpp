@@ -26,12 +26,15 @@ static bool mentions(StringRef text, StringRef symbol) {
 }
 
 std::vector<bool> chunksWith(StringRef function, llvm::ArrayRef<Chunk> chunks) {
-  StringRef symbol = function.substr(function.rfind(':') + 1).ltrim('@').trim('"');
+  StringRef symbol =
+      function.substr(function.rfind(':') + 1).ltrim('@').trim('"');
   std::vector<bool> wanted;
   for (Chunk chunk : chunks)
-    wanted.push_back(chunks.size() > 1 && !symbol.empty() && mentions(chunk.text, symbol));
+    wanted.push_back(chunks.size() > 1 && !symbol.empty() &&
+                     mentions(chunk.text, symbol));
   // If none does, all are read, to say what they have.
-  return llvm::is_contained(wanted, true) ? wanted : std::vector(chunks.size(), true);
+  return llvm::is_contained(wanted, true) ? wanted
+                                          : std::vector(chunks.size(), true);
 }
 
 Loaded loadFunctions(Sources &sources, const SharedOptions &options,

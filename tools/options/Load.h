@@ -14,7 +14,8 @@ UserError noFunction(llvm::StringRef path, llvm::StringRef wanted,
 
 /// For each chunk, whether `--function` may mean something in it. The errors of
 /// the others are not that function's.
-std::vector<bool> chunksWith(llvm::StringRef function, llvm::ArrayRef<Chunk> chunks);
+std::vector<bool> chunksWith(llvm::StringRef function,
+                             llvm::ArrayRef<Chunk> chunks);
 
 struct Loaded {
   std::vector<FunctionPair> functions;

@@ -22,7 +22,8 @@ std::string asCode(StringRef text) {
 
 std::string asBlock(StringRef text, StringRef language) {
   std::string fence = fenceFor(text, 3);
-  return fence + language.str() + "\n" + validText(text.rtrim()) + "\n" + fence + "\n";
+  return fence + language.str() + "\n" + validText(text.rtrim()) + "\n" +
+         fence + "\n";
 }
 
 } // namespace tosatv

@@ -67,7 +67,8 @@ static void printPasses(raw_ostream &out, ArrayRef<PassStep> steps) {
   for (const PassStep &step : steps)
     width = std::max(width, nameOf(step.verdict).size());
   for (auto [number, step] : llvm::enumerate(steps))
-    printLine(out, fmt::format("  {:3} {:{}}  {}", number + 1, nameOf(step.verdict).str(), width, step.pass));
+    printLine(out, fmt::format("  {:3} {:{}}  {}", number + 1,
+                               nameOf(step.verdict).str(), width, step.pass));
 }
 
 void printResult(raw_ostream &out, const Sources &sources,

@@ -40,7 +40,8 @@ struct BugReportOption {
   }
 
   cl::opt<std::string> folder{
-      "reproducer", cl::desc("Write a bug report and a lit test here, for each cause"),
+      "reproducer",
+      cl::desc("Write a bug report and a lit test here, for each cause"),
       cl::value_desc("folder")};
 };
 

@@ -49,7 +49,9 @@ static Exit runGate(const CommandLine &command) {
       "strict", cl::desc("Also fail on what is inconclusive or skipped"));
   cl::opt<std::string> shardText("shard", cl::desc("Do only part K of N"),
                                  cl::value_desc("K/N"), cl::init("1/1"));
-  cl::opt<unsigned> mutate("mutate", cl::desc("Also check up to N variants of each test function"), cl::value_desc("N"));
+  cl::opt<unsigned> mutate(
+      "mutate", cl::desc("Also check up to N variants of each test function"),
+      cl::value_desc("N"));
   cl::opt<uint64_t> seed("seed", cl::desc("Decides the variants (default 0)"));
   options.timeout.setInitialValue(10);
   options.timeout.setDescription(
@@ -92,7 +94,8 @@ static Exit runGate(const CommandLine &command) {
   for (const Note &note : gate.suite.passedOver)
     checker.sources.print(llvm::errs(), note, llvm::SourceMgr::DK_Warning);
   checker.wantsBlame = [&](const Finding &finding) {
-    return mutate > 0 || (newBaseline.empty() && gate.standingOf(finding) == Standing::New);
+    return mutate > 0 ||
+           (newBaseline.empty() && gate.standingOf(finding) == Standing::New);
   };
   checker.watches = true;
   gate.findings = checker.check(gate.suite.jobs);
@@ -100,7 +103,8 @@ static Exit runGate(const CommandLine &command) {
     // What excuses a test also excuses the variants that fail for its cause.
     for (const Finding *known : gate.having(Standing::Known))
       gate.baseline.insert(entryOfCause(*known));
-    llvm::move(checkVariants(checker, gate.findings, mutate, seed), std::back_inserter(gate.findings));
+    llvm::move(checkVariants(checker, gate.findings, mutate, seed),
+               std::back_inserter(gate.findings));
   }
   for (const Finding &finding : gate.findings)
     gate.coverage.add(finding);

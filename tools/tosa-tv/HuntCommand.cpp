@@ -1,7 +1,7 @@
 // tosa-tv hunt --pass-pipeline=P --seconds N --out DIR
 
-#include "tools/check/TestFiles.h"
 #include "tools/check/PassFlags.h"
+#include "tools/check/TestFiles.h"
 #include "tools/hunt/Hunt.h"
 #include "tools/report/Report.h"
 #include "tools/tosa-tv/Commands.h"
@@ -15,7 +15,8 @@
 
 namespace tosatv {
 
-static std::vector<Chunk> readTests(Checker &checker, llvm::ArrayRef<std::string> paths) {
+static std::vector<Chunk> readTests(Checker &checker,
+                                    llvm::ArrayRef<std::string> paths) {
   std::vector<Note> passedOver;
   std::vector<Chunk> tests;
   for (const std::string &path : findFiles(paths, passedOver))
@@ -31,7 +32,8 @@ static std::vector<Chunk> readTests(Checker &checker, llvm::ArrayRef<std::string
 
 static void printCatch(const hunt::Catch &caught) {
   const Finding &finding = caught.finding;
-  llvm::outs() << fmt::format("{}, after {:.1f} s\n", printable(caught.path), caught.seconds);
+  llvm::outs() << fmt::format("{}, after {:.1f} s\n", printable(caught.path),
+                              caught.seconds);
   auto printLine = [](llvm::StringRef lead, llvm::StringRef text) {
     if (!text.empty())
       llvm::outs() << "  " << lead << printable(text) << "\n";
@@ -47,15 +49,19 @@ static void printCatch(const hunt::Catch &caught) {
 
 /// Proofs say nothing about a pass that has had nothing to do.
 static std::vector<std::string> warningsAbout(const hunt::Outcome &outcome) {
-  if (llvm::all_of(llvm::make_first_range(outcome.counts), [](llvm::StringRef name) {
-        return name == "unchanged" || name == "pass-failed" || name == "unparsed";
-      }))
+  if (llvm::all_of(llvm::make_first_range(outcome.counts),
+                   [](llvm::StringRef name) {
+                     return name == "unchanged" || name == "pass-failed" ||
+                            name == "unparsed";
+                   }))
     return {"the passes never fired: they changed no program"};
   if (outcome.coverage.hasOnlyFolds())
-    return {"the passes never fired a pattern: all that they did may be folding and cleaning up"};
+    return {"the passes never fired a pattern: all that they did may be "
+            "folding and cleaning up"};
   std::vector<std::string> warnings;
   for (const std::string &pass : outcome.coverage.idlePasses())
-    warnings.push_back("the pass '" + pass + "' never fired: it changed no program");
+    warnings.push_back("the pass '" + pass +
+                       "' never fired: it changed no program");
   return warnings;
 }
 
@@ -71,14 +77,17 @@ static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
   counts["vacuous"] = outcome.numVacuous;
   std::vector<std::string> warnings = warningsAbout(outcome);
   for (const std::string &warning : warnings)
-    llvm::WithColor::warning(llvm::errs(), "tosa-tv") << printable(warning) << "\n";
+    llvm::WithColor::warning(llvm::errs(), "tosa-tv")
+        << printable(warning) << "\n";
   if (!asJson) {
     printGroups(llvm::outs(), outcome.causes());
     for (const auto &[cause, caught] : outcome.catches)
       printCatch(caught);
-    llvm::outs() << fmt::format("programs: {}\n\n", parts.empty() ? "none" : llvm::join(parts, ", "));
+    llvm::outs() << fmt::format(
+        "programs: {}\n\n", parts.empty() ? "none" : llvm::join(parts, ", "));
     outcome.coverage.print(llvm::outs());
-    llvm::outs() << fmt::format("cases kept in {:.1f} s: {}\n", outcome.seconds, outcome.catches.size());
+    llvm::outs() << fmt::format("cases kept in {:.1f} s: {}\n", outcome.seconds,
+                                outcome.catches.size());
     return;
   }
   llvm::json::Array cases;
@@ -88,12 +97,10 @@ static void printOutcome(const hunt::Outcome &outcome, bool asJson) {
     object["cause"] = validText(cause.key());
     cases.push_back(std::move(object));
   }
-  llvm::json::Object report{{"schema", reportSchema},
-                            {"cases", std::move(cases)},
-                            {"causes", outcome.causes()},
-                            {"summary", std::move(counts)},
-                            {"warnings", warnings},
-                            {"seconds", outcome.seconds}};
+  llvm::json::Object report{
+      {"schema", reportSchema},     {"cases", std::move(cases)},
+      {"causes", outcome.causes()}, {"summary", std::move(counts)},
+      {"warnings", warnings},       {"seconds", outcome.seconds}};
   outcome.coverage.addTo(report);
   printJson(std::move(report));
 }
@@ -115,10 +122,14 @@ static Exit runHunt(const CommandLine &command) {
                          cl::desc("Stop at this many miscompilations"));
   cl::opt<size_t> programs("programs", cl::init(SIZE_MAX),
                            cl::desc("Stop after this many programs"));
-  cl::list<std::string> ops("ops", cl::CommaSeparated,
-                            cl::desc("Put one of these ops or dialects in each program"),
-                            cl::value_desc("op,..."));
-  cl::list<std::string> tests("from", cl::desc("Also vary the functions of this test, or folder of tests"), cl::value_desc("path"));
+  cl::list<std::string> ops(
+      "ops", cl::CommaSeparated,
+      cl::desc("Put one of these ops or dialects in each program"),
+      cl::value_desc("op,..."));
+  cl::list<std::string> tests(
+      "from",
+      cl::desc("Also vary the functions of this test, or folder of tests"),
+      cl::value_desc("path"));
   options.timeout.setInitialValue(2);
   options.timeout.setDescription("The time limit for each program (default 2)");
   removeOptions({&options.split, &options.function, &options.stats});
@@ -129,14 +140,8 @@ static Exit runHunt(const CommandLine &command) {
   if (options.audit == AuditMode::Off)
     throw UserError("hunt always audits its proofs, so --audit cannot be off");
 
-  hunt::Plan plan{{},
-                  hunt::Generator(ops),
-                  {},
-                  seed,
-                  seconds,
-                  causes,
-                  programs,
-                  folder};
+  hunt::Plan plan{
+      {}, hunt::Generator(ops), {}, seed, seconds, causes, programs, folder};
   CheckOptions settings = optimizer.with(options);
   // A hang must show itself while the hunt lasts, and the programs are small.
   settings.minPassSeconds =
@@ -153,7 +158,8 @@ static Exit runHunt(const CommandLine &command) {
   hunt::Outcome outcome =
       hunt::run(checker, plan, [&](const hunt::Catch &caught) {
         if (llvm::errs().is_displayed())
-          llvm::errs() << fmt::format("{:.1f} s: {}\n", caught.seconds, printable(caught.path));
+          llvm::errs() << fmt::format("{:.1f} s: {}\n", caught.seconds,
+                                      printable(caught.path));
       });
   printOutcome(outcome, options.json);
   reproducer.write(checker, outcome.causes());

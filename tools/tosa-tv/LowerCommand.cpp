@@ -27,8 +27,8 @@ static Exit runLower(const CommandLine &command) {
                  clEnumValN(Level::LLVM, "llvm", "the LLVM dialect")));
   cl::opt<std::string> output("o", cl::desc("Write the result to this file"),
                               cl::value_desc("file"), cl::init("-"));
-  cl::opt<bool> validates("validate",
-                          cl::desc("Validate the Linalg, or each step to the loops"));
+  cl::opt<bool> validates(
+      "validate", cl::desc("Validate the Linalg, or each step to the loops"));
   cl::opt<bool> printsLocations("print-locations",
                                 cl::desc("Print each op's place in the input"));
   command.parse();
@@ -54,18 +54,23 @@ static Exit runLower(const CommandLine &command) {
       std::vector<Snapshot> snapshots{{"", source, {}, {}}};
       auto keep = [&](StringRef step) {
         if (validates)
-          snapshots.push_back({step.str(), *copies.emplace_back(module->clone()), {}, {}});
+          snapshots.push_back(
+              {step.str(), *copies.emplace_back(module->clone()), {}, {}});
       };
       keep("tosa-tv-lower");
       if (level >= Level::Loops)
         succeedOrThrow(source, [&] { return lowerToLoops(*module, keep); });
       if (validates) {
-        std::vector<FunctionPair> functions = selectFunctions(source, snapshots[1].module, options.function);
+        std::vector<FunctionPair> functions =
+            selectFunctions(source, snapshots[1].module, options.function);
         if (level == Level::Loops)
           for (const FunctionPair &function : functions)
-            results.push_back(validateChain(snapshots, function, validation, options.limits()).result);
+            results.push_back(
+                validateChain(snapshots, function, validation, options.limits())
+                    .result);
         else
-          llvm::append_range(results, validateAll(functions, validation, options.limits()));
+          llvm::append_range(
+              results, validateAll(functions, validation, options.limits()));
       }
       if (level == Level::LLVM)
         succeedOrThrow(source, [&] { return lowerToLLVM(*module); });

@@ -20,7 +20,7 @@ static llvm::SmallVector<mlir::ModuleOp> layersOf(mlir::ModuleOp module) {
 }
 
 std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before,
-                                               mlir::ModuleOp after) {
+                                        mlir::ModuleOp after) {
   std::vector<FunctionPair> functions = pairFunctions(before, after);
   // With as many layers on each side, a module was renamed, and not added.
   auto first = layersOf(before), second = layersOf(after);

@@ -6,8 +6,10 @@
 
 namespace tosatv {
 
-/// As `pairFunctions`, though a tool may have wrapped only one side in a module.
-std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before, mlir::ModuleOp after);
+/// As `pairFunctions`, though a tool may have wrapped only one side in a
+/// module.
+std::vector<FunctionPair> pairUnwrapped(mlir::ModuleOp before,
+                                        mlir::ModuleOp after);
 
 /// The functions of two modules that are validated by themselves, or only the
 /// one called `name` if that is not empty.

@@ -19,11 +19,19 @@ namespace tosatv {
 namespace {
 
 struct Link {
-  bool isUnchanged() const { return result && result->verdict == Verdict::Unchanged; }
-  bool holds() const { return isUnchanged() || (result && result->verdict == Verdict::Proved); }
-  bool isRefuted() const { return result && result->verdict == Verdict::Refuted; }
+  bool isUnchanged() const {
+    return result && result->verdict == Verdict::Unchanged;
+  }
+  bool holds() const {
+    return isUnchanged() || (result && result->verdict == Verdict::Proved);
+  }
+  bool isRefuted() const {
+    return result && result->verdict == Verdict::Refuted;
+  }
   bool isOpen() const { return result && !holds() && !isRefuted(); }
-  std::string name() const { return passes.empty() ? "(between dumps)" : llvm::join(passes, ","); }
+  std::string name() const {
+    return passes.empty() ? "(between dumps)" : llvm::join(passes, ",");
+  }
 
   std::vector<std::string> passes;
   /// Its `before` is null if the link ends in IR that cannot be read.
@@ -33,7 +41,8 @@ struct Link {
 
 } // namespace
 
-static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots, const FunctionPair &start) {
+static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots,
+                                 const FunctionPair &start) {
   std::vector<Link> links;
   ModuleOp module = snapshots.front().module;
   FunctionOpInterface function = start.before;
@@ -41,9 +50,12 @@ static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots, const FunctionPai
   std::optional<Note> problem;
   for (const Snapshot &snapshot : snapshots.drop_front()) {
     auto own = snapshot.passOf.find(function.getName());
-    if (StringRef pass = own == snapshot.passOf.end() ? snapshot.pass : own->second; !pass.empty())
+    if (StringRef pass =
+            own == snapshot.passOf.end() ? snapshot.pass : own->second;
+        !pass.empty())
       next.passes.push_back(pass.str());
-    std::optional<Note> error = snapshot.module ? shareAge(module, snapshot.module) : snapshot.problem;
+    std::optional<Note> error =
+        snapshot.module ? shareAge(module, snapshot.module) : snapshot.problem;
     if (error) {
       problem = problem.value_or(*error);
       continue;
@@ -78,7 +90,9 @@ static bool isWorst(const Link &link) {
 
 /// Drops what follows a wrong result. The blocks do not depend on `-j`, so that
 /// the steps do not either.
-static void validateLinks(std::vector<Link> &links, const ValidationOptions &options, const WorkerLimits &limits) {
+static void validateLinks(std::vector<Link> &links,
+                          const ValidationOptions &options,
+                          const WorkerLimits &limits) {
   constexpr size_t blockSize = 8;
   while (true) {
     auto worst = llvm::find_if(links, isWorst);
@@ -94,27 +108,36 @@ static void validateLinks(std::vector<Link> &links, const ValidationOptions &opt
       return;
     ValidationOptions own = options;
     if (!own.dumpPrefix.empty())
-      own.dumpPrefix += fmt::format("step{}-", block.front() - links.data() + 1);
-    for (auto [link, result] : llvm::zip_equal(block, validateAll(pairs, own, limits)))
+      own.dumpPrefix +=
+          fmt::format("step{}-", block.front() - links.data() + 1);
+    for (auto [link, result] :
+         llvm::zip_equal(block, validateAll(pairs, own, limits)))
       link->result = std::move(result);
   }
 }
 
 /// Makes one link of each stretch of open ones, if that is then decided.
-static void bridge(std::vector<Link> &links, const ValidationOptions &options, const WorkerLimits &limits, bool isWholeOpen) {
+static void bridge(std::vector<Link> &links, const ValidationOptions &options,
+                   const WorkerLimits &limits, bool isWholeOpen) {
   for (auto first = links.begin(); first != links.end(); ++first) {
     auto end = first;
-    for (auto link = first; first->isOpen() && link != links.end() && link->functions.after &&
-                            (link->isOpen() || link->isUnchanged()); ++link)
+    for (auto link = first;
+         first->isOpen() && link != links.end() && link->functions.after &&
+         (link->isOpen() || link->isUnchanged());
+         ++link)
       if (link->isOpen())
         end = link + 1;
     if (end - first < 2)
       continue;
-    Link joined{{}, {first->functions.name, first->functions.before, end[-1].functions.after}, {}};
+    Link joined{{},
+                {first->functions.name, first->functions.before,
+                 end[-1].functions.after},
+                {}};
     for (const Link &link : llvm::make_range(first, end))
       llvm::append_range(joined.passes, link.passes);
     auto isUnchanged = std::mem_fn(&Link::isUnchanged);
-    if (!isWholeOpen || !std::all_of(links.begin(), first, isUnchanged) || !std::all_of(end, links.end(), isUnchanged))
+    if (!isWholeOpen || !std::all_of(links.begin(), first, isUnchanged) ||
+        !std::all_of(end, links.end(), isUnchanged))
       joined.result = validateAll(joined.functions, options, limits).front();
     if (!joined.result || joined.isOpen()) {
       first = end - 1;
@@ -159,8 +182,11 @@ static std::string describeGap(ArrayRef<Link> links, const Link &open) {
     done += &link < &open ? link.passes.size() : 0;
     count += link.passes.size();
   }
-  return fmt::format("{}`{}` is {}: {}", done ? fmt::format("proved through pass {} of {}; ", done, count) : "",
-                     open.passes.empty() ? open.name() : open.passes.front(), nameOf(open.result->verdict).str(), open.result->reason);
+  return fmt::format(
+      "{}`{}` is {}: {}",
+      done ? fmt::format("proved through pass {} of {}; ", done, count) : "",
+      open.passes.empty() ? open.name() : open.passes.front(),
+      nameOf(open.result->verdict).str(), open.result->reason);
 }
 
 static Chain conclude(ArrayRef<Link> links, const Reading &reading) {
@@ -168,11 +194,15 @@ static Chain conclude(ArrayRef<Link> links, const Reading &reading) {
   FunctionResult &result = chain.result;
   const Link *culprit = nullptr;
   for (const Link &link : links)
-    if (link.isRefuted() && (!culprit || link.result->severity < culprit->result->severity))
+    if (link.isRefuted() &&
+        (!culprit || link.result->severity < culprit->result->severity))
       culprit = &link;
   const Link *open = llvm::find_if(links, std::mem_fn(&Link::isOpen)),
-             *changed = llvm::find_if_not(links, std::mem_fn(&Link::isUnchanged));
-  bool isOneStep = links.size() - llvm::count_if(links, std::mem_fn(&Link::isUnchanged)) == 1;
+             *changed =
+                 llvm::find_if_not(links, std::mem_fn(&Link::isUnchanged));
+  bool isOneStep =
+      links.size() - llvm::count_if(links, std::mem_fn(&Link::isUnchanged)) ==
+      1;
 
   if (culprit) {
     chain = {*culprit->result, culprit->name(), culprit->functions};
@@ -186,22 +216,27 @@ static Chain conclude(ArrayRef<Link> links, const Reading &reading) {
     result.verdict = Verdict::Unchanged;
   } else if (reading.has(Knob::NoSpecialValues) && !isOneStep) {
     // Each proof leaves out the runs in which its own `before` meets one.
-    result.reason = "each pass is proved, but such proofs do not chain under special-values=absent";
+    result.reason = "each pass is proved, but such proofs do not chain under "
+                    "special-values=absent";
   } else {
     result = *changed->result;
     // Only the first function's runs are the ones that count.
     for (const Link &link : links)
       if (link.result->vacuous && !result.vacuous)
-        result.warnings.push_back("the proof of `" + link.name() + "` is vacuous: " + link.result->reason);
+        result.warnings.push_back("the proof of `" + link.name() +
+                                  "` is vacuous: " + link.result->reason);
   }
   addUp(result, links);
   return chain;
 }
 
-Chain validateChain(ArrayRef<Snapshot> snapshots, const FunctionPair &function, const ValidationOptions &options,
+Chain validateChain(ArrayRef<Snapshot> snapshots, const FunctionPair &function,
+                    const ValidationOptions &options,
                     const WorkerLimits &limits, const FunctionResult *whole) {
   std::vector<Link> links = linksOf(snapshots, function);
-  if (whole && links.size() - llvm::count_if(links, std::mem_fn(&Link::isUnchanged)) == 1)
+  if (whole &&
+      links.size() - llvm::count_if(links, std::mem_fn(&Link::isUnchanged)) ==
+          1)
     for (Link &link : links)
       if (!link.result)
         link.result = *whole;

@@ -26,8 +26,10 @@ struct Chain {
 
 /// `function` is in the first snapshot. `whole` is what its comparison with the
 /// last one gave, if that has been tried.
-Chain validateChain(llvm::ArrayRef<Snapshot> snapshots, const FunctionPair &function,
-                    const ValidationOptions &options, const WorkerLimits &limits,
+Chain validateChain(llvm::ArrayRef<Snapshot> snapshots,
+                    const FunctionPair &function,
+                    const ValidationOptions &options,
+                    const WorkerLimits &limits,
                     const FunctionResult *whole = nullptr);
 
 } // namespace tosatv

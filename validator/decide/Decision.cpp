@@ -157,8 +157,8 @@ std::vector<Hint> Decision::hintsOnOrdinaryInputs(Work work) {
 std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
   Search worse(pair, static_cast<Severity>(static_cast<int>(than) - 1));
   constexpr Work fuel = limits::smallRunFuel;
-  std::optional<Witness> witness = worse.tryInputs(
-      limits::numWorseInputs, fuel, Budget(budget.share(0.5)));
+  std::optional<Witness> witness =
+      worse.tryInputs(limits::numWorseInputs, fuel, Budget(budget.share(0.5)));
   if (!witness)
     witness = worse.tryHints(hints, fuel, budget);
   if (!witness && !budget.isSpent() && !options.readingOfAfter)

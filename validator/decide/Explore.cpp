@@ -138,7 +138,8 @@ Exploration Explorer::exploreRewrite() {
   std::vector<Setting> settings = settingsFor(given);
   std::vector<Question> singles;
   for (Setting setting : settings)
-    singles.emplace_back(rowFor(setting)).isAside = narrowsInputs(setting.knob) || addsFreedom(setting.knob);
+    singles.emplace_back(rowFor(setting)).isAside =
+        narrowsInputs(setting.knob) || addsFreedom(setting.knob);
   answer(singles);
   llvm::append_range(rows, singles);
   return {functions.name, rows,

@@ -13,8 +13,8 @@ struct Question {
   FunctionResult result;
   /// The verdict, in the words that suit the question.
   std::string answer;
-  /// Whether it is about the draft, which inputs count or an added freedom. Such
-  /// an answer leaves the exit code alone.
+  /// Whether it is about the draft, which inputs count or an added freedom.
+  /// Such an answer leaves the exit code alone.
   bool isAside = false;
 };
 

@@ -96,8 +96,9 @@ std::string Excuses::describe(const FunctionResult &result) const {
 static bool mayExcuse(Setting setting, const FunctionResult &result) {
   if (!result.severity || !setting.value || !narrowsInputs(setting.knob))
     return true;
-  return setting.knob == Knob::NarrowIndices ? result.severity == Severity::HugeIndex
-                                             : result.severity <= Severity::SpecialValues;
+  return setting.knob == Knob::NarrowIndices
+             ? result.severity == Severity::HugeIndex
+             : result.severity <= Severity::SpecialValues;
 }
 
 void triage(
@@ -124,7 +125,8 @@ void triage(
     excuses.allRefuted &= again.verdict == Verdict::Refuted;
     if (again.verdict == Verdict::Proved && !again.vacuous) {
       excuses.proved.push_back(setting.text());
-      if (setting.knob == Knob::NoSpecialValues && result.severity == Severity::WrongResult)
+      if (setting.knob == Knob::NoSpecialValues &&
+          result.severity == Severity::WrongResult)
         result.severity = Severity::SpecialValues;
     }
     return again.verdict != Verdict::Unknown || !again.lacksWork;

@@ -157,9 +157,11 @@ static void restorePlaces(ModuleOp module, const EditedText &edited) {
 /// The dump of a function comes without those that it calls.
 static void declareCallees(ModuleOp module) {
   module.walk([&](func::CallOp call) {
-    if (SymbolTable::getNearestSymbolTable(call) != module || module.lookupSymbol(call.getCallee()))
+    if (SymbolTable::getNearestSymbolTable(call) != module ||
+        module.lookupSymbol(call.getCallee()))
       return;
-    auto callee = func::FuncOp::create(call.getLoc(), call.getCallee(), call.getCalleeType());
+    auto callee = func::FuncOp::create(call.getLoc(), call.getCallee(),
+                                       call.getCalleeType());
     callee.setPrivate();
     module.push_back(callee);
   });
@@ -284,7 +286,8 @@ Attempt Reader::upgrade(Attempt plain) {
     if (read.module)
       markUpgraded(*read.module, file, newer->age);
     else
-      read.diagnostics.push_back(noteOnFile("this file was read as the syntax of " + newer->age.describe()));
+      read.diagnostics.push_back(noteOnFile(
+          "this file was read as the syntax of " + newer->age.describe()));
     return read;
   }
   Respelled old = respell(text);
@@ -326,12 +329,18 @@ void Reader::addHints(std::vector<Note> &diagnostics) const {
     diagnostics.push_back(
         noteOnFile("a bracket is never closed; the file may be cut off"));
   if (size_t dumps = text.count(dumpMarker); dumps > 1)
-    diagnostics.push_back(noteOnFile("this file holds " + Twine(dumps) +
-                                     " IR dumps; `tosa-tv check --from-dump` takes such a log"));
-  if (StringRef error = diagnostics.front().message; error.starts_with("undefined symbol alias"))
-    diagnostics.push_back(noteOnFile("if this was cut from a dump, --mlir-print-local-scope prints each alias in place"));
-  else if (text.contains(dumpMarker) && error.contains("does not reference a valid"))
-    diagnostics.push_back(noteOnFile("--mlir-print-ir-module-scope dumps a function with the symbols that it uses"));
+    diagnostics.push_back(
+        noteOnFile("this file holds " + Twine(dumps) +
+                   " IR dumps; `tosa-tv check --from-dump` takes such a log"));
+  if (StringRef error = diagnostics.front().message;
+      error.starts_with("undefined symbol alias"))
+    diagnostics.push_back(
+        noteOnFile("if this was cut from a dump, --mlir-print-local-scope "
+                   "prints each alias in place"));
+  else if (text.contains(dumpMarker) &&
+           error.contains("does not reference a valid"))
+    diagnostics.push_back(noteOnFile("--mlir-print-ir-module-scope dumps a "
+                                     "function with the symbols that it uses"));
 }
 
 Attempt Reader::read() {

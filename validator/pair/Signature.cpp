@@ -196,14 +196,19 @@ static bool holdsIfKept(NamedAttribute attribute, bool isGiven) {
   if (name.starts_with("bufferization.") || bindsCallers(attribute, nullptr))
     return true;
   name.consume_front("llvm.");
-  return llvm::is_contained({"always_inline", "inline_hint", "linkage", "no_inline", "personality", "section",
-                             "target_cpu", "target_features"}, name) ||
-         (isGiven && llvm::is_contained({"align", "dereferenceable", "noalias", "nonnull", "noundef"}, name));
+  return llvm::is_contained({"always_inline", "inline_hint", "linkage",
+                             "no_inline", "personality", "section",
+                             "target_cpu", "target_features"},
+                            name) ||
+         (isGiven && llvm::is_contained({"align", "dereferenceable", "noalias",
+                                         "nonnull", "noundef"},
+                                        name));
 }
 
 /// `before` is null for a function that `after` adds.
 static std::optional<Note> findOwnClaim(FunctionOpInterface before,
-                                        FunctionOpInterface after, bool isCalled) {
+                                        FunctionOpInterface after,
+                                        bool isCalled) {
   std::optional<Note> found;
   auto compare = [&](DictionaryAttr x, DictionaryAttr y, Type type,
                      const Twine &place, bool isGiven = false) {
@@ -223,8 +228,9 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
       // On a declaration, `llvm.emit_c_interface` changes what is called.
       // No body shows that an access is as narrow as it says.
       return isClaim(attribute) ||
-             (after.isExternal() && (bindsCallers(attribute, nullptr) ||
-              attribute.getName() == "bufferization.access"));
+             (after.isExternal() &&
+              (bindsCallers(attribute, nullptr) ||
+               attribute.getName() == "bufferization.access"));
     });
     findExtra(x, y, "drops", [&](NamedAttribute attribute) {
       return bindsCallers(attribute, type);
@@ -241,7 +247,8 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
        hasResults = before && before.getNumResults() == after.getNumResults();
   for (auto [i, type] : llvm::enumerate(after.getArgumentTypes()))
     compare(hasArguments && i < numKept ? before.getArgAttrDict(i) : nullptr,
-            after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ", !isCalled);
+            after.getArgAttrDict(i), type, "argument " + Twine(i) + " of ",
+            !isCalled);
   for (auto [i, type] : llvm::enumerate(after.getResultTypes()))
     compare(hasResults ? before.getResultAttrDict(i) : nullptr,
             after.getResultAttrDict(i), type, "result " + Twine(i) + " of ");
@@ -266,11 +273,17 @@ std::optional<Note> findNewClaim(FunctionOpInterface before,
     bool isEntry = function == after;
     FunctionOpInterface namesake =
         isEntry ? before
-               : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
-                     before, SymbolTable::getSymbolName(function));
-    if (namesake && namesake.isExternal() != cast<FunctionOpInterface>(function).isExternal())
-      return Note(function->getLoc(), ("only one side has the body of @" + namesake.getName() + ", which is not supported").str());
-    if (std::optional<Note> claim = findOwnClaim(namesake, cast<FunctionOpInterface>(function), !isEntry || isRecursive))
+                : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
+                      before, SymbolTable::getSymbolName(function));
+    if (namesake && namesake.isExternal() !=
+                        cast<FunctionOpInterface>(function).isExternal())
+      return Note(function->getLoc(),
+                  ("only one side has the body of @" + namesake.getName() +
+                   ", which is not supported")
+                      .str());
+    if (std::optional<Note> claim =
+            findOwnClaim(namesake, cast<FunctionOpInterface>(function),
+                         !isEntry || isRecursive))
       return claim;
   }
   return std::nullopt;

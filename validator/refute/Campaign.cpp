@@ -27,7 +27,8 @@ static std::vector<ChoiceSet> waysToChoose(const Pair &pair, Side side,
     const Symbol &symbol = pair.workspace.symbols[number];
     // Each op makes these choices for itself, so there may be any number.
     constexpr size_t maxWays = 16;
-    bool isOpen = symbol.knob == Knob::OrderedZeros || (addsFreedom(symbol.knob) && ways.size() >= maxWays) ||
+    bool isOpen = symbol.knob == Knob::OrderedZeros ||
+                  (addsFreedom(symbol.knob) && ways.size() >= maxWays) ||
                   llvm::is_contained(open, symbol.knob);
     for (size_t i = 0, count = ways.size(); i < count; ++i) {
       if (!isOpen) {
@@ -110,8 +111,8 @@ void Campaign::attack(Inputs inputs, ArrayRef<int64_t> hint, Work fuel,
   for (auto [number, choice] :
        llvm::zip_equal(pair.choicesOf(Side::After), after.values))
     inputs[number] = Input::scalar(choice.bits, choice.flags);
-  Round round{std::make_shared<Replay>(pair, std::move(inputs), fuel, mildest), hint,
-              budget};
+  Round round{std::make_shared<Replay>(pair, std::move(inputs), fuel, mildest),
+              hint, budget};
   // Once some ways have fallen, an input is of use only if the next one does.
   if (!standing.empty() && standing.size() < all.size() &&
       !defeat(round, ChoiceSet(standing.front())))

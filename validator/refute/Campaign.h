@@ -42,8 +42,8 @@ struct Witness {
 
 class Campaign {
 public:
-  /// One for each way to choose for `after`, up to a limit. Differences that are
-  /// milder than `mildest` do not count.
+  /// One for each way to choose for `after`, up to a limit. Differences that
+  /// are milder than `mildest` do not count.
   static std::vector<Campaign> allFor(const Pair &pair, Severity mildest);
 
   /// Runs one input, whose shapes are set. Throws `OverBudget` if a side

@@ -80,7 +80,8 @@ bool fitShapes(const Workspace &workspace, Inputs &inputs) {
   });
 }
 
-Replay::Replay(const Pair &pair, Inputs values, uint64_t budget, Severity mildest)
+Replay::Replay(const Pair &pair, Inputs values, uint64_t budget,
+               Severity mildest)
     : pair(pair), inputs(std::move(values)), budget(budget), mildest(mildest),
       after(inputs, budget, latitudeOf(Side::After)) {}
 
@@ -138,8 +139,9 @@ std::optional<Difference> Replay::compareOutput(size_t number,
                      ? std::abs(toDouble(sort, x.bits) - toDouble(sort, y.bits))
                      : 1;
     // Where rounding does not count, the first difference may not be enough.
-    bool isEnough = isExact && (!sort.isFloat() || mildest >= Severity::Rounding ||
-                                ArrayRef(index) == hint);
+    bool isEnough =
+        isExact && (!sort.isFloat() || mildest >= Severity::Rounding ||
+                    ArrayRef(index) == hint);
     if (isEnough || std::isnan(gap))
       gap = INFINITY;
     if (gap > widest) {

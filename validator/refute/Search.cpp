@@ -7,7 +7,8 @@ namespace tosatv {
 
 Search::Search(const Pair &pair, Severity mildest)
     : pair(pair), campaigns(Campaign::allFor(pair, mildest)),
- leavesOutHugeIndices(mildest < Severity::HugeIndex || pair.workspace.reading.has(Knob::NarrowIndices)) {
+      leavesOutHugeIndices(mildest < Severity::HugeIndex ||
+                           pair.workspace.reading.has(Knob::NarrowIndices)) {
   Terms roots = pair.after.roots();
   roots.append(pair.before.roots());
   constexpr size_t maxConstants = 256;
@@ -24,7 +25,8 @@ Search::Pool Search::specialValues(Sort sort) {
     return known;
   std::vector<uint64_t> values = cornerValues(sort);
   if (!sort.isFloat() && sort.width == 64 && leavesOutHugeIndices)
-    values.insert(values.end(), {narrowIndexLimit - 1, static_cast<uint64_t>(1 - narrowIndexLimit)});
+    values.insert(values.end(), {narrowIndexLimit - 1,
+                                 static_cast<uint64_t>(1 - narrowIndexLimit)});
   for (Term constant : constants) {
     if (constant.sort().isFloat() != sort.isFloat() ||
         (constant.sort().isIndex() && sort.width < 64))

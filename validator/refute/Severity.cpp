@@ -62,11 +62,11 @@ static bool isRounding(const Pair &pair, const Replay &replay,
   } catch (const OverBudget &) {
     // A long run may well lose half of its digits.
     return sort.isFloat() &&
-           gap <= std::ldexp(std::abs(first),
-                             -static_cast<int>(
-                                 llvm::APFloat::semanticsPrecision(
-                                     sort.semantics()) /
-                                 2));
+           gap <=
+               std::ldexp(std::abs(first),
+                          -static_cast<int>(llvm::APFloat::semanticsPrecision(
+                                                sort.semantics()) /
+                                            2));
   }
   return gap <= margin * noise;
 }
@@ -134,14 +134,19 @@ struct Specials {
 } // namespace
 
 static Specials findSpecials(const Program &program, const Replay &replay,
-                              const Difference &difference) {
+                             const Difference &difference) {
   Specials found;
   try {
     Evaluator run(replay.values(), limits::severityFuel);
-    for (const TracedValue &traced : traceElement(program, run, program.outputs[difference.output].value, difference.index))
-      if (std::optional<Sort> sort = sortOf(mlir::getElementTypeOrSelf(traced.value));
+    for (const TracedValue &traced :
+         traceElement(program, run, program.outputs[difference.output].value,
+                      difference.index))
+      if (std::optional<Sort> sort =
+              sortOf(mlir::getElementTypeOrSelf(traced.value));
           sort && isSpecial(*sort, traced.datum)) {
-        (traced.value.getDefiningOp()->getNumOperands() > 0 ? found.hasComputed : found.hasConstant) = true;
+        (traced.value.getDefiningOp()->getNumOperands() > 0
+             ? found.hasComputed
+             : found.hasConstant) = true;
         found.hasInfinity |= std::isinf(toDouble(*sort, traced.datum.bits));
       }
   } catch (const OverBudget &) {
@@ -169,11 +174,14 @@ Severity severityOf(const Pair &pair, const Replay &replay,
   if (severity != Severity::WrongResult)
     return severity;
   if (inputs.hasExtremeValue && isSpecial(sort, difference.after))
-    if (Specials made = findSpecials(pair.after, replay, difference); made.hasInfinity && !made.hasConstant)
+    if (Specials made = findSpecials(pair.after, replay, difference);
+        made.hasInfinity && !made.hasConstant)
       return Severity::SpecialValues;
   // A constant, such as starts a maximum, is met by every run.
   Specials met = findSpecials(pair.before, replay, difference);
-  return met.hasComputed || (met.hasConstant && !inputs.hasData) ? Severity::SpecialValues : severity;
+  return met.hasComputed || (met.hasConstant && !inputs.hasData)
+             ? Severity::SpecialValues
+             : severity;
 }
 
 } // namespace tosatv

@@ -17,7 +17,8 @@ public:
   bool isAtMost(unsigned last) const { return release <= last; }
   /// As in "MLIR 19 or older".
   std::string describe() const {
-    return isMain() ? "LLVM's main branch" : "MLIR " + std::to_string(release) + " or older";
+    return isMain() ? "LLVM's main branch"
+                    : "MLIR " + std::to_string(release) + " or older";
   }
 
   static constexpr unsigned current = 22;

@@ -34,26 +34,33 @@ struct Attributes {
 } // namespace
 
 static bool isEnum(StringRef key) {
-  return llvm::is_contained({"block_size", "mode", "nan_mode", "rounding_mode"}, key);
+  return llvm::is_contained({"block_size", "mode", "nan_mode", "rounding_mode"},
+                            key);
 }
 
 void Attributes::add(StringRef key, const llvm::Twine &given) {
   std::string value = given.str();
   if (isEnum(key) && !value.empty() && llvm::isAlpha(value[0]))
-    value = ("#tosa." + (key == "mode" ? "resize_mode" : key) + "<" + value + ">").str();
+    value =
+        ("#tosa." + (key == "mode" ? "resize_mode" : key) + "<" + value + ">")
+            .str();
   // MLIR 22's enum has no block of 1.
-  if (StringRef size = value; draft::isDraftOp(op) && size.consume_front("#tosa.block_size<BLOCK_SIZE_"))
+  if (StringRef size = value;
+      draft::isDraftOp(op) &&
+      size.consume_front("#tosa.block_size<BLOCK_SIZE_"))
     value = size.split('>').first.str() + " : i32";
   hasUnsignedFlag |= key == "input_unsigned";
   // Without it, MLIR 22's passes know that a cast is plain.
   if (op != "tosa.cast" || key != "input_unsigned" || value != "false")
-    entries.push_back(("\"" + key + (value.empty() ? "\"" : "\" = ") + value).str());
+    entries.push_back(
+        ("\"" + key + (value.empty() ? "\"" : "\" = ") + value).str());
 }
 
 void Attributes::addProperty(StringRef key, StringRef group) {
   StringRef value = group.drop_front().drop_back().trim();
   if (value.consume_front("[") && value.consume_back("]"))
-    add(key, llvm::Twine(key == "perms" ? "array<i32" : "array<i64") + (value.trim().empty() ? "" : ": ") + value + ">");
+    add(key, llvm::Twine(key == "perms" ? "array<i32" : "array<i64") +
+                 (value.trim().empty() ? "" : ": ") + value + ">");
   else
     add(key, value + (key == "axis" && !value.contains(':') ? " : i32" : ""));
 }
@@ -64,14 +71,17 @@ void Attributes::addDictionary(Lexer &lexer) {
       add(key, value);
 }
 
-static bool isKeyword(StringRef token) { return !token.empty() && llvm::isAlpha(token[0]); }
+static bool isKeyword(StringRef token) {
+  return !token.empty() && llvm::isAlpha(token[0]);
+}
 
 /// Takes each `key(value)` and `key<VALUE>` that comes next.
 static bool takeProperties(Lexer &lexer, Attributes &attributes) {
   bool found = false;
   while (isKeyword(lexer.peek())) {
     Lexer ahead = lexer;
-    StringRef key = ahead.next(), group = ahead.takeGroup(ahead.peek() == "<" ? "<" : "(");
+    StringRef key = ahead.next(),
+              group = ahead.takeGroup(ahead.peek() == "<" ? "<" : "(");
     if (group.empty())
       break;
     attributes.addProperty(key, group);
@@ -82,7 +92,9 @@ static bool takeProperties(Lexer &lexer, Attributes &attributes) {
   return found;
 }
 
-static StringRef upTo(StringRef first, const Lexer &lexer) { return spanOf(first, {lexer.position(), 0}); }
+static StringRef upTo(StringRef first, const Lexer &lexer) {
+  return spanOf(first, {lexer.position(), 0});
+}
 
 // Each of these starts just past the op's name, and edits only a form of main.
 
@@ -93,15 +105,19 @@ static bool customTosaOp(StringRef name, Lexer &lexer, EditedText &edited) {
   Attributes attributes{name};
   bool hasProperties = takeProperties(lexer, attributes);
   attributes.addDictionary(lexer);
-  if (lexer.peek() != ":" || !(hasProperties || draft::isDraftOp(name) || name == "tosa.const"))
+  if (lexer.peek() != ":" ||
+      !(hasProperties || draft::isDraftOp(name) || name == "tosa.const"))
     return false;
-  edited.replace(upTo(name, lexer), "\"" + name + "\"(" + llvm::join(operands, ", ") + ") " + attributes.text());
+  edited.replace(upTo(name, lexer), "\"" + name + "\"(" +
+                                        llvm::join(operands, ", ") + ") " +
+                                        attributes.text());
   return true;
 }
 
 /// MLIR 22 has no properties for these.
 static bool genericTosaOp(StringRef name, Lexer &lexer, EditedText &edited) {
-  if (!(draft::isDraftOp(name) || name == "tosa.cast") || lexer.takeGroup("(").empty())
+  if (!(draft::isDraftOp(name) || name == "tosa.cast") ||
+      lexer.takeGroup("(").empty())
     return false;
   StringRef first = lexer.peek();
   Attributes attributes{name};
@@ -110,7 +126,8 @@ static bool genericTosaOp(StringRef name, Lexer &lexer, EditedText &edited) {
     lexer.take(">");
   }
   attributes.addDictionary(lexer);
-  if (lexer.peek() != ":" || first == ":" || (name == "tosa.cast" && !attributes.hasUnsignedFlag))
+  if (lexer.peek() != ":" || first == ":" ||
+      (name == "tosa.cast" && !attributes.hasUnsignedFlag))
     return false;
   edited.replace(upTo(first, lexer), attributes.text());
   return true;
@@ -123,10 +140,14 @@ static bool elementwiseKind(Lexer &lexer, EditedText &edited) {
   return !kind.empty();
 }
 
-static bool isMemRefProperty(StringRef key) { return key == "alignment" || key == "nontemporal"; }
+static bool isMemRefProperty(StringRef key) {
+  return key == "alignment" || key == "nontemporal";
+}
 
-/// `alignment = 64` on an allocation or a global, or `alignment(8)` on an access.
-static bool memRefProperties(StringRef first, Lexer &lexer, EditedText &edited) {
+/// `alignment = 64` on an allocation or a global, or `alignment(8)` on an
+/// access.
+static bool memRefProperties(StringRef first, Lexer &lexer,
+                             EditedText &edited) {
   Attributes attributes{};
   for (StringRef key = first;; key = lexer.next()) {
     if (lexer.take("="))
@@ -154,10 +175,12 @@ std::optional<Respelled> respellMain(StringRef text) {
     Lexer ahead = lexer;
     bool isEdited = false;
     if (name.starts_with("tosa."))
-      isEdited = (name == token ? customTosaOp : genericTosaOp)(name, ahead, result.edited);
+      isEdited = (name == token ? customTosaOp : genericTosaOp)(name, ahead,
+                                                                result.edited);
     else if (token == "linalg.elementwise")
       isEdited = elementwiseKind(ahead, result.edited);
-    else if (isInMemRefOp && isMemRefProperty(token) && last != "{" && last != ",")
+    else if (isInMemRefOp && isMemRefProperty(token) && last != "{" &&
+             last != ",")
       isEdited = memRefProperties(token, ahead, result.edited);
     if (isEdited) {
       lexer = ahead;

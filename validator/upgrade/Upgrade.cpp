@@ -277,9 +277,10 @@ constexpr StringLiteral markKey = "tosa_tv.upgraded";
 void markUpgraded(ModuleOp module, StringRef file, Age age) {
   Builder builder(module);
   NamedAttribute mark(
-      markKey,
-      builder.getStringAttr("'" + file + (age.isMain() ? "' was read as" : "' was upgraded from") + " the syntax of " +
-                            age.describe()));
+      markKey, builder.getStringAttr(
+                   "'" + file +
+                   (age.isMain() ? "' was read as" : "' was upgraded from") +
+                   " the syntax of " + age.describe()));
   module->setLoc(
       builder.getFusedLoc({module.getLoc()}, builder.getDictionaryAttr(mark)));
 }

@@ -44,7 +44,8 @@ void Outside::declare() {
       forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
                                llvm::count_if(originals, Callee::isPrint);
   keepsTexts = llvm::count_if(sites, printsText) ==
-               llvm::count_if(originals, printsText) && isPrefixFree(sites, originals);
+                   llvm::count_if(originals, printsText) &&
+               isPrefixFree(sites, originals);
   for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
     confined.insert(Callee::of(workspace, site).signature);
   if (!workspace.isCompared)
@@ -432,7 +433,8 @@ Objects Outside::call(Operation *op) {
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
     // The proof of the callee would not cover all that it may be given.
-    if (b.workspace.isCompared && llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
+    if (b.workspace.isCompared &&
+        llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
           return narrowsInputs(info.knob) && b.workspace.reading.has(info.knob);
         }))
       b.unsupported("a recursive call under a reading that leaves out inputs");

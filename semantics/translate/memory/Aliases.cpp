@@ -142,11 +142,15 @@ public:
   void askKept(const Object &result, const std::string &name) {
     SmallVector<unsigned> escaped = buffers.escapedFrom(0);
     for (auto [place, number] : llvm::enumerate(escaped)) {
-      if (!llvm::is_contained({Buffer::Heap, Buffer::Borrowed, Buffer::Lent}, buffers[number].kind))
+      if (!llvm::is_contained({Buffer::Heap, Buffer::Borrowed, Buffer::Lent},
+                              buffers[number].kind))
         continue;
-      std::string question = name + " is buffer " + std::to_string(place) + " of those that calls were given";
+      std::string question = name + " is buffer " + std::to_string(place) +
+                             " of those that calls were given";
       auto isKept = [&](const Object &memref) {
-        return whichever(memref, [&](const Target &target) { return b.boolean(target.buffer == number); });
+        return whichever(memref, [&](const Target &target) {
+          return b.boolean(target.buffer == number);
+        });
       };
       Terms layout = result.layout.strides;
       layout.push_back(result.layout.offset);

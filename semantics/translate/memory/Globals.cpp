@@ -52,7 +52,8 @@ void Memory::declareGlobal(StringRef symbol, ShapedType type,
   auto declaration = dyn_cast<memref::GlobalOp>(op),
        original = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
            b.workspace.before, StringAttr::get(op->getContext(), symbol));
-  if (input.element() != *element || input.shape != b.indices(type.getShape()) ||
+  if (input.element() != *element ||
+      input.shape != b.indices(type.getShape()) ||
       (declaration && original &&
        declaration.getType().getLayout() != original.getType().getLayout()))
     throw Unsupported("a change to the type of " + name + " is not supported",
@@ -76,7 +77,8 @@ void Memory::declareGlobals(func::FuncOp function) {
           variable.getInitialValue().value_or(blank));
     else if (auto global = dyn_cast<ml_program::GlobalOp>(op);
              global && global.getIsMutable())
-      add(global.getSymName(), global.getType(), global.getValue().value_or(blank));
+      add(global.getSymName(), global.getType(),
+          global.getValue().value_or(blank));
     else if (auto global = dyn_cast<memref::GlobalOp>(op);
              global && !global.getConstant())
       add(global.getSymName(), global.getType(), global.getInitialValueAttr());

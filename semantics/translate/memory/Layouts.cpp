@@ -34,7 +34,8 @@ static MemRefType withStaticStrides(MemRefType type) {
       sizes.push_back(size);
       strides.push_back(stride);
     }
-  return MemRefType::get(sizes, type.getElementType(), StridedLayoutAttr::get(type.getContext(), 0, strides));
+  return MemRefType::get(sizes, type.getElementType(),
+                         StridedLayoutAttr::get(type.getContext(), 0, strides));
 }
 
 std::optional<bool> Memory::overlaps(MemRefType type) {
@@ -67,7 +68,8 @@ std::optional<bool> Memory::overlaps(MemRefType type) {
     if (isApart)
       return false;
     // No choice of the dynamic strides parts what the static ones join.
-    if (!ShapedType::isStaticShape(strides) && overlaps(withStaticStrides(type)).value_or(false))
+    if (!ShapedType::isStaticShape(strides) &&
+        overlaps(withStaticStrides(type)).value_or(false))
       return true;
     if (ShapedType::isStaticShape(strides))
       map = makeStridedLinearLayoutMap(strides, 0, type.getContext());

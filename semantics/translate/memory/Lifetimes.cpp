@@ -80,7 +80,9 @@ Term Memory::isSameAllocation(const Object &x, const Object &y) {
   // be.
   auto mayBeOther = [](const Buffer &one, const Buffer &other) {
     return one.kind == Buffer::Borrowed ||
-           (one.kind == Buffer::Constant && (other.kind == Buffer::Constant || !one.mayAlias.empty() || !one.homes.empty())) ||
+           (one.kind == Buffer::Constant &&
+            (other.kind == Buffer::Constant || !one.mayAlias.empty() ||
+             !one.homes.empty())) ||
            (one.kind == Buffer::Foreign && other.escaped) ||
            (one.kind == Buffer::Lent && one.name == other.name);
   };

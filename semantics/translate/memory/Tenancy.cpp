@@ -163,17 +163,16 @@ static bool mayBeKeptByCallee(OpOperand &use, unsigned depth = 0) {
   if (!callee || callee.isExternal())
     return false;
   return depth == maxCallDepth ||
-         llvm::any_of(
-             usesOfBuffer(callee.getArgument(use.getOperandNumber())),
-             [&](OpOperand *inner) {
-               return mayBeKeptByCallee(*inner, depth + 1) ||
-                      llvm::any_of(inner->getOwner()->getResults(),
-                                   [](Value result) {
-                                     return isa<BaseMemRefType>(
-                                                result.getType()) &&
-                                            mayBePassedOn(result);
-                                   });
-             });
+         llvm::any_of(usesOfBuffer(callee.getArgument(use.getOperandNumber())),
+                      [&](OpOperand *inner) {
+                        return mayBeKeptByCallee(*inner, depth + 1) ||
+                               llvm::any_of(inner->getOwner()->getResults(),
+                                            [](Value result) {
+                                              return isa<BaseMemRefType>(
+                                                         result.getType()) &&
+                                                     mayBePassedOn(result);
+                                            });
+                      });
 }
 
 bool mayBeReadAfter(Value tensor, Operation *op, Operation *link) {
@@ -190,7 +189,8 @@ bool mayBeReadAfter(Value tensor, Operation *op, Operation *link) {
         llvm::any_of(user->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
     return (givesMemRef && user != link &&
             !(toBuffer && bufferBehind(toBuffer))) ||
-           mayBeKeptByCallee(*use) || carries(user, tensor) || (!isOld && mayFollow(user, op, tensor));
+           mayBeKeptByCallee(*use) || carries(user, tensor) ||
+           (!isOld && mayFollow(user, op, tensor));
   });
 }
 

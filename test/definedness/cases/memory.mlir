@@ -255,3 +255,17 @@ func.func @case(%from: memref<i8>, %to: memref<i8>, %tag: memref<i32>) {
   $WAIT
   return
 }
+
+//! let i j: 0 1
+//! rule memref.dma_start: a transfer must start in bounds
+//! inside i: 0
+//! unspecified i: -1 | 2
+//! rule memref.dma_start: a transfer must not be onto itself
+//! inside j: 1
+//! unspecified j: 0
+func.func @case(%m: memref<2xi8>, %tag: memref<i32>, %i: index, %j: index) {
+  %n = arith.constant 0 : index
+  memref.dma_start %m[%i], %m[%j], %n, %tag[] : memref<2xi8>, memref<2xi8>, memref<i32>
+  memref.dma_wait %tag[], %n : memref<i32>
+  return
+}

@@ -92,3 +92,53 @@ func.func @case(%x: $D, %xs: $S, %y: $D, %ys: $S) {
   %r = tosa.matmul_t_block_scaled %x, %xs, %y, %ys {block_size = #tosa.block_size<BLOCK_SIZE_32>} : ($D, $S, $D, $S) -> tensor<?x?x?xf32>
   return
 }
+
+//! rule tosa.cast: only an integer may be unsigned
+//! inside T: i8
+//! outside T: f16
+func.func @case(%x: tensor<1x$T>) {
+  %r = tosa.cast %x input_unsigned(true) : (tensor<1x$T>) -> tensor<1xf32>
+  return
+}
+
+//! let v i n: <1x4x1> <1x1>0 1
+//! rule tosa.row_gather: a row count must be positive
+//! inside n: 1
+//! outside n: 0 | -1
+//! rule tosa.row_gather: an index must be in bounds
+//! inside i n: <1x1>2 2 | <1x1>0 4
+//! outside i n: <1x1>3 2 | <1x1>-1 1 | <1x1>0 5
+func.func @case(%v: tensor<?x?x?xi8>, %i: tensor<?x?xi32>, %n: tensor<1xi32>) {
+  %r = tosa.row_gather %v, %i, %n : (tensor<?x?x?xi8>, tensor<?x?xi32>, tensor<1xi32>) -> tensor<?x?x?xi8>
+  return
+}
+
+//! let N Y B: 1 3 false
+//! rule tosa.assert_equal_shape: the shapes must have one length
+//! inside N: 1
+//! outside N: 2
+//! rule tosa.assert_equal_shape: the asserted sizes must agree
+//! inside Y B: 3 false | 1 true
+//! outside Y B: 1 false | 2 true
+func.func @case() {
+  %x = tosa.const_shape values(dense<3> : tensor<1xindex>) : () -> !tosa.shape<1>
+  %y = tosa.const_shape values(dense<$Y> : tensor<$Nxindex>) : () -> !tosa.shape<$N>
+  tosa.assert_equal_shape %x, %y allow_broadcast($B) : (!tosa.shape<1>, !tosa.shape<$N>) -> ()
+  return
+}
+
+//! let D S: tensor<1x1x1x32xf8E5M2> tensor<1x1x1x1xf8E8M0FNU>
+//! let B P K: 32 0 1
+//! rule tosa.conv2d_block_scaled: a block must have more than one element
+//! inside B: 32
+//! outside B: 1
+//! rule tosa.conv2d_block_scaled: padding must not be negative, and a dilation must be positive
+//! inside P K: 0 1
+//! outside P K: -1 1 | 0 0
+func.func @case(%x: $D, %s: $S, %bias: tensor<1xf32>) {
+  %pad = tosa.const_shape values(dense<$P> : tensor<4xindex>) : () -> !tosa.shape<4>
+  %k = tosa.const_shape values(dense<$K> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %r = tosa.conv2d_block_scaled %x, %s, %x, %s, %bias, %pad, %k, %k block_size<BLOCK_SIZE_$B>
+      : ($D, $S, $D, $S, tensor<1xf32>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<?x?x?x?xf32>
+  return
+}

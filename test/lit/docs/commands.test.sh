@@ -9,6 +9,9 @@ expect() {
   sh\ build/report/*) pattern='value: -0$' ;;
   *explore*padding-zero/*) pattern='^The rewrite is right as it is read' ;;
   *explore*padding/*) pattern='^The rewrite is right under conv-padding=multiply' ;;
+  *check*--convert-to-llvm) code=1 pattern='2 refuted +canonicalize' ;;
+  *check*model.mlir*) pattern='^@model: (proved|unchanged)' ;;
+  *model.log) file=build/model.log ;;
   *check*mul-by-zero*) code=1 pattern="^at fault: the folder of 'tosa.mul'" ;;
   *tosa-tv-check*) pattern='^@model: proved' ;;
   *gate*--write-baseline*) pattern='^gate passed' file=build/baseline ;;

@@ -15,7 +15,8 @@ TEST(Generator, MakesEachOpAndOnlyValidPrograms) {
       std::string text = generator.generate(random).text;
       EXPECT_TRUE(StringRef(text).contains(choice.maker->name)) << text;
       Parsed parsed = sources.tryParse({"sample", text});
-      EXPECT_TRUE(parsed.module) << parsed.diagnostics[0].message << "\n" << text;
+      EXPECT_TRUE(parsed.module) << parsed.diagnostics[0].message << "\n"
+                                 << text;
     }
   }
 }

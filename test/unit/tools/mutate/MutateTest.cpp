@@ -29,35 +29,43 @@ func.func @f(%x: tensor<2x2xi32>) -> tensor<2x2xi32> {
 })";
 
 /// The texts of the variants, each of which must verify.
-static std::vector<std::string> variantsOf(StringRef text, mutate::Aim aim, unsigned jobs = 1) {
+static std::vector<std::string> variantsOf(StringRef text, mutate::Aim aim,
+                                           unsigned jobs = 1) {
   Sources sources;
   std::vector<mutate::Request> requests(300, {text, "f", 0, aim});
   for (auto [seed, request] : llvm::enumerate(requests))
     request.seed = seed;
   std::vector<std::string> texts;
-  for (const mutate::Variant &variant : mutate::makeVariants(sources, requests, {.seconds = 600, .jobs = jobs}))
+  for (const mutate::Variant &variant :
+       mutate::makeVariants(sources, requests, {.seconds = 600, .jobs = jobs}))
     if (!variant.text.empty()) {
-      EXPECT_TRUE(sources.tryParse({"variant", variant.text}).module) << variant.text;
+      EXPECT_TRUE(sources.tryParse({"variant", variant.text}).module)
+          << variant.text;
       EXPECT_NE(variant.changes, "");
       texts.push_back(variant.text);
     }
   return texts;
 }
 
-static void expectEach(llvm::ArrayRef<std::string> texts, std::initializer_list<StringRef> parts) {
+static void expectEach(llvm::ArrayRef<std::string> texts,
+                       std::initializer_list<StringRef> parts) {
   for (StringRef part : parts)
-    EXPECT_TRUE(llvm::any_of(texts, [&](StringRef text) { return text.contains(part); })) << part.str();
+    EXPECT_TRUE(llvm::any_of(texts, [&](StringRef text) {
+      return text.contains(part);
+    })) << part.str();
 }
 
 TEST(Mutate, VariesTosa) {
   expectEach(variantsOf(tosaSlice, mutate::Aim::Vary),
-             {"?x?xf32", "x1xf32", "xi8>", "xui8>", "IGNORE", "dense<-1>", "\"tosa.const\"",
-              "\"tosa.maximum\"(%arg1, %arg0)", "tosa.minimum", "-> (tensor<2x3xf32>, tensor<4x3xf32>)"});
+             {"?x?xf32", "x1xf32", "xi8>", "xui8>", "IGNORE", "dense<-1>",
+              "\"tosa.const\"", "\"tosa.maximum\"(%arg1, %arg0)",
+              "tosa.minimum", "-> (tensor<2x3xf32>, tensor<4x3xf32>)"});
 }
 
 TEST(Mutate, VariesLinalgAndArith) {
   expectEach(variantsOf(linalgCopy, mutate::Aim::Vary),
-             {"\"tensor.empty\"(%arg", "xi8>", "-> (d1, d0)>", "reduction", "nsw", "-2147483648", "tensor.cast"});
+             {"\"tensor.empty\"(%arg", "xi8>", "-> (d1, d0)>", "reduction",
+              "nsw", "-2147483648", "tensor.cast"});
 }
 
 TEST(Mutate, KeepsTheRegionOfANamedOpTrue) {
@@ -69,20 +77,24 @@ func.func @f(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
 })";
   int numOthers = 0;
   for (StringRef text : variantsOf(add, mutate::Aim::Vary)) {
-    EXPECT_EQ(text.contains("elementwise_kind<add>"), text.contains("arith.add")) << text.str();
+    EXPECT_EQ(text.contains("elementwise_kind<add>"),
+              text.contains("arith.add"))
+        << text.str();
     numOthers += !text.contains("elementwise_kind<add>");
   }
   EXPECT_GT(numOthers, 0);
 }
 
 TEST(Mutate, DependsOnlyOnTheSeeds) {
-  EXPECT_EQ(variantsOf(tosaSlice, mutate::Aim::Vary, 1), variantsOf(tosaSlice, mutate::Aim::Vary, 3));
+  EXPECT_EQ(variantsOf(tosaSlice, mutate::Aim::Vary, 1),
+            variantsOf(tosaSlice, mutate::Aim::Vary, 3));
 }
 
 TEST(Mutate, SimplifiesToEachOpAlone) {
   std::vector<std::string> texts = variantsOf(tosaSlice, mutate::Aim::Simplify);
   for (StringRef op : {"tosa.maximum", "tosa.slice"})
     EXPECT_TRUE(llvm::any_of(texts, [&](StringRef text) {
-      return text.contains(op) && text.count("tosa.maximum") + text.count("tosa.slice") == 1;
+      return text.contains(op) &&
+             text.count("tosa.maximum") + text.count("tosa.slice") == 1;
     })) << op.str();
 }

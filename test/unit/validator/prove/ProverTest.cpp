@@ -263,8 +263,8 @@ struct Steps {
 RULE(InductionStep) {
   Tensor x = tensor(i2, {4});
   Term n = index(0, 2), start = scalar(i2);
-  Term inOrder = b.fold(n * 2, start,
-                        [&](Term acc, Indices i) { return max(acc, x(i)); });
+  Term inOrder =
+      b.fold(n * 2, start, [&](Term acc, Indices i) { return max(acc, x(i)); });
   auto swapped = [&](int64_t gap) {
     return b.fold(n, start, [&](Term acc, Indices t) {
       return max(max(acc, x(t[0] * 2 + gap)), disguised(x(t[0] * 2), start));
