@@ -88,6 +88,16 @@ static Object toTensor(Translator &b, ToTensorOp op) {
   return tensor;
 }
 
+/// Whether nothing that uses `memref` can tell which buffer it is.
+static bool isOnlyAccessed(Value memref) {
+  return llvm::all_of(memref.getUsers(), [](Operation *user) {
+    if (isa<ViewLikeOpInterface>(user))
+      return isOnlyAccessed(user->getResult(0));
+    return isa<memref::DimOp>(user) || (!hasEffect<MemoryEffects::Free>(user) &&
+           !isa<CloneOp, ToTensorOp>(user) && isa<MemoryEffectOpInterface>(user) && !isMemoryEffectFree(user));
+  });
+}
+
 static Object toBuffer(Translator &b, ToBufferOp op) {
   if (Value buffer = bufferBehind(op)) {
     // Canonicalization takes the same buffer, and bufferization a copy.
@@ -98,8 +108,10 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
         "the buffer of a tensor that is not writable must not be written");
     if (origin.getRestrict() && !op.getReadOnly() &&
         (!origin.getWritable() ||
-         (!origin->hasOneUse() && mayBeReadAfter(op.getTensor(), op, origin))))
+         (!origin->hasOneUse() && mayBeReadAfter(op.getTensor(), op, origin)))) {
       b.memory.addTenant(b[buffer], {});
+      b.requireSufficient(b.boolean(isOnlyAccessed(op)), "a buffer that may be a copy must only be read");
+    }
     return b[buffer];
   }
   Value tensor = op.getTensor(), root = rootOf(tensor);
@@ -175,6 +187,7 @@ static Objects deallocate(Translator &b, DeallocOp op) {
           frees, ~andAlso(conditions[earlier],
                           b.memory.isSameAllocation(memref, memrefs[earlier])));
     b.memory.freeAllocation(memref, frees);
+    b.requireSufficient(implies(condition, b.memory.isAtOwnAddress(memref)), "only an original memref may be deallocated");
   }
   return owned;
 }

@@ -189,6 +189,35 @@ static Term areApart(Translator &b, tensor::ParallelInsertSliceOp one,
   return apart;
 }
 
+/// Bufferization may update a part of a shared output in place. That shows
+/// unless the iteration then inserts that very part.
+static void requireUpdatesInserted(Translator &b, scf::ForallOp op, BlockArgument shared) {
+  auto partOf = [&](OffsetSizeAndStrideOpInterface slice) {
+    Terms part = b.indicesOf(slice.getMixedOffsets());
+    part.append(b.indicesOf(slice.getMixedSizes()));
+    part.append(b.indicesOf(slice.getMixedStrides()));
+    return part;
+  };
+  Shape shape = b[shared].shape;
+  Terms whole(shape.size(), b.index(0));
+  whole.append(shape);
+  whole.append(shape.size(), b.index(1));
+  for (OpOperand &use : shared.getUses()) {
+    Operation *user = use.getOwner();
+    auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
+    auto update = dyn_cast<DestinationStyleOpInterface>(user);
+    if (isa<tensor::DimOp, tensor::ExtractOp, tensor::ParallelInsertSliceOp>(user) || (update && !update.isDpsInit(&use)) ||
+        !mayBeUpdatedAfter(slice ? slice.getResult() : Value(shared), &op.getBody()->front()))
+      continue;
+    Terms part = slice && user->getBlock() == op.getBody() ? partOf(slice) : whole;
+    Term isInserted = b.boolean(false);
+    for (auto insert : op.getTerminator().getRegion().getOps<tensor::ParallelInsertSliceOp>())
+      if (insert.getDest() == shared)
+        isInserted = isInserted | allEqual(b.context, part, partOf(insert)) | allEqual(b.context, whole, partOf(insert));
+    b.requireSufficient(isInserted, "an update of a shared output must be inserted where it was made");
+  }
+}
+
 /// One iteration of a forall, whose shared outputs live in `shared`.
 static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
                             ArrayRef<Object> shared) {
@@ -222,6 +251,9 @@ static void forallIteration(Translator &b, scf::ForallOp op, Indices index,
     done.push_back(insert);
   }
   b.at(op);
+  if (b.side == Side::After)
+    for (BlockArgument argument : op.getRegionOutArgs())
+      requireUpdatesInserted(b, op, argument);
 }
 
 static Objects forallLoop(Translator &b, scf::ForallOp op) {

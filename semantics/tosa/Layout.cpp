@@ -136,6 +136,8 @@ static Tensor gatherRows(Translator &b, Value operand, Value indexOperand,
   auto [batches, rows, channels] = values.sizes<3>();
   Number(b, indexOperand).requireInteger();
   Number(b, rowCount).requireInteger();
+  if (isUnsigned(indexOperand.getType()) || isUnsigned(rowCount.getType()))
+    b.unsupported("an unsigned index");
   Term count = toIndex(b.definite(onlyElement(b, rowCount), "a size"));
   b.require(eq(batches, indices.shape[0]), "the batch sizes must agree");
   requireOfParameter(b, count >= 1, "a row count must be positive");

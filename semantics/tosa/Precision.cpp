@@ -51,6 +51,15 @@ static Tensor converted(Translator &b, const Tensor &tensor, Sort to) {
   });
 }
 
+/// Unlike other choices, this one is not shared with the ops of its kind.
+static Term chooseToKeep(Translator &b) {
+  StringRef name = b.op()->getName().getStringRef();
+  size_t count = llvm::count_if(b.workspace.symbols, [&](const Symbol &symbol) {
+    return symbol.kind == Symbol::Choice && symbol.side == b.side && symbol.knob == Knob::ExtraPrecision && symbol.opName == name;
+  });
+  return b.workspace.choice(b.side, Knob::ExtraPrecision, name, /*likely=*/false, count ? " #" + std::to_string(count + 1) : "");
+}
+
 /// What `op` gives if each of its floats has the type `wide`.
 static Objects runTwin(Translator &b, Operation *op, const Semantics &semantics,
                        FloatType wide) {
@@ -102,11 +111,14 @@ static Objects withExtraPrecision(Translator &b, Operation *op,
       !b.reads(Knob::ExtraPrecision))
     return semantics(b, op);
 
+  // It could then compute in either of two wider types.
+  if (width > usualWidth && !onlyMoves(op) && !isa<CastOp>(op))
+    b.unsupported("extra precision from an f64");
   for (Type type : op->getResultTypes())
     width = std::max(width, floatWidthOf(type));
   mlir::Builder types(op);
   FloatType wide = width > usualWidth ? types.getF64Type() : types.getF32Type();
-  Term keeps = rounds ? choiceOfOp(b, Knob::ExtraPrecision) : takesWide;
+  Term keeps = rounds ? chooseToKeep(b) : takesWide;
   Objects exact;
   Objects results = b.branch(
       keeps | takesWide,

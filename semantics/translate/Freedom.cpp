@@ -46,22 +46,6 @@ llvm::StringMap<size_t> countLooseTwins(const Program &program, Side side) {
   return counts;
 }
 
-Term choiceOfOp(Translator &b, Knob knob) {
-  llvm::StringRef name = b.op()->getName().getStringRef();
-  size_t count = llvm::count_if(b.workspace.symbols, [&](const Symbol &symbol) {
-    return symbol.kind == Symbol::Choice && symbol.side == b.side &&
-           symbol.knob == knob && symbol.opName == name;
-  });
-  // One op may be translated for many elements.
-  auto [entry, isNew] =
-      b.choices.try_emplace({b.op(), static_cast<unsigned>(knob)});
-  if (isNew)
-    entry->second =
-        b.workspace.choice(b.side, knob, name, /*likely=*/false,
-                           count ? " #" + std::to_string(count + 1) : "");
-  return entry->second;
-}
-
 /// What keeps the choices of the current op apart. Ops of one kind share them,
 /// so that one op of `before` can follow the copies that tiling or unrolling
 /// makes of it. With nothing to follow them, the ops of `after` share none.

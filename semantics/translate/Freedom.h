@@ -20,10 +20,6 @@ Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
 /// `before` may have any number, as unrolling shows.
 llvm::StringMap<size_t> countLooseTwins(const Program &program, Side side);
 
-/// Whether the current op takes the freedom that `knob` adds. Unlike those of
-/// `Translator::chooses`, this choice is not shared with others of its kind.
-Term choiceOfOp(Translator &b, Knob knob);
-
 /// Which of -0.0 and +0.0 a minimum or maximum gives.
 enum class Zeros : uint8_t {
   Ordered,    ///< -0.0 is the lesser.

@@ -133,8 +133,6 @@ public:
   Memory memory;
   Outside outside;
   const Side side;
-  /// By op and knob; see `choiceOfOp`.
-  llvm::DenseMap<std::pair<mlir::Operation *, unsigned>, Term> choices;
   /// A float tensor with more digits than its type has, and whether it keeps
   /// them.
   struct Precise {

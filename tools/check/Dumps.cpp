@@ -131,8 +131,12 @@ private:
     Chunk ir;
   };
 
+  /// For a dump that cannot be placed. No state is known until the next module.
+  void loseTrack(Chunk ir, StringRef pass);
+
   Sources &sources;
   Chunk current;
+  bool isLost = false;
   llvm::MapVector<std::string, std::vector<Version>,
                   std::map<std::string, unsigned>>
       pending;
@@ -162,10 +166,19 @@ static StringRef kindOf(const Dump &dump) {
   });
 }
 
+static bool hasHeader(const Dump &dump) { return dumpHeaderIn(dump.ir.text.split('\n').first).has_value(); }
+
+/// At least 1, since a text has a module around it if it shows none.
+static size_t countModules(StringRef text) {
+  return std::max<size_t>(1, llvm::count_if(llvm::split(text, '\n'), [](StringRef line) {
+    return line.ltrim().starts_with("module ") || line.ltrim().starts_with("\"builtin.module\"");
+  }));
+}
+
 /// A file without a header is a whole state, whatever it starts with.
 static bool isWhole(const Dump &dump) {
   return kindOf(dump) == "module" || kindOf(dump) == "builtin.module" ||
-         !dumpHeaderIn(dump.ir.text.split('\n').first);
+         !hasHeader(dump);
 }
 
 /// How many dumps after the first are of passes that its own pass runs, as the
@@ -182,7 +195,7 @@ static size_t countNested(ArrayRef<Dump> dumps) {
 }
 
 void Timeline::addModule(Chunk ir, StringRef pass) {
-  bool isSame = !snapshots.empty() &&
+  bool isSame = !std::exchange(isLost, false) && !snapshots.empty() &&
                 withoutHeader(ir.text) == withoutHeader(current.text);
   if (isSame && pass.empty())
     return;
@@ -202,6 +215,16 @@ void Timeline::addModule(Chunk ir, StringRef pass) {
   current = ir;
 }
 
+void Timeline::loseTrack(Chunk ir, StringRef pass) {
+  isLost = true;
+  Snapshot &snapshot = snapshots.emplace_back();
+  snapshot.pass = pass.str();
+  snapshot.problem.file = ir.file.str();
+  snapshot.problem.line = static_cast<int64_t>(ir.linesBefore) + 1;
+  snapshot.problem.column = 1;
+  snapshot.problem.message = "a dump has no certain place in the module; --mlir-print-ir-module-scope dumps the whole";
+}
+
 void Timeline::flush() {
   for (size_t round = 0;; ++round) {
     std::vector<std::pair<StringRef, Version>> changes;
@@ -218,12 +241,17 @@ void Timeline::flush() {
       texts[name] = withoutHeader(version.ir.text);
       pass = pass.empty() ? version.pass : pass;
     }
-    // A lone function keeps its place in the log.
     Chunk ir = changes.front().second.ir;
+    std::optional<std::string> text = outline.replace(texts);
+    if (isLost || !text) {
+      loseTrack(ir, pass);
+      continue;
+    }
+    // A lone function keeps its place in the log.
     if (changes.size() > 1 || !outline.isOnly(changes.front().first))
       ir = sources.add(
           ir.file.str() + " (state " + std::to_string(snapshots.size()) + ")",
-          outline.replace(texts) + "\n//" + dumpMarker.str() + "\n");
+          *text + "\n//" + dumpMarker.str() + "\n");
     size_t count = snapshots.size();
     addModule(ir, pass);
     for (const auto &[name, version] : changes)
@@ -234,16 +262,14 @@ void Timeline::flush() {
 }
 
 void Timeline::add(const Dump &dump) {
-  StringRef op = firstOpLine(dump.ir.text);
   bool isModule = isWhole(dump);
   std::string name = isModule || kindOf(dump) != "func.func"
                          ? ""
                          : Outline(dump.ir.text).firstName();
-  // The next dump of the whole shows what became of any other part.
-  bool isInner = isModule && op != firstOpLine(current.text) &&
-                 current.text.contains(("  " + op + "\n").str());
-  if (dump.header.hasFailed || isInner || (!isModule && name.empty()))
+  if (dump.header.hasFailed)
     return;
+  // A pass on an inner module dumps only that.
+  isModule = isModule && (countModules(dump.ir.text) >= countModules(current.text) || !hasHeader(dump));
 
   StringRef pass = dump.header.pass.flag;
   if (dump.header.isBefore) {
@@ -256,10 +282,13 @@ void Timeline::add(const Dump &dump) {
     running.erase(name);
     lastStarted = "";
   }
-  if (!isModule)
+  if (!name.empty())
     return pending[name].push_back({pass, dump.ir});
   flush();
-  addModule(dump.ir, pass);
+  if (isModule)
+    addModule(dump.ir, pass);
+  else if (!snapshots.empty())
+    loseTrack(dump.ir, pass);
 }
 
 std::vector<Snapshot> snapshotsOf(Sources &sources, std::optional<Chunk> input,

@@ -50,6 +50,7 @@ public:
   bool isBuiltIn() const { return path.empty(); }
   /// Whether it writes a syntax that `Sources` upgrades.
   bool isOlder() const { return version < LLVM_VERSION_MAJOR; }
+  bool isNewer() const { return version > LLVM_VERSION_MAJOR; }
   /// What a user would type to run it.
   const std::string &name() const { return shownName; }
   /// The names of its passes and pipelines.

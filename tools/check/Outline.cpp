@@ -209,26 +209,22 @@ bool Outline::isOnly(StringRef name) const {
          });
 }
 
-std::string
-Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
+std::optional<std::string> Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
+  if (text.empty())
+    return llvm::join(versions.values(), "\n");
   llvm::StringMap<int> counts;
-  for (const Function &function : functions)
-    ++counts[function.name];
   std::string result;
   const char *from = text.begin();
   for (const Function &function : functions)
-    // Nothing says which of two namesakes is meant.
-    if (versions.contains(function.name) && counts[function.name] == 1) {
+    if (versions.contains(function.name)) {
+      ++counts[function.name];
       result.append(from, function.text.begin());
       result += versions.lookup(function.name).str() + "\n";
       from = function.text.end();
     }
-  result.append(from, text.end());
-  for (auto [name, version] : versions)
-    if (!counts.contains(name) &&
-        (functions.empty() || functions.front().scope.empty()))
-      result += "\n" + version.str();
-  return result;
+  if (llvm::any_of(versions.keys(), [&](StringRef name) { return counts.lookup(name) != 1; }))
+    return std::nullopt;
+  return result.append(from, text.end());
 }
 
 /// The tokens of a function and what it uses, with numbers for local names.

@@ -53,10 +53,9 @@ public:
   }
   /// Whether the text has nothing but that function, or nothing at all.
   bool isOnly(llvm::StringRef name) const;
-  /// The text with other versions of some functions, by their names. One that
-  /// it lacks is added, unless there is a module around the others.
-  std::string replace(
-      const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
+  /// The text with other versions of some functions, by their names. Unless it
+  /// is empty, it must have just one function of each name.
+  std::optional<std::string> replace(const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
   std::string digest(llvm::StringRef name, Ordinal which = {}) const;

@@ -58,6 +58,12 @@ static bool isAboutOutput(StringRef name) {
                             name);
 }
 
+/// Of the flags that do not go to `mlir-opt` as they are.
+static bool takesValue(StringRef name) {
+  return name.ends_with("-if-larger") ||
+         llvm::is_contained({"debug-only", "mlir-print-ir-after", "mlir-print-ir-before", "mlir-print-ir-tree-dir", "o", "pass-pipeline"}, name);
+}
+
 PastedFlags::PastedFlags(llvm::ArrayRef<const char *> words) {
   if (!words.empty() && StringRef(words[0]).ends_with("-opt") &&
       words[0][0] != '-')
@@ -67,7 +73,7 @@ PastedFlags::PastedFlags(llvm::ArrayRef<const char *> words) {
     auto [name, value] = word.ltrim('-').split('=');
     bool isFlag = word.starts_with("-") && word != "-";
     if (isFlag && !word.contains('=') && !words.empty() &&
-        (name == "o" || name == "pass-pipeline"))
+        takesValue(name))
       value = words.consume_front();
     if (!isFlag && !input &&
         (word == "-" || word.ends_with(".mlir") ||

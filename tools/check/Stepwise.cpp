@@ -126,8 +126,17 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
   for (const FunctionPair &function :
        selectFunctions(snapshots.front().module, last, checker.function)) {
     Finding &finding = findings.emplace_back();
-    adopt(finding, validateChain(snapshots, function, checker.validation,
-                                 checker.limits));
+    Chain chain = validateChain(snapshots, function, checker.validation, checker.limits);
+    // That is likelier to be a dump of something else than the work of a pass.
+    if (chain.functions.before && !chain.functions.after) {
+      FunctionResult lost;
+      lost.name = function.name;
+      lost.reason = "the dump after `" + chain.pass + "` lacks this function";
+      chain.result = lost;
+    }
+    adopt(finding, chain);
+    if (finding.isRefuted() && llvm::all_equal(llvm::map_range(dumps, [](const Dump &dump) { return dump.header.isBefore; })))
+      finding.result.warnings.emplace_back("if some passes were not dumped, the step has their work too");
     Note place(function.before->getLoc(), "");
     finding.file = place.file;
     finding.line = place.line;

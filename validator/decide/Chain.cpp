@@ -77,7 +77,7 @@ static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots,
   if (problem) {
     FunctionResult &result = next.result.emplace();
     result.verdict = Verdict::Unsupported;
-    result.reason = "MLIR 22 cannot read it: " + problem->message;
+    result.reason = "its IR cannot be read: " + problem->message;
     result.notes.push_back(*problem);
     links.push_back(std::move(next));
   }

@@ -25,13 +25,18 @@ static std::vector<ChoiceSet> waysToChoose(const Pair &pair, Side side,
   std::vector<ChoiceSet> ways(1);
   for (size_t number : pair.choicesOf(side)) {
     const Symbol &symbol = pair.workspace.symbols[number];
-    // Each op makes these choices for itself, so there may be any number.
+    bool isPrecision = symbol.knob == Knob::ExtraPrecision;
+    // A pass that joins two ops lets `after` keep digits where `before` could
+    // not, which is no fault of that pass.
+    bool isFixed = isPrecision && side == Side::After && llvm::any_of(pair.choicesOf(Side::Before), [&](size_t other) {
+      return pair.workspace.symbols[other].knob == symbol.knob;
+    });
+    // Each op chooses its own precision, so there may be any number of those.
     constexpr size_t maxWays = 16;
-    bool isOpen = symbol.knob == Knob::OrderedZeros ||
-                  (addsFreedom(symbol.knob) && ways.size() >= maxWays) ||
-                  llvm::is_contained(open, symbol.knob);
+    bool isOpen = symbol.knob == Knob::OrderedZeros || llvm::is_contained(open, symbol.knob) ||
+                  (isPrecision && !isFixed && ways.size() >= maxWays);
     for (size_t i = 0, count = ways.size(); i < count; ++i) {
-      if (!isOpen) {
+      if (!isOpen && !isFixed) {
         ways.push_back(ways[i]);
         ways.back().values.push_back({!symbol.likely});
       }

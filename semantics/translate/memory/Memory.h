@@ -70,6 +70,8 @@ public:
   void free(const Object &memref);
   /// Frees the allocation of `memref`, whatever its offset, where `when` holds.
   void freeAllocation(const Object &memref, Term when);
+  /// Where this holds, it starts where its allocation does.
+  Term isAtOwnAddress(const Object &memref);
   /// Ends the life of the stack buffers from number `first` on.
   void leaveFrame(size_t first);
   Term isSameAllocation(const Object &x, const Object &y);

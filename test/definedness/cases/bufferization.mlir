@@ -113,3 +113,24 @@ func.func @case(%c: i1, %d: i1, %other: memref<i8>) {
   %r = memref.load %m[] : memref<i8>
   return
 }
+
+//! rule bufferization.to_buffer: a buffer that may be a copy must only be read
+//! inside USE: 'memref.load %again[] : memref<i8>'
+//! unspecified USE: 'memref.extract_aligned_pointer_as_index %again : memref<i8> -> index'
+func.func @case(%m: memref<i8>) {
+  %t = bufferization.to_tensor %m restrict : memref<i8> to tensor<i8>
+  %again = bufferization.to_buffer %t : tensor<i8> to memref<i8>
+  %r = $USE
+  return
+}
+
+//! rule bufferization.dealloc: only an original memref may be deallocated
+//! inside i: 0
+//! unspecified i: 1
+func.func @case(%i: index) {
+  %yes = arith.constant true
+  %m = memref.alloc() : memref<2xi8>
+  %part = memref.subview %m[%i] [1] [1] : memref<2xi8> to memref<1xi8, strided<[1], offset: ?>>
+  bufferization.dealloc (%part : memref<1xi8, strided<[1], offset: ?>>) if (%yes)
+  return
+}

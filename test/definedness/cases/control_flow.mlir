@@ -178,3 +178,18 @@ func.func @case(%t: tensor<6xi8>, %part: tensor<2xi8>, %i: index) {
   }
   return
 }
+
+//! side: after
+//! rule scf.forall: an update of a shared output must be inserted where it was made
+//! inside i: 0
+//! unspecified i: 1
+func.func @case(%t: tensor<2xi8>, %x: i8, %i: index) {
+  %r = scf.forall (%k) in (1) shared_outs(%o = %t) -> tensor<2xi8> {
+    %part = tensor.extract_slice %o[%i] [1] [1] : tensor<2xi8> to tensor<1xi8>
+    %new = linalg.fill ins(%x : i8) outs(%part : tensor<1xi8>) -> tensor<1xi8>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %new into %o[0] [1] [1] : tensor<1xi8> into tensor<2xi8>
+    }
+  }
+  return
+}

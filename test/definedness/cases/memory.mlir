@@ -269,3 +269,13 @@ func.func @case(%m: memref<2xi8>, %tag: memref<i32>, %i: index, %j: index) {
   memref.dma_wait %tag[], %n : memref<i32>
   return
 }
+
+//! rule memref.realloc: a memref must not be named after its reallocation
+//! inside M: %new
+//! unspecified M: %old
+func.func @case() {
+  %old = memref.alloc() : memref<2xi8>
+  %new = memref.realloc %old : memref<2xi8> to memref<2xi8>
+  %rank = memref.rank $M : memref<2xi8>
+  return
+}
