@@ -208,11 +208,16 @@ static Object reallocate(Translator &b, memref::ReallocOp op) {
   b.memory.align(memref, op.getAlignment());
   b.memory.bufferOf(memref).origin = std::make_shared<Object>(source);
   b.memory.free(source);
-  b.requireSufficient(b.boolean(llvm::none_of(op.getSource().getUsers(), [&](Operation *user) {
-                        Operation *outer = op->getBlock()->findAncestorOpInBlock(*user);
-                        // Memory follows an access, and can refute it.
-                        return outer && op->isBeforeInBlock(outer) && (!isa<MemoryEffectOpInterface>(user) || isMemoryEffectFree(user));
-                      })),
+  b.requireSufficient(b.boolean(llvm::none_of(
+                          op.getSource().getUsers(),
+                          [&](Operation *user) {
+                            Operation *outer =
+                                op->getBlock()->findAncestorOpInBlock(*user);
+                            // Memory follows an access, and can refute it.
+                            return outer && op->isBeforeInBlock(outer) &&
+                                   (!isa<MemoryEffectOpInterface>(user) ||
+                                    isMemoryEffectFree(user));
+                          })),
                       "a memref must not be named after its reallocation");
   return memref;
 }

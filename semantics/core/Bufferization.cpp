@@ -93,8 +93,10 @@ static bool isOnlyAccessed(Value memref) {
   return llvm::all_of(memref.getUsers(), [](Operation *user) {
     if (isa<ViewLikeOpInterface>(user))
       return isOnlyAccessed(user->getResult(0));
-    return isa<memref::DimOp>(user) || (!hasEffect<MemoryEffects::Free>(user) &&
-           !isa<CloneOp, ToTensorOp>(user) && isa<MemoryEffectOpInterface>(user) && !isMemoryEffectFree(user));
+    return isa<memref::DimOp>(user) ||
+           (!hasEffect<MemoryEffects::Free>(user) &&
+            !isa<CloneOp, ToTensorOp>(user) &&
+            isa<MemoryEffectOpInterface>(user) && !isMemoryEffectFree(user));
   });
 }
 
@@ -108,9 +110,11 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
         "the buffer of a tensor that is not writable must not be written");
     if (origin.getRestrict() && !op.getReadOnly() &&
         (!origin.getWritable() ||
-         (!origin->hasOneUse() && mayBeReadAfter(op.getTensor(), op, origin)))) {
+         (!origin->hasOneUse() &&
+          mayBeReadAfter(op.getTensor(), op, origin)))) {
       b.memory.addTenant(b[buffer], {});
-      b.requireSufficient(b.boolean(isOnlyAccessed(op)), "a buffer that may be a copy must only be read");
+      b.requireSufficient(b.boolean(isOnlyAccessed(op)),
+                          "a buffer that may be a copy must only be read");
     }
     return b[buffer];
   }
@@ -187,7 +191,8 @@ static Objects deallocate(Translator &b, DeallocOp op) {
           frees, ~andAlso(conditions[earlier],
                           b.memory.isSameAllocation(memref, memrefs[earlier])));
     b.memory.freeAllocation(memref, frees);
-    b.requireSufficient(implies(condition, b.memory.isAtOwnAddress(memref)), "only an original memref may be deallocated");
+    b.requireSufficient(implies(condition, b.memory.isAtOwnAddress(memref)),
+                        "only an original memref may be deallocated");
   }
   return owned;
 }

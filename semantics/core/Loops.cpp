@@ -191,7 +191,8 @@ static Term areApart(Translator &b, tensor::ParallelInsertSliceOp one,
 
 /// Bufferization may update a part of a shared output in place. That shows
 /// unless the iteration then inserts that very part.
-static void requireUpdatesInserted(Translator &b, scf::ForallOp op, BlockArgument shared) {
+static void requireUpdatesInserted(Translator &b, scf::ForallOp op,
+                                   BlockArgument shared) {
   auto partOf = [&](OffsetSizeAndStrideOpInterface slice) {
     Terms part = b.indicesOf(slice.getMixedOffsets());
     part.append(b.indicesOf(slice.getMixedSizes()));
@@ -206,15 +207,23 @@ static void requireUpdatesInserted(Translator &b, scf::ForallOp op, BlockArgumen
     Operation *user = use.getOwner();
     auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
     auto update = dyn_cast<DestinationStyleOpInterface>(user);
-    if (isa<tensor::DimOp, tensor::ExtractOp, tensor::ParallelInsertSliceOp>(user) || (update && !update.isDpsInit(&use)) ||
-        !mayBeUpdatedAfter(slice ? slice.getResult() : Value(shared), &op.getBody()->front()))
+    if (isa<tensor::DimOp, tensor::ExtractOp, tensor::ParallelInsertSliceOp>(
+            user) ||
+        (update && !update.isDpsInit(&use)) ||
+        !mayBeUpdatedAfter(slice ? slice.getResult() : Value(shared),
+                           &op.getBody()->front()))
       continue;
-    Terms part = slice && user->getBlock() == op.getBody() ? partOf(slice) : whole;
+    Terms part =
+        slice && user->getBlock() == op.getBody() ? partOf(slice) : whole;
     Term isInserted = b.boolean(false);
-    for (auto insert : op.getTerminator().getRegion().getOps<tensor::ParallelInsertSliceOp>())
+    for (auto insert :
+         op.getTerminator().getRegion().getOps<tensor::ParallelInsertSliceOp>())
       if (insert.getDest() == shared)
-        isInserted = isInserted | allEqual(b.context, part, partOf(insert)) | allEqual(b.context, whole, partOf(insert));
-    b.requireSufficient(isInserted, "an update of a shared output must be inserted where it was made");
+        isInserted = isInserted | allEqual(b.context, part, partOf(insert)) |
+                     allEqual(b.context, whole, partOf(insert));
+    b.requireSufficient(
+        isInserted,
+        "an update of a shared output must be inserted where it was made");
   }
 }
 

@@ -158,8 +158,13 @@ void addViewOps(OpTable &ops) {
           [](Translator &b, ReshapeOp op) {
             Object source = b[op.getSource()];
             // The verifier asks only a ranked source for the identity layout.
-            if (auto type = dyn_cast<UnrankedMemRefType>(op.getSource().getType()))
-              source = withLayout(b, source, MemRefType::get(SmallVector<int64_t>(source.rank(), ShapedType::kDynamic), type.getElementType()));
+            if (auto type =
+                    dyn_cast<UnrankedMemRefType>(op.getSource().getType()))
+              source = withLayout(
+                  b, source,
+                  MemRefType::get(
+                      SmallVector<int64_t>(source.rank(), ShapedType::kDynamic),
+                      type.getElementType()));
             Shape shape = sizesIn(b, b.memory.load(b[op.getShape()]));
             return through(b, source, reshapeWindow(b, shape, source.shape));
           })

@@ -37,7 +37,9 @@ static Term compare(Translator &b, Args x, Term numeric, bool ifGreater) {
     return same(zero, realLike(zero, -0.0));
   };
   Term areOpposite = eq(x[0], 0) & eq(x[1], 0) & ~same(x[0], x[1]);
-  Term ordersZeros = b.workspace.choice(b.side, Knob::CompareZerosAnyhow, b.op()->getName().getStringRef(), /*likely=*/false);
+  Term ordersZeros =
+      b.workspace.choice(b.side, Knob::CompareZerosAnyhow,
+                         b.op()->getName().getStringRef(), /*likely=*/false);
   return select(ordersZeros & areOpposite,
                 isNegativeZero(x[1]) & b.boolean(ifGreater), numeric);
 }

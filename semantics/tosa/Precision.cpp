@@ -55,9 +55,12 @@ static Tensor converted(Translator &b, const Tensor &tensor, Sort to) {
 static Term chooseToKeep(Translator &b) {
   StringRef name = b.op()->getName().getStringRef();
   size_t count = llvm::count_if(b.workspace.symbols, [&](const Symbol &symbol) {
-    return symbol.kind == Symbol::Choice && symbol.side == b.side && symbol.knob == Knob::ExtraPrecision && symbol.opName == name;
+    return symbol.kind == Symbol::Choice && symbol.side == b.side &&
+           symbol.knob == Knob::ExtraPrecision && symbol.opName == name;
   });
-  return b.workspace.choice(b.side, Knob::ExtraPrecision, name, /*likely=*/false, count ? " #" + std::to_string(count + 1) : "");
+  return b.workspace.choice(b.side, Knob::ExtraPrecision, name,
+                            /*likely=*/false,
+                            count ? " #" + std::to_string(count + 1) : "");
 }
 
 /// What `op` gives if each of its floats has the type `wide`.

@@ -298,7 +298,8 @@ std::vector<Finding> Comparison::run() {
 
 static bool hasUnsignedCast(StringRef genericForm) {
   return llvm::any_of(llvm::split(genericForm, '\n'), [](StringRef line) {
-    return line.contains("\"tosa.cast\"") && line.contains("input_unsigned = true");
+    return line.contains("\"tosa.cast\"") &&
+           line.contains("input_unsigned = true");
   });
 }
 
@@ -308,11 +309,13 @@ std::vector<Finding> compare(Checker &checker, const Unit &unit,
   if (checker.followsPasses)
     followPasses(checker, unit, passes, findings);
   for (Finding &finding : findings)
-    if (finding.isRefuted() && !checker.optimizer.isNewer() && hasUnsignedCast(finding.text)) {
+    if (finding.isRefuted() && !checker.optimizer.isNewer() &&
+        hasUnsignedCast(finding.text)) {
       FunctionResult excused;
       excused.name = finding.result.name;
       excused.verdict = Verdict::Unsupported;
-      excused.reason = "these passes do not know `input_unsigned` on a cast; name a newer mlir-opt with --opt";
+      excused.reason = "these passes do not know `input_unsigned` on a cast; "
+                       "name a newer mlir-opt with --opt";
       finding.result = excused;
       finding.inquest = {};
       finding.details = detailsOf(checker.sources, finding);

@@ -166,13 +166,17 @@ static StringRef kindOf(const Dump &dump) {
   });
 }
 
-static bool hasHeader(const Dump &dump) { return dumpHeaderIn(dump.ir.text.split('\n').first).has_value(); }
+static bool hasHeader(const Dump &dump) {
+  return dumpHeaderIn(dump.ir.text.split('\n').first).has_value();
+}
 
 /// At least 1, since a text has a module around it if it shows none.
 static size_t countModules(StringRef text) {
-  return std::max<size_t>(1, llvm::count_if(llvm::split(text, '\n'), [](StringRef line) {
-    return line.ltrim().starts_with("module ") || line.ltrim().starts_with("\"builtin.module\"");
-  }));
+  return std::max<size_t>(
+      1, llvm::count_if(llvm::split(text, '\n'), [](StringRef line) {
+        return line.ltrim().starts_with("module ") ||
+               line.ltrim().starts_with("\"builtin.module\"");
+      }));
 }
 
 /// A file without a header is a whole state, whatever it starts with.
@@ -222,7 +226,8 @@ void Timeline::loseTrack(Chunk ir, StringRef pass) {
   snapshot.problem.file = ir.file.str();
   snapshot.problem.line = static_cast<int64_t>(ir.linesBefore) + 1;
   snapshot.problem.column = 1;
-  snapshot.problem.message = "a dump has no certain place in the module; --mlir-print-ir-module-scope dumps the whole";
+  snapshot.problem.message = "a dump has no certain place in the module; "
+                             "--mlir-print-ir-module-scope dumps the whole";
 }
 
 void Timeline::flush() {
@@ -249,9 +254,9 @@ void Timeline::flush() {
     }
     // A lone function keeps its place in the log.
     if (changes.size() > 1 || !outline.isOnly(changes.front().first))
-      ir = sources.add(
-          ir.file.str() + " (state " + std::to_string(snapshots.size()) + ")",
-          *text + "\n//" + dumpMarker.str() + "\n");
+      ir = sources.add(ir.file.str() + " (state " +
+                           std::to_string(snapshots.size()) + ")",
+                       *text + "\n//" + dumpMarker.str() + "\n");
     size_t count = snapshots.size();
     addModule(ir, pass);
     for (const auto &[name, version] : changes)
@@ -269,7 +274,9 @@ void Timeline::add(const Dump &dump) {
   if (dump.header.hasFailed)
     return;
   // A pass on an inner module dumps only that.
-  isModule = isModule && (countModules(dump.ir.text) >= countModules(current.text) || !hasHeader(dump));
+  isModule =
+      isModule && (countModules(dump.ir.text) >= countModules(current.text) ||
+                   !hasHeader(dump));
 
   StringRef pass = dump.header.pass.flag;
   if (dump.header.isBefore) {

@@ -209,7 +209,8 @@ bool Outline::isOnly(StringRef name) const {
          });
 }
 
-std::optional<std::string> Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
+std::optional<std::string>
+Outline::replace(const llvm::MapVector<StringRef, StringRef> &versions) const {
   if (text.empty())
     return llvm::join(versions.values(), "\n");
   llvm::StringMap<int> counts;
@@ -222,7 +223,8 @@ std::optional<std::string> Outline::replace(const llvm::MapVector<StringRef, Str
       result += versions.lookup(function.name).str() + "\n";
       from = function.text.end();
     }
-  if (llvm::any_of(versions.keys(), [&](StringRef name) { return counts.lookup(name) != 1; }))
+  if (llvm::any_of(versions.keys(),
+                   [&](StringRef name) { return counts.lookup(name) != 1; }))
     return std::nullopt;
   return result.append(from, text.end());
 }

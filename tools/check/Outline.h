@@ -55,7 +55,8 @@ public:
   bool isOnly(llvm::StringRef name) const;
   /// The text with other versions of some functions, by their names. Unless it
   /// is empty, it must have just one function of each name.
-  std::optional<std::string> replace(const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
+  std::optional<std::string> replace(
+      const llvm::MapVector<llvm::StringRef, llvm::StringRef> &versions) const;
   /// A hash of a function and what it uses, which the rest of the text and the
   /// names of values and aliases do not affect. For the generic form.
   std::string digest(llvm::StringRef name, Ordinal which = {}) const;

@@ -61,7 +61,10 @@ static bool isAboutOutput(StringRef name) {
 /// Of the flags that do not go to `mlir-opt` as they are.
 static bool takesValue(StringRef name) {
   return name.ends_with("-if-larger") ||
-         llvm::is_contained({"debug-only", "mlir-print-ir-after", "mlir-print-ir-before", "mlir-print-ir-tree-dir", "o", "pass-pipeline"}, name);
+         llvm::is_contained({"debug-only", "mlir-print-ir-after",
+                             "mlir-print-ir-before", "mlir-print-ir-tree-dir",
+                             "o", "pass-pipeline"},
+                            name);
 }
 
 PastedFlags::PastedFlags(llvm::ArrayRef<const char *> words) {
@@ -72,8 +75,7 @@ PastedFlags::PastedFlags(llvm::ArrayRef<const char *> words) {
     StringRef word = words.consume_front();
     auto [name, value] = word.ltrim('-').split('=');
     bool isFlag = word.starts_with("-") && word != "-";
-    if (isFlag && !word.contains('=') && !words.empty() &&
-        takesValue(name))
+    if (isFlag && !word.contains('=') && !words.empty() && takesValue(name))
       value = words.consume_front();
     if (!isFlag && !input &&
         (word == "-" || word.ends_with(".mlir") ||

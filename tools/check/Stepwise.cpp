@@ -126,7 +126,8 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
   for (const FunctionPair &function :
        selectFunctions(snapshots.front().module, last, checker.function)) {
     Finding &finding = findings.emplace_back();
-    Chain chain = validateChain(snapshots, function, checker.validation, checker.limits);
+    Chain chain =
+        validateChain(snapshots, function, checker.validation, checker.limits);
     // That is likelier to be a dump of something else than the work of a pass.
     if (chain.functions.before && !chain.functions.after) {
       FunctionResult lost;
@@ -135,8 +136,11 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
       chain.result = lost;
     }
     adopt(finding, chain);
-    if (finding.isRefuted() && llvm::all_equal(llvm::map_range(dumps, [](const Dump &dump) { return dump.header.isBefore; })))
-      finding.result.warnings.emplace_back("if some passes were not dumped, the step has their work too");
+    if (finding.isRefuted() &&
+        llvm::all_equal(llvm::map_range(
+            dumps, [](const Dump &dump) { return dump.header.isBefore; })))
+      finding.result.warnings.emplace_back(
+          "if some passes were not dumped, the step has their work too");
     Note place(function.before->getLoc(), "");
     finding.file = place.file;
     finding.line = place.line;

@@ -294,7 +294,8 @@ ProofOutcome Obligations::describeProof(Normalizer &normalize,
     return (poison.is(Op::Splat) ? poison[0] : poison).isTrue();
   };
   proof.vacuous = !pair.before.outputs.empty() &&
-                  llvm::all_of(pair.before.outputs, isAllPoison);
+                  llvm::all_of(pair.before.outputs, isAllPoison) &&
+                  llvm::all_of(pair.before.aliases, isAllPoison);
   if (proof.vacuous)
     proof.reason = "`before` gives no defined element";
   return proof;

@@ -28,12 +28,15 @@ static std::vector<ChoiceSet> waysToChoose(const Pair &pair, Side side,
     bool isPrecision = symbol.knob == Knob::ExtraPrecision;
     // A pass that joins two ops lets `after` keep digits where `before` could
     // not, which is no fault of that pass.
-    bool isFixed = isPrecision && side == Side::After && llvm::any_of(pair.choicesOf(Side::Before), [&](size_t other) {
-      return pair.workspace.symbols[other].knob == symbol.knob;
-    });
+    bool isFixed =
+        isPrecision && side == Side::After &&
+        llvm::any_of(pair.choicesOf(Side::Before), [&](size_t other) {
+          return pair.workspace.symbols[other].knob == symbol.knob;
+        });
     // Each op chooses its own precision, so there may be any number of those.
     constexpr size_t maxWays = 16;
-    bool isOpen = symbol.knob == Knob::OrderedZeros || llvm::is_contained(open, symbol.knob) ||
+    bool isOpen = symbol.knob == Knob::OrderedZeros ||
+                  llvm::is_contained(open, symbol.knob) ||
                   (isPrecision && !isFixed && ways.size() >= maxWays);
     for (size_t i = 0, count = ways.size(); i < count; ++i) {
       if (!isOpen && !isFixed) {

@@ -53,14 +53,18 @@ void Memory::freeAllocation(const Object &memref, Term when) {
 static Term startsAtBuffer(const Target &target, Term offset, Term own) {
   if (!target.window || (offset == own && target.base.isValue(0)))
     return offset.context().boolean(true);
-  return implies(target.when, eq(target.base, 0) & (eq(offset, 0) | eq(offset, own)));
+  return implies(target.when,
+                 eq(target.base, 0) & (eq(offset, 0) | eq(offset, own)));
 }
 
 Term Memory::isAtOwnAddress(const Object &memref) {
   Term holds = b.boolean(true);
   for (const Target &target : memref.targets()) {
     const Buffer &buffer = buffers[target.buffer];
-    holds = andAlso(holds, buffer.allocation == target.buffer ? startsAtBuffer(target, memref.layout.offset, buffer.ownOffset) : ~target.when);
+    holds = andAlso(holds, buffer.allocation == target.buffer
+                               ? startsAtBuffer(target, memref.layout.offset,
+                                                buffer.ownOffset)
+                               : ~target.when);
   }
   return holds;
 }
@@ -73,7 +77,8 @@ void Memory::free(const Object &memref) {
     if (buffers[target.buffer].allocation != target.buffer)
       b.requireSufficient(~target.when, rule);
   for (const Target &target : memref.targets())
-    b.require(startsAtBuffer(target, offset, buffers[target.buffer].ownOffset), rule);
+    b.require(startsAtBuffer(target, offset, buffers[target.buffer].ownOffset),
+              rule);
 }
 
 void Memory::leaveFrame(size_t first) {

@@ -395,3 +395,73 @@ func.func @variables(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
   %new = tosa.variable_read @state : tensor<2xf32>
   return %old, %new : tensor<2xf32>, tensor<2xf32>
 }
+
+// -----
+
+func.func @avg_pool(%x: tensor<1x5x5x2xi8>, %zp: tensor<1xi8>) -> tensor<1x3x3x2xi8> {
+  %k = tosa.const_shape values(dense<[2, 2]> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %s = tosa.const_shape values(dense<[2, 2]> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %p = tosa.const_shape values(dense<[1, 0, 0, 1]> : tensor<4xindex>) : () -> !tosa.shape<4>
+  %r = tosa.avg_pool2d_adaptive %x, %zp, %zp, %k, %s, %p acc_type(i32)
+      : (tensor<1x5x5x2xi8>, tensor<1xi8>, tensor<1xi8>, !tosa.shape<2>, !tosa.shape<2>, !tosa.shape<4>) -> tensor<1x3x3x2xi8>
+  return %r : tensor<1x3x3x2xi8>
+}
+
+func.func @max_pool(%x: tensor<1x4x4x2xf32>) -> tensor<1x2x2x2xf32> {
+  %k = tosa.const_shape values(dense<[2, 2]> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %p = tosa.const_shape values(dense<[0, 0, 0, 0]> : tensor<4xindex>) : () -> !tosa.shape<4>
+  %r = tosa.max_pool2d_adaptive %x, %k, %k, %p : (tensor<1x4x4x2xf32>, !tosa.shape<2>, !tosa.shape<2>, !tosa.shape<4>) -> tensor<1x2x2x2xf32>
+  return %r : tensor<1x2x2x2xf32>
+}
+
+func.func @matmul_t(%a: tensor<2x3x4xf32>, %b: tensor<1x4x4xf32>) -> tensor<2x3x4xf32> {
+  %z = tosa.const values(dense<0.0> : tensor<1xf32>) : () -> tensor<1xf32>
+  %r = tosa.matmul_t %a, %b, %z, %z : (tensor<2x3x4xf32>, tensor<1x4x4xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<2x3x4xf32>
+  return %r : tensor<2x3x4xf32>
+}
+
+func.func @row_gather(%v: tensor<2x9x3xf32>, %i: tensor<2x4xi32>) -> tensor<2x8x3xf32> {
+  %n = tosa.const values(dense<2> : tensor<1xi32>) : () -> tensor<1xi32>
+  %r = tosa.row_gather %v, %i, %n : (tensor<2x9x3xf32>, tensor<2x4xi32>, tensor<1xi32>) -> tensor<2x8x3xf32>
+  return %r : tensor<2x8x3xf32>
+}
+
+func.func @row_gather_block_scaled(%v: tensor<2x9x32xf8E4M3FN>, %w: tensor<2x9x1xf8E8M0FNU>, %i: tensor<2x4xi32>)
+    -> (tensor<2x8x32xf8E4M3FN>, tensor<2x8x1xf8E8M0FNU>) {
+  %n = tosa.const values(dense<2> : tensor<1xi32>) : () -> tensor<1xi32>
+  %r:2 = tosa.row_gather_block_scaled %v, %w, %i, %n block_size<BLOCK_SIZE_32>
+      : (tensor<2x9x32xf8E4M3FN>, tensor<2x9x1xf8E8M0FNU>, tensor<2x4xi32>, tensor<1xi32>) -> (tensor<2x8x32xf8E4M3FN>, tensor<2x8x1xf8E8M0FNU>)
+  return %r#0, %r#1 : tensor<2x8x32xf8E4M3FN>, tensor<2x8x1xf8E8M0FNU>
+}
+
+func.func @reshape_block_scaled(%v: tensor<2x64xf8E5M2>, %w: tensor<2x2xf8E8M0FNU>) -> (tensor<4x32xf8E5M2>, tensor<4x1xf8E8M0FNU>) {
+  %s = tosa.const_shape values(dense<[4, 32]> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %r:2 = "tosa.reshape_block_scaled"(%v, %w, %s) <{block_size = #tosa.block_size<BLOCK_SIZE_32>}>
+      : (tensor<2x64xf8E5M2>, tensor<2x2xf8E8M0FNU>, !tosa.shape<2>) -> (tensor<4x32xf8E5M2>, tensor<4x1xf8E8M0FNU>)
+  return %r#0, %r#1 : tensor<4x32xf8E5M2>, tensor<4x1xf8E8M0FNU>
+}
+
+func.func @conv2d_block_scaled(%x: tensor<1x2x3x64xf8E4M3FN>,
+    %xs: tensor<1x2x3x2xf8E8M0FNU>,
+    %w: tensor<2x1x1x64xf8E4M3FN>,
+    %ws: tensor<2x1x1x2xf8E8M0FNU>,
+    %bias: tensor<2xf32>) -> tensor<1x2x3x2xf32> {
+  %p = tosa.const_shape values(dense<[0, 0, 0, 0]> : tensor<4xindex>) : () -> !tosa.shape<4>
+  %one = tosa.const_shape values(dense<[1, 1]> : tensor<2xindex>) : () -> !tosa.shape<2>
+  %r = tosa.conv2d_block_scaled %x, %xs, %w, %ws, %bias, %p, %one, %one {block_size = BLOCK_SIZE_32}
+      : (tensor<1x2x3x64xf8E4M3FN>, tensor<1x2x3x2xf8E8M0FNU>, tensor<2x1x1x64xf8E4M3FN>, tensor<2x1x1x2xf8E8M0FNU>, tensor<2xf32>,
+         !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x2x3x2xf32>
+  return %r : tensor<1x2x3x2xf32>
+}
+
+func.func @assert_equal_shape(%x: tensor<?xi8>, %y: tensor<?xi8>) -> tensor<?xi8> {
+  %m = tosa.dim %x axis(0) : (tensor<?xi8>) -> !tosa.shape<1>
+  %n = tosa.dim %y axis(0) : (tensor<?xi8>) -> !tosa.shape<1>
+  tosa.assert_equal_shape %m, %n allow_broadcast(false) : (!tosa.shape<1>, !tosa.shape<1>) -> ()
+  return %x : tensor<?xi8>
+}
+
+func.func @cast_unsigned(%x: tensor<4xi8>) -> tensor<4xi32> {
+  %r = tosa.cast %x input_unsigned(true) : (tensor<4xi8>) -> tensor<4xi32>
+  return %r : tensor<4xi32>
+}

@@ -8,8 +8,8 @@
 // OPT: error: the attribute 'nan_mode' of 'tosa.maximum' is of the wrong kind
 
 func.func @no_properties(%x: tensor<4xi8>) {
-  // CHECK: properties.mlir:[[@LINE+1]]:8: error: invalid properties {input_unsigned = true} for op tosa.cast
-  %0 = "tosa.cast"(%x) <{input_unsigned = true}> : (tensor<4xi8>) -> tensor<4xi32>
+  // CHECK: properties.mlir:[[@LINE+1]]:8: error: invalid properties {saturating = true} for op tosa.cast
+  %0 = "tosa.cast"(%x) <{saturating = true}> : (tensor<4xi8>) -> tensor<4xi32>
   return
 }
 
