@@ -180,6 +180,21 @@ static bool isClaim(NamedAttribute attribute) {
           !forbidsWrites(attribute));
 }
 
+static bool narrowsAccess(NamedAttribute attribute) {
+  auto access = dyn_cast<StringAttr>(attribute.getValue());
+  return attribute.getName() == "bufferization.access" &&
+         (!access || access != "read-write");
+}
+
+/// An entry of `passthrough`: a name, or a name and its value.
+static bool onlyTunesCode(Attribute entry) {
+  auto pair = dyn_cast<ArrayAttr>(entry);
+  auto name = dyn_cast<StringAttr>(pair && !pair.empty() ? pair[0] : entry);
+  return name && llvm::is_contained({"alwaysinline", "noinline",
+                                     "prefer-vector-width", "target-cpu"},
+                                    name.getValue());
+}
+
 /// Whether dropping the attribute changes what a caller must do.
 static bool bindsCallers(NamedAttribute attribute, Type type) {
   return (forbidsWrites(attribute) && isa_and_nonnull<TensorType>(type)) ||
@@ -195,6 +210,9 @@ static bool holdsIfKept(NamedAttribute attribute, bool isGiven) {
   StringRef name = attribute.getName();
   if (name.starts_with("bufferization.") || bindsCallers(attribute, nullptr))
     return true;
+  if (auto entries = dyn_cast<ArrayAttr>(attribute.getValue());
+      entries && name == "passthrough")
+    return llvm::all_of(entries, onlyTunesCode);
   name.consume_front("llvm.");
   return llvm::is_contained({"always_inline", "inline_hint", "linkage",
                              "no_inline", "personality", "section",
@@ -229,8 +247,7 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
       // No body shows that an access is as narrow as it says.
       return isClaim(attribute) ||
              (after.isExternal() &&
-              (bindsCallers(attribute, nullptr) ||
-               attribute.getName() == "bufferization.access"));
+              (bindsCallers(attribute, nullptr) || narrowsAccess(attribute)));
     });
     findExtra(x, y, "drops", [&](NamedAttribute attribute) {
       return bindsCallers(attribute, type);

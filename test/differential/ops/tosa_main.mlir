@@ -1,6 +1,7 @@
 // The ops of LLVM's main branch. The references use what MLIR 22 lowers.
 
-func.func @case(%x: tensor<1x5x5x2xi8>, %zp: tensor<1xi8>) -> tensor<1x3x3x2xi8> {
+func.func @case(%x: tensor<1x5x5x2xi8>) -> tensor<1x3x3x2xi8> {
+  %zp = tosa.const values(dense<-3> : tensor<1xi8>) : () -> tensor<1xi8>
   %k = tosa.const_shape values(dense<[2, 2]> : tensor<2xindex>) : () -> !tosa.shape<2>
   %s = tosa.const_shape values(dense<[2, 2]> : tensor<2xindex>) : () -> !tosa.shape<2>
   %p = tosa.const_shape values(dense<[1, 0, 0, 1]> : tensor<4xindex>) : () -> !tosa.shape<4>
@@ -8,7 +9,8 @@ func.func @case(%x: tensor<1x5x5x2xi8>, %zp: tensor<1xi8>) -> tensor<1x3x3x2xi8>
       : (tensor<1x5x5x2xi8>, tensor<1xi8>, tensor<1xi8>, !tosa.shape<2>, !tosa.shape<2>, !tosa.shape<4>) -> tensor<1x3x3x2xi8>
   return %r : tensor<1x3x3x2xi8>
 }
-func.func @reference(%x: tensor<1x5x5x2xi8>, %zp: tensor<1xi8>) -> tensor<1x3x3x2xi8> {
+func.func @reference(%x: tensor<1x5x5x2xi8>) -> tensor<1x3x3x2xi8> {
+  %zp = tosa.const values(dense<-3> : tensor<1xi8>) : () -> tensor<1xi8>
   %r = tosa.avg_pool2d %x, %zp, %zp kernel([2, 2]) stride([2, 2]) pad([1, 0, 0, 1]) acc_type(i32)
       : (tensor<1x5x5x2xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x3x3x2xi8>
   return %r : tensor<1x3x3x2xi8>
