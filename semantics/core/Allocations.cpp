@@ -193,6 +193,16 @@ static Object view(Translator &b, memref::ViewOp op) {
 }
 
 /// The new buffer may be the old one, which must not be used again either way.
+/// Whether `later` may run after `op`, in one run of a region that has both.
+static bool comesAfter(Operation *later, Operation *op) {
+  Operation *outer = op->getParentRegion()->findAncestorOpInRegion(*later);
+  if (!outer)
+    return comesAfter(later, op->getParentOp());
+  return outer->getBlock() == op->getBlock()
+             ? op->isBeforeInBlock(outer)
+             : op->getBlock()->isReachable(outer->getBlock());
+}
+
 static Object reallocate(Translator &b, memref::ReallocOp op) {
   Object source = b[op.getSource()];
   Tensor old = b.memory.load(source);
@@ -208,16 +218,12 @@ static Object reallocate(Translator &b, memref::ReallocOp op) {
   b.memory.align(memref, op.getAlignment());
   b.memory.bufferOf(memref).origin = std::make_shared<Object>(source);
   b.memory.free(source);
-  b.requireSufficient(b.boolean(llvm::none_of(
-                          op.getSource().getUsers(),
-                          [&](Operation *user) {
-                            Operation *outer =
-                                op->getBlock()->findAncestorOpInBlock(*user);
-                            // Memory follows an access, and can refute it.
-                            return outer && op->isBeforeInBlock(outer) &&
-                                   (!isa<MemoryEffectOpInterface>(user) ||
-                                    isMemoryEffectFree(user));
-                          })),
+  // Memory follows an access, and can refute it.
+  bool isNamed = llvm::any_of(op.getSource().getUsers(), [&](Operation *user) {
+    return (!isa<MemoryEffectOpInterface>(user) || isMemoryEffectFree(user)) &&
+           comesAfter(user, op);
+  });
+  b.requireSufficient(b.boolean(!isNamed),
                       "a memref must not be named after its reallocation");
   return memref;
 }

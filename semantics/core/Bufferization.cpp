@@ -108,10 +108,11 @@ static Object toBuffer(Translator &b, ToBufferOp op) {
         b.boolean(!origin.getRestrict() || origin.getWritable() ||
                   !mayBeWritten(op)),
         "the buffer of a tensor that is not writable must not be written");
+    bool isOnlyUse =
+        origin->hasOneUse() && origin->getBlock() == op->getBlock();
     if (origin.getRestrict() && !op.getReadOnly() &&
         (!origin.getWritable() ||
-         (!origin->hasOneUse() &&
-          mayBeReadAfter(op.getTensor(), op, origin)))) {
+         (!isOnlyUse && mayBeReadAfter(op.getTensor(), op, origin)))) {
       b.memory.addTenant(b[buffer], {});
       b.requireSufficient(b.boolean(isOnlyAccessed(op)),
                           "a buffer that may be a copy must only be read");
@@ -178,6 +179,8 @@ static Objects deallocate(Translator &b, DeallocOp op) {
   Terms conditions;
   for (const Object &condition : b[op.getConditions()])
     conditions.push_back(b.definite(condition.data, "a condition"));
+  // All addresses are compared before any is freed.
+  Terms freed;
   for (auto [number, memref, condition] :
        llvm::enumerate(memrefs, conditions)) {
     Term frees = condition;
@@ -190,6 +193,10 @@ static Objects deallocate(Translator &b, DeallocOp op) {
       frees = andAlso(
           frees, ~andAlso(conditions[earlier],
                           b.memory.isSameAllocation(memref, memrefs[earlier])));
+    freed.push_back(frees);
+  }
+  for (auto [memref, condition, frees] :
+       llvm::zip_equal(memrefs, conditions, freed)) {
     b.memory.freeAllocation(memref, frees);
     b.requireSufficient(implies(condition, b.memory.isAtOwnAddress(memref)),
                         "only an original memref may be deallocated");

@@ -105,6 +105,19 @@ static ModuleOp rootOf(Operation *op) {
   return cast<ModuleOp>(op);
 }
 
+static void showStep(Blame &blame, State before, State after) {
+  blame.before = textOf(before);
+  blame.after = textOf(after);
+  if (!before || blame.before != blame.after)
+    return;
+  // The step has changed something that the function uses.
+  for (const FunctionPair &other : pairFunctions(rootOf(before), rootOf(after)))
+    if (other.isInternal && textOf(other.before) != textOf(other.after)) {
+      blame.before += "\n" + textOf(other.before);
+      blame.after += "\n" + textOf(other.after);
+    }
+}
+
 void Bisection::spend(State function) {
   if (steps >= maxSteps)
     throw Stopped(fmt::format(
@@ -173,8 +186,7 @@ std::optional<Mismatch> Bisection::refute(State before, State after) {
 
 void Bisection::show(State before, State after, Mismatch kind) {
   blame.kind = kind;
-  blame.before = textOf(before);
-  blame.after = textOf(after);
+  showStep(blame, before, after);
   shown = {before, after};
 }
 
@@ -240,8 +252,11 @@ bool Bisection::accuseOp(State state, const Passes &flags,
     if (!cutoff)
       cutoff = cutoffFor(chunk);
     spend(part);
-    if (accuse(part,
-               stateIn(checker.optimizer.run(chunk, flags, *cutoff), part))) {
+    State changed = stateIn(checker.optimizer.run(chunk, flags, *cutoff), part);
+    // The fault is then in the callee, and would taint each later op too.
+    if (isa<CallOpInterface>(op) && refute(part, changed))
+      return false;
+    if (!isa<CallOpInterface>(op) && accuse(part, changed)) {
       blame.op = op.getName().getStringRef().str();
       return true;
     }
@@ -404,16 +419,7 @@ Inquest findBlame(Checker &checker, Chunk input, const Passes &passes,
 Blame blameStep(const Chain &chain) {
   Blame blame;
   blame.pass = chain.pass;
-  blame.before = textOf(chain.functions.before);
-  blame.after = textOf(chain.functions.after);
-  // Then the step has changed something that the function uses.
-  if (blame.before == blame.after)
-    for (const FunctionPair &other : pairFunctions(
-             rootOf(chain.functions.before), rootOf(chain.functions.after)))
-      if (other.isInternal && textOf(other.before) != textOf(other.after)) {
-        blame.before += "\n" + textOf(other.before);
-        blame.after += "\n" + textOf(other.after);
-      }
+  showStep(blame, chain.functions.before, chain.functions.after);
   if (chain.result.counterexample)
     blame.kind = chain.result.counterexample->kind;
   return blame;

@@ -15,4 +15,5 @@ add_layer(check MLIR ABOVE decide report SOURCES
   Process.cpp
   Stepwise.cpp
   TestFiles.cpp
+  Timeline.cpp
   Traits.cpp)

@@ -1,7 +1,7 @@
 #include "tools/check/Stepwise.h"
 
 #include "tools/check/Blame.h"
-#include "tools/check/Dumps.h"
+#include "tools/check/Timeline.h"
 #include "tools/check/Traits.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -111,12 +111,9 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
     warnings.push_back(
         "`" + header.pass.flag.str() +
         "` ran before the first dump; give the input file to check it too");
-  if (const DumpHeader &header = dumps.back().header;
-      header.isBefore || header.hasFailed)
-    warnings.push_back(
-        "`" + header.pass.flag.str() +
-        (header.isBefore ? "` ran after the last dump" : "` failed") +
-        ", and is not checked");
+  if (const DumpHeader &header = dumps.back().header; header.isBefore)
+    warnings.push_back("`" + header.pass.flag.str() +
+                       "` ran after the last dump, and is not checked");
 
   ModuleOp last =
       llvm::find_if(llvm::reverse(snapshots), [](const Snapshot &snapshot) {

@@ -51,11 +51,11 @@ static Exit runLower(const CommandLine &command) {
       succeedOrThrow(source,
                      [&] { return lowerTosa(*module, validation.reading); });
       std::vector<OwningOpRef<ModuleOp>> copies;
-      std::vector<Snapshot> snapshots{{"", source, {}, {}}};
+      std::vector<Snapshot> snapshots{{"", source, {}}};
       auto keep = [&](StringRef step) {
         if (validates)
           snapshots.push_back(
-              {step.str(), *copies.emplace_back(module->clone()), {}, {}});
+              {step.str(), *copies.emplace_back(module->clone()), {}});
       };
       keep("tosa-tv-lower");
       if (level >= Level::Loops)

@@ -49,11 +49,8 @@ static std::vector<Link> linksOf(ArrayRef<Snapshot> snapshots,
   Link next;
   std::optional<Note> problem;
   for (const Snapshot &snapshot : snapshots.drop_front()) {
-    auto own = snapshot.passOf.find(function.getName());
-    if (StringRef pass =
-            own == snapshot.passOf.end() ? snapshot.pass : own->second;
-        !pass.empty())
-      next.passes.push_back(pass.str());
+    if (!snapshot.pass.empty())
+      next.passes.push_back(snapshot.pass);
     std::optional<Note> error =
         snapshot.module ? shareAge(module, snapshot.module) : snapshot.problem;
     if (error) {

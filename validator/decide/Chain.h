@@ -12,8 +12,6 @@ struct Snapshot {
   /// Null if it cannot be read, as `problem` then says.
   mlir::ModuleOp module;
   Note problem;
-  /// For the functions that have come here by another pass.
-  llvm::StringMap<std::string> passOf;
 };
 
 struct Chain {

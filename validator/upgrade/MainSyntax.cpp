@@ -57,7 +57,11 @@ void Attributes::add(StringRef key, const llvm::Twine &given) {
 }
 
 void Attributes::addProperty(StringRef key, StringRef group) {
-  StringRef value = group.drop_front().drop_back().trim();
+  // A comment may follow the last token.
+  Lexer inside(group.drop_front().drop_back());
+  StringRef value = inside.peek();
+  while (!inside.peek().empty())
+    value = spanOf(value, inside.next());
   if (value.consume_front("[") && value.consume_back("]"))
     add(key, llvm::Twine(key == "perms" ? "array<i32" : "array<i64") +
                  (value.trim().empty() ? "" : ": ") + value + ">");

@@ -108,8 +108,12 @@ Term Memory::isSameAllocation(const Object &x, const Object &y) {
       const Buffer &one = buffers[first.buffer],
                    &other = buffers[second.buffer];
       Term here = b.boolean(one.allocation == other.allocation);
-      if (here.isFalse() && (mayBeOther(one, other) || mayBeOther(other, one)))
-        here = b.unknown(b.freshName(), here, b.iteration);
+      // A freed buffer may have left its address to another.
+      Term isSure = mayBeOther(one, other) || mayBeOther(other, one)
+                        ? b.boolean(false)
+                        : andAlso(one.alive, other.alive);
+      if (here.isFalse() && !isSure.isTrue())
+        here = andAlso(~isSure, b.unknown(b.freshName(), here, b.iteration));
       isSame = orElse(isSame, andAlso(first.when & second.when, here));
     }
   return isSame;
