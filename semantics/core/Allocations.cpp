@@ -192,7 +192,6 @@ static Object view(Translator &b, memref::ViewOp op) {
   return viewOfBytes(b, source, shift, shape, b.elementOf(op));
 }
 
-/// The new buffer may be the old one, which must not be used again either way.
 /// Whether `later` may run after `op`, in one run of a region that has both.
 static bool comesAfter(Operation *later, Operation *op) {
   Operation *outer = op->getParentRegion()->findAncestorOpInRegion(*later);
@@ -203,6 +202,7 @@ static bool comesAfter(Operation *later, Operation *op) {
              : op->getBlock()->isReachable(outer->getBlock());
 }
 
+/// The new buffer may be the old one, which must not be used again either way.
 static Object reallocate(Translator &b, memref::ReallocOp op) {
   Object source = b[op.getSource()];
   Tensor old = b.memory.load(source);

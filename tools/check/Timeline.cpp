@@ -13,6 +13,7 @@
 
 #include "tools/check/Outline.h"
 #include "validator/input/Parse.h"
+#include "validator/support/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -125,10 +126,9 @@ void Timeline::addModule(Chunk ir, StringRef pass) {
   current = ir;
 }
 
-/// Before the first state, there is nothing to lose track of.
 void Timeline::addGap(Chunk ir, StringRef pass, StringRef reason) {
   if (snapshots.empty())
-    return;
+    throw UserError("'" + ir.file + "' does not start with the whole module; give the input file too");
   isInGap = true;
   Snapshot &snapshot = snapshots.emplace_back();
   snapshot.pass = pass.str();
