@@ -4,6 +4,7 @@
 #include "semantics/core/Tensor.h"
 #include "semantics/translate/memory/Addresses.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -202,6 +203,22 @@ static bool comesAfter(Operation *later, Operation *op) {
              : op->getBlock()->isReachable(outer->getBlock());
 }
 
+/// Whether `op` may run again, and `user` with it, before `value` is defined
+/// anew.
+static bool repeatsWith(Operation *user, Operation *op, Value value) {
+  for (; op->getBlock() != value.getParentBlock(); op = op->getParentOp()) {
+    Operation *parent = op->getParentOp();
+    if (op->getBlock()->isReachable(op->getBlock()) && parent->isAncestor(user))
+      return true;
+    if (op->getParentRegion() == value.getParentRegion())
+      break;
+    if (isa<LoopLikeOpInterface, linalg::LinalgOp>(parent) &&
+        parent->isAncestor(user))
+      return true;
+  }
+  return false;
+}
+
 /// The new buffer may be the old one, which must not be used again either way.
 static Object reallocate(Translator &b, memref::ReallocOp op) {
   Object source = b[op.getSource()];
@@ -221,7 +238,7 @@ static Object reallocate(Translator &b, memref::ReallocOp op) {
   // Memory follows an access, and can refute it.
   bool isNamed = llvm::any_of(op.getSource().getUsers(), [&](Operation *user) {
     return (!isa<MemoryEffectOpInterface>(user) || isMemoryEffectFree(user)) &&
-           comesAfter(user, op);
+           (comesAfter(user, op) || repeatsWith(user, op, op.getSource()));
   });
   b.requireSufficient(b.boolean(!isNamed),
                       "a memref must not be named after its reallocation");

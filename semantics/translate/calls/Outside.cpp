@@ -3,6 +3,7 @@
 #include "semantics/translate/Translator.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -175,8 +176,20 @@ bool Outside::isScripted(const Callee &callee) const {
   return isKnown || (keepsTexts && printsText(b.op()));
 }
 
+/// Whether an op of `function`, or of any function beside it, is one that
+/// `matches`.
+static bool anyBeside(Operation *function,
+                      function_ref<bool(Operation *)> matches) {
+  return function->getParentOp()
+      ->walk([&](Operation *op) {
+        return matches(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// A recursive call relies on the proof of a function, which is about arguments
-/// and globals that are alive and writable, and that hold no poison.
+/// and globals that are alive and writable, that hold no poison, and whose
+/// layouts are not huge.
 void Outside::requireLikeArguments(const Callee &callee,
                                    ArrayRef<Object> operands) {
   Objects inputs;
@@ -189,7 +202,17 @@ void Outside::requireLikeArguments(const Callee &callee,
     if (b.memory[number].kind == Buffer::Global)
       inputs.push_back(b.memory.whole(number));
   StringRef rule = "a recursive call must be given what any caller may give";
+  bool showsLayouts = anyBeside(
+      b.program.function, llvm::IsaPred<memref::ExtractStridedMetadataOp>);
   for (const Object &input : inputs) {
+    if (input.view && showsLayouts) {
+      Term isModest = between(input.layout.offset, -maxAddress, maxAddress);
+      for (auto [size, stride] :
+           llvm::zip_equal(input.shape, input.layout.strides))
+        isModest = isModest & between(stride, -maxAddress, maxAddress) &
+                   between(size * stride, -maxAddress, maxAddress);
+      b.requireSufficient(isModest, rule);
+    }
     for (const Target &target : input.targets()) {
       const Buffer &buffer = b.memory[target.buffer];
       bool isWritable = buffer.kind != Buffer::Constant &&
@@ -343,14 +366,33 @@ Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
   return results;
 }
 
+/// Whether a function without a body may learn of a buffer, or hand one over,
+/// during a call of `function`.
+static bool sharesBuffers(const Workspace &workspace, Operation *function) {
+  return llvm::any_of(findCallSites(function), [&](Operation *site) {
+    Callee callee = Callee::of(workspace, site);
+    return callee.kind == Callee::External &&
+           (llvm::any_of(callee.results, llvm::IsaPred<BaseMemRefType>) ||
+            llvm::any_of(callee.parameters,
+                         std::mem_fn(&Callee::Parameter::isByReference)));
+  });
+}
+
 Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
                            size_t number, const Tensor &contents) {
   Type type = b.op()->getResult(number).getType();
   // A function may return a tensor in any buffer that it can reach.
-  if (isa<TensorType>(type) && callee.kind == Callee::Recursive &&
-      b.side == Side::After)
+  if (isa<TensorType>(callee.results[number]) &&
+      callee.kind == Callee::Recursive && b.side == Side::After) {
+    b.requireSufficient(
+        b.boolean(!sharesBuffers(b.workspace, Callee::functionOf(b.op()))),
+        "the tensor from a recursive call must lie in no buffer that a "
+        "function without a body knows");
     for (unsigned reached : b.memory.escapedFrom(0))
-      b.memory[reached].tenants.push_back({b.op()->getResult(number), b.op()});
+      b.memory[reached].tenants.push_back(
+          {isa<TensorType>(type) ? b.op()->getResult(number) : Value(),
+           b.op()});
+  }
   if (!isa<BaseMemRefType>(type))
     return contents;
   if (type != callee.results[number]) {
@@ -395,16 +437,9 @@ static std::string assumptionAbout(const Callee &callee, bool isConfined,
          (seesFloats ? ", and takes all NaNs alike" : "");
 }
 
-/// Whether a function, or any beside it, may free a buffer.
-static bool mayFree(Operation *function) {
-  return function->getParentOp()
-      ->walk([](Operation *op) {
-        return hasEffect<MemoryEffects::Free>(op) ||
-                       isa<bufferization::DeallocOp>(op)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+static bool mayFree(Operation *op) {
+  return hasEffect<MemoryEffects::Free>(op) ||
+         isa<bufferization::DeallocOp>(op);
 }
 
 Objects Outside::call(Operation *op) {
@@ -429,7 +464,7 @@ Objects Outside::call(Operation *op) {
   requireApart(callee, operands);
   if (callee.kind == Callee::Recursive) {
     func::FuncOp function = Callee::functionOf(op);
-    if (isConfined(callee) || (takesAddress && mayFree(function)))
+    if (isConfined(callee) || (takesAddress && anyBeside(function, mayFree)))
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
     // The proof of the callee would not cover all that it may be given.

@@ -203,9 +203,12 @@ void Memory::noteReachOutside(unsigned number) {
   const Buffer &buffer = buffers[number];
   if (b.side == Side::After)
     return;
-  if (hasNeighbours(number))
+  bool isGiven = buffer.kind != Buffer::Heap && buffer.kind != Buffer::Stack;
+  // A recursive call may pass a part of an allocation.
+  if (hasNeighbours(number) ||
+      (isGiven && Callee::isRecursive(b.program.function)))
     b.unsupported("a view that may reach the rest of an allocation");
-  if (buffer.kind != Buffer::Heap && buffer.kind != Buffer::Stack)
+  if (isGiven)
     b.workspace.assumptions.insert(
         "`before` reaches no memory around the elements of " +
         (buffer.name.empty() ? "a buffer that it gets" : buffer.name));
