@@ -20,16 +20,17 @@ namespace tosatv {
 
 // Aligning a buffer would hide from LLVM that it overlaps no other.
 constexpr StringLiteral bufferize =
-    "convert-elementwise-to-linalg,"
+    "func.func(lower-vector-mask),convert-elementwise-to-linalg,"
     "one-shot-bufferize{bufferize-function-boundaries "
     "function-boundary-type-conversion=identity-layout-map "
     "allow-return-allocs-from-loops buffer-alignment=0}";
 constexpr StringLiteral toLoops =
     "convert-bufferization-to-memref,convert-linalg-to-loops";
 constexpr StringLiteral toLLVM =
-    "func.func(lower-vector-mask,lower-vector-multi-reduction),"
+    "func.func(lower-vector-multi-reduction),"
     "convert-vector-to-scf,expand-strided-metadata,lower-affine,"
-    "convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-llvm,"
+    "convert-scf-to-cf,convert-vector-to-llvm,convert-complex-to-standard,"
+    "convert-math-to-llvm,"
     "convert-math-to-libm,arith-expand,convert-to-llvm,"
     "reconcile-unrealized-casts";
 
@@ -130,6 +131,7 @@ static void guardRemainders(ModuleOp module) {
 LogicalResult lowerToLLVM(ModuleOp module) {
   keepRowLoops(module);
   guardRemainders(module);
+  expandVectorReductions(module);
   if (failed(expandNarrowFloats(module)) || failed(runPasses(module, toLLVM)))
     return failure();
   for (Operation *op : opsIn<Operation *>(module))

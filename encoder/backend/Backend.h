@@ -24,6 +24,9 @@ mlir::LogicalResult lowerTosaWithStockPasses(mlir::ModuleOp module);
 /// the float formats that it lacks, and casts that do not round to nearest.
 mlir::LogicalResult expandNarrowFloats(mlir::ModuleOp module);
 
+/// Spells out the vector ops whose order is open, in the order that proofs use.
+void expandVectorReductions(mlir::ModuleOp module);
+
 /// Passes for `mlir-opt` that take tensors to the LLVM dialect. The code then
 /// needs MLIR's runner libraries.
 std::string stockBackendPipeline();

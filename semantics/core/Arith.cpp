@@ -158,17 +158,19 @@ constexpr auto resizing = [](Translator &b, Operation *op, Args x) {
   return resize(x[0], b.elementOf(op->getResult(0)), IsUnsigned);
 };
 
+Term toInteger(Term x, Sort to, bool isUnsigned) {
+  // Where the float type cannot hold a limit, its infinity serves as well.
+  Term wide = x.sort().width < 32 ? floatCast(x, Sort::f32()) : x;
+  double limit = std::ldexp(1, isUnsigned ? to.width : to.width - 1);
+  Term whole = round(wide, llvm::RoundingMode::TowardZero);
+  Term fits = (whole >= realLike(wide, isUnsigned ? 0 : -limit)) &
+              (whole < realLike(wide, limit));
+  return poisonIf(~fits, convert(isUnsigned ? Op::FPToUI : Op::FPToSI, x, to));
+}
+
 template <bool IsUnsigned>
 constexpr auto floatToInteger = [](Translator &b, Operation *op, Args x) {
-  Sort to = b.elementOf(op->getResult(0));
-  // Where the float type cannot hold a limit, its infinity serves as well.
-  Term wide = x[0].sort().width < 32 ? floatCast(x[0], Sort::f32()) : x[0];
-  double limit = std::ldexp(1, IsUnsigned ? to.width : to.width - 1);
-  Term whole = round(wide, llvm::RoundingMode::TowardZero);
-  Term fits = (whole >= realLike(wide, IsUnsigned ? 0 : -limit)) &
-              (whole < realLike(wide, limit));
-  return poisonIf(~fits,
-                  convert(IsUnsigned ? Op::FPToUI : Op::FPToSI, x[0], to));
+  return toInteger(x[0], b.elementOf(op->getResult(0)), IsUnsigned);
 };
 
 template <Op Kind>
@@ -368,6 +370,7 @@ static Object unrealizedCast(Translator &b, UnrealizedConversionCastOp op) {
   if (!element || element != sortOf(getElementTypeOrSelf(to)) ||
       layoutOf(from) != layoutOf(to) ||
       isa<TensorType>(from) != isa<TensorType>(to) ||
+      isa<VectorType>(from) != isa<VectorType>(to) ||
       failed(verifyCompatibleShape(from, to)))
     b.unsupported("a cast that changes more than signedness");
   return b[op.getOperand(0)];
@@ -385,6 +388,10 @@ void addArithOps(OpTable &ops) {
           [](Translator &b, ub::PoisonOp op) -> Object {
             if (sortOf(op.getType()))
               return b.context.poison(b.elementOf(op));
+            if (auto vector = dyn_cast<VectorType>(op.getType()))
+              return Tensor{
+                  splat(b.context.poison(b.elementOf(op)), vector.getRank()),
+                  b.shapeOf(vector)};
             auto type = dyn_cast<RankedTensorType>(op.getType());
             if (!type || !type.hasStaticShape())
               b.unsupported("poison of this type");
@@ -392,7 +399,7 @@ void addArithOps(OpTable &ops) {
                 splat(b.context.poison(b.elementOf(op)), type.getRank()),
                 b.indices(type.getShape())};
           })
-      .limit = "scalars and static tensors";
+      .limit = "scalars, vectors and static tensors";
 
   ops.reads<AddIOp, MulIOp, ShLIOp, SubIOp, TruncIOp>({"overflowFlags"});
   ops.reads<DivSIOp, DivUIOp, ShRSIOp, ShRUIOp>({"isExact"});

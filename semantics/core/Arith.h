@@ -3,8 +3,6 @@
 
 #include "semantics/translate/OpTable.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-
 namespace tosatv {
 
 enum class Rounding : uint8_t { TowardZero, Down, Up };
@@ -19,6 +17,8 @@ Term remainder(Translator &b, Op op, Term x, Term y);
 /// Poison where the amount is not below the width.
 Term shift(Op op, Term x, Term amount);
 Term compareIntegers(mlir::arith::CmpIPredicate predicate, Term x, Term y);
+/// Rounds a float toward zero. Poison where `to` cannot hold that.
+Term toInteger(Term x, Sort to, bool isUnsigned);
 /// What an atomic update or a parallel reduction makes of `old` and `value`.
 Term combine(Translator &b, mlir::arith::AtomicRMWKind kind, Term old,
              Term value);

@@ -9,6 +9,7 @@ add_layer(core MLIR ABOVE translate SOURCES
   Math.cpp
   MemRef.cpp
   Pointers.cpp
+  Quant.cpp
   Reductions.cpp
   Tensor.cpp
   Transfers.cpp

@@ -53,7 +53,6 @@ void addControlFlowOps(OpTable &ops) {
   OpInfo &print =
       ops.add("vector.print", "vector dialect",
               [](Translator &b, Operation *op) { return b.outside.call(op); });
-  print.limit = "scalars and strings";
   print.attributes = {{"punctuation", ""}, {"stringLiteral", ""}};
 
   ops.add("cf dialect", [](Translator &b, cf::AssertOp op) {

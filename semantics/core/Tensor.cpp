@@ -21,7 +21,7 @@ Objects indexArguments(Indices index) {
 
 Tensor uninitialized(Translator &b, ShapedType type, ValueRange dynamicSizes) {
   Shape shape = b.shapeOf(type, dynamicSizes);
-  return {splat(b.context.poison(*sortOf(type.getElementType())), shape.size()),
+  return {splat(b.context.poison(*sortOf(scalarTypeOf(type))), shape.size()),
           shape};
 }
 
@@ -81,21 +81,15 @@ Tensor concatenate(Translator &b, ArrayRef<Object> parts, size_t axis) {
   });
 }
 
-static Tensor fromElements(Translator &b, FromElementsOp op) {
-  Shape shape = b.indices(op.getType().getShape());
+Tensor fromElements(Translator &b, Operation *op) {
+  Shape shape =
+      b.indices(cast<ShapedType>(op->getResult(0).getType()).getShape());
+  Terms elements;
+  for (const Object &element : b[op->getOperands()])
+    elements.push_back(element.data);
   return b.tensor(shape, [&](Indices i) {
-    Term position = flatten(b.context, i, shape);
-    // A balanced tree keeps long lists shallow.
-    std::function<Term(size_t, size_t)> among = [&](size_t first,
-                                                    size_t count) {
-      if (count <= 1)
-        return count ? b[op.getElements()[first]].data
-                     : b.context.poison(b.elementOf(op));
-      size_t half = count / 2;
-      return select(position < static_cast<int64_t>(first + half),
-                    among(first, half), among(first + half, count - half));
-    };
-    return among(0, op.getElements().size());
+    return elements.empty() ? b.context.poison(b.elementOf(op->getResult(0)))
+                            : pick(flatten(b.context, i, shape), elements);
   });
 }
 
@@ -221,7 +215,8 @@ void addTensorOps(OpTable &ops) {
         b.shapeOf(op.getType(), op.getDynamicExtents()),
         [&](Indices i) { return runPure(b, op.getBody(), indexArguments(i)); });
   });
-  ops.add(section, fromElements);
+  ops.add(section,
+          [](Translator &b, FromElementsOp op) { return fromElements(b, op); });
 
   ops.add(section, [](Translator &b, CastOp op) { return b[op.getSource()]; });
   ops.addScalar<BitcastOp>(section, [](Translator &b, BitcastOp op, Args x) {

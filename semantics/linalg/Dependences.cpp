@@ -123,7 +123,7 @@ void StructuredOp::requireIndependent(size_t n, unsigned d) {
         return runBody(point, [&](size_t m) {
           Tensor value = operands[m].view ? b.memory.contentsOf(operands[m])
                                           : Tensor(operands[m]);
-          return value(indexOf(m, point));
+          return Terms{value(indexOf(m, point))};
         })[n - firstInit];
       });
     });

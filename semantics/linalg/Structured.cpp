@@ -11,12 +11,13 @@ namespace tosatv {
 /// A loop takes its bound from the first dimension that it alone indexes.
 void StructuredOp::findBounds() {
   bounds.resize(op.getNumLoops());
-  for (auto [map, operand] : llvm::zip_equal(maps, operands)) {
+  for (auto [n, map] : llvm::enumerate(maps)) {
+    Indices shape = partsOf(n).shapeOf(operands[n]);
     if (map.getNumSymbols() != 0)
       b.unsupported("a symbol in an indexing map");
-    b.requireStatically(map.getNumResults() == operand.rank(),
+    b.requireStatically(map.getNumResults() == shape.size(),
                         "an operand must have its map's rank");
-    for (auto [expr, size] : llvm::zip_equal(map.getResults(), operand.shape)) {
+    for (auto [expr, size] : llvm::zip_equal(map.getResults(), shape)) {
       auto dim = dyn_cast<AffineDimExpr>(expr);
       if (!dim)
         continue;
@@ -35,7 +36,7 @@ void StructuredOp::findBounds() {
   for (Term bound : bounds)
     runs = runs & (bound > 0);
   for (size_t n = 0; n < operands.size(); ++n)
-    for (size_t d = 0; d < operands[n].rank(); ++d) {
+    for (size_t d = 0; d < maps[n].getNumResults(); ++d) {
       AffineExpr expr = maps[n].getResult(d);
       if (isa<AffineDimExpr>(expr))
         continue;
@@ -77,23 +78,27 @@ llvm::DenseSet<Value> StructuredOp::sourcesOf(Value value) {
   return sources;
 }
 
-Terms StructuredOp::runBody(Indices point, function_ref<Term(size_t)> element) {
+Terms StructuredOp::runBody(Indices point,
+                            function_ref<Terms(size_t)> element) {
   Objects arguments;
   for (BlockArgument argument : op.getBlock()->getArguments()) {
     size_t n = argument.getArgNumber();
-    if (!isa<ShapedType>(op->getOperand(n).getType()))
+    Parts parts = partsOf(n);
+    if (argument.getType() == op->getOperand(n).getType())
       arguments.push_back(operands[n]);
     else
-      arguments.push_back(argument.use_empty()
-                              ? b.context.poison(b.elementOf(argument))
-                              : element(n));
+      arguments.push_back(
+          parts.join(argument.use_empty()
+                         ? Terms(parts.size(), b.context.poison(parts.sort))
+                         : element(n)));
   }
   b.loopIndices[op] = Terms(point);
   llvm::SaveAndRestore outer(b.iteration);
   llvm::append_range(b.iteration, point);
   Terms results;
-  for (const Object &result : b.run(op->getRegion(0), arguments))
-    results.push_back(result.data);
+  for (Objects yielded = b.run(op->getRegion(0), arguments);
+       auto [n, result] : llvm::zip(inits(), yielded))
+    results.append(partsOf(n).at(result));
   return results;
 }
 
@@ -131,7 +136,10 @@ bool StructuredOp::bodyHasChecks() {
     point.push_back(b.context.variable(bound.sort()));
   return !b.collectChecks([&] {
              runBody(point, [&](size_t n) {
-               return b.context.variable(b.elementOf(argumentOf(n)));
+               Terms parts(partsOf(n).size());
+               for (Term &part : parts)
+                 part = b.context.variable(partsOf(n).sort);
+               return parts;
              });
            }).empty();
 }
@@ -157,7 +165,15 @@ Tensor StructuredOp::valueOf(size_t n) {
 SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
                                              ArrayRef<size_t> group) {
   size_t lead = group.front();
-  return b.tensors(values[lead].shape, [&](Indices element) {
+  Indices shape = partsOf(lead).shapeOf(values[lead]);
+  // A list of outputs has the parts of each in turn.
+  auto partsIn = [&](auto list, ArrayRef<size_t> outputs, size_t n) {
+    for (; outputs.front() != n; outputs.consume_front())
+      list = list.drop_front(partsOf(outputs.front()).size());
+    return list.take_front(partsOf(n).size());
+  };
+  auto allOutputs = llvm::to_vector(inits());
+  SmallVector<Tensor, 2> folds = b.tensors(shape, [&](Indices element) {
     Terms point(bounds.size()), freeBounds, initial;
     for (auto [expr, i] : llvm::zip_equal(maps[lead].getResults(), element))
       if (auto dim = dyn_cast<AffineDimExpr>(expr))
@@ -166,7 +182,7 @@ SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
       if (!i)
         freeBounds.push_back(bound);
     for (size_t n : group)
-      initial.push_back(values[n](element));
+      initial.append(partsOf(n).at(values[n], element));
 
     return b.fold(
         freeBounds, initial, [&](ArrayRef<Term> current, Indices free) {
@@ -176,15 +192,20 @@ SmallVector<Tensor, 2> StructuredOp::asFolds(ArrayRef<Tensor> values,
           Terms results, next;
           b.when(writesHere, [&] {
             results = runBody(point, [&](size_t n) {
-              const auto *member = llvm::find(group, n);
-              return member != group.end() ? current[member - group.begin()]
-                                           : values[n](indexOf(n, point));
+              return llvm::is_contained(group, n)
+                         ? Terms(partsIn(current, group, n))
+                         : partsOf(n).at(values[n], indexOf(n, point));
             });
           });
-          for (auto [n, old] : llvm::zip_equal(group, current))
-            next.push_back(select(writesHere, results[n - firstInit], old));
+          for (size_t n : group)
+            llvm::append_range(next, partsIn(Indices(results), allOutputs, n));
+          for (auto [result, old] : llvm::zip_equal(next, current))
+            result = select(writesHere, result, old);
           return next;
         });
+  });
+  return llvm::map_to_vector<2>(group, [&](size_t n) {
+    return partsOf(n).join(shape, partsIn(ArrayRef(folds), group, n));
   });
 }
 
@@ -193,8 +214,8 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
   auto body = [&](Indices point) {
     Terms results = runBody(point, [&](size_t n) {
       Terms index = indexOf(n, point);
-      return memrefs[n].view ? b.memory.load(memrefs[n], index)
-                             : memrefs[n](index);
+      return Terms{memrefs[n].view ? b.memory.load(memrefs[n], index)
+                                   : memrefs[n](index)};
     });
     for (size_t n : inits())
       b.memory.store(memrefs[n], indexOf(n, point), results[n - firstInit]);
@@ -208,6 +229,10 @@ void StructuredOp::asLoops(ArrayRef<Object> memrefs) {
 }
 
 Objects StructuredOp::translate() {
+  for (BlockArgument argument : op.getBlock()->getArguments())
+    if (VectorType vector = vectorIn(argument.getType());
+        !isSupported(argument.getType()) || (vector && vector.isScalable()))
+      b.unsupported("this type of element");
   findBounds();
   // Calls from its iterations would come in any order.
   if (b.side == Side::After && op.getNumParallelLoops() > 0 &&
@@ -226,6 +251,15 @@ Objects StructuredOp::translate() {
 }
 
 Objects StructuredOp::compute() {
+  // Only folds take elements apart.
+  bool hasParts =
+      !llvm::all_of(op.getBlock()->getArgumentTypes(),
+                    [](Type type) { return sortOf(type).has_value(); });
+  if (hasParts &&
+      (b.memory.isComparingIterations() || llvm::any_of(inits(), [&](size_t n) {
+         return !loopsSharing(n).empty();
+       })))
+    b.unsupported("this type of element where iterations may meet");
   requireParallel();
 
   // Outputs with one map are computed together. They cannot follow the running
@@ -257,6 +291,8 @@ Objects StructuredOp::compute() {
           b.memory.store(operands[n], value, reaches(n));
       }
   } else {
+    if (hasParts)
+      b.unsupported("this type of element where iterations may meet");
     for (size_t n : inits())
       if (!operands[n].view)
         results[n] = b.memory.allocate(operands[n], Buffer::Stack);
@@ -278,6 +314,7 @@ static void addStructuredOp(OpTable &ops, StringRef name,
       name, "linalg dialect, structured", [](Translator &b, Operation *op) {
         return StructuredOp(b, cast<LinalgOp>(op)).translate();
       });
+  info.takesCompounds = true;
   // An op's maps are made from the first three.
   for (StringRef key : attributes)
     if (key == "indexing_maps" || key == "strides" || key == "dilations")

@@ -23,7 +23,9 @@ private:
   Terms indexOf(size_t operand, Indices point) {
     return applyAffineMap(b, maps[operand], point, /*wraps=*/false);
   }
-  Terms runBody(Indices point, function_ref<Term(size_t operand)> element);
+  Parts partsOf(size_t operand) { return {b, argumentOf(operand).getType()}; }
+  /// Takes and gives the parts of elements.
+  Terms runBody(Indices point, function_ref<Terms(size_t operand)> element);
   SmallVector<Tensor, 2> asFolds(ArrayRef<Tensor> values,
                                  ArrayRef<size_t> group);
   void asLoops(ArrayRef<Object> memrefs);

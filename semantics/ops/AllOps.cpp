@@ -7,6 +7,9 @@ void addAffineOps(OpTable &ops);
 void addAllocationOps(OpTable &ops);
 void addArithOps(OpTable &ops);
 void addBufferizationOps(OpTable &ops);
+void addComplexOps(OpTable &ops);
+void addCompoundMemRefOps(OpTable &ops);
+void addCompoundTensorOps(OpTable &ops);
 void addControlFlowOps(OpTable &ops);
 void addIndexOps(OpTable &ops);
 void addLinalgPackOps(OpTable &ops);
@@ -17,6 +20,7 @@ void addLoopOps(OpTable &ops);
 void addMathOps(OpTable &ops);
 void addMemRefOps(OpTable &ops);
 void addPointerOps(OpTable &ops);
+void addQuantOps(OpTable &ops);
 void addTensorOps(OpTable &ops);
 void addTosaBlockScaledOps(OpTable &ops);
 void addTosaConversionOps(OpTable &ops);
@@ -34,7 +38,12 @@ void addTosaRules(OpTable &ops);
 void addTosaShapeOps(OpTable &ops);
 void addTransferOps(OpTable &ops);
 void addValueOps(OpTable &ops);
+void addVectorAccessOps(OpTable &ops);
+void addVectorLaneOps(OpTable &ops);
+void addVectorMaskOps(OpTable &ops);
+void addVectorReductionOps(OpTable &ops);
 void addViewOps(OpTable &ops);
+void addWideIntegerOps(OpTable &ops);
 
 const OpTable &allOps() {
   static const OpTable table = [] {
@@ -43,6 +52,7 @@ const OpTable &allOps() {
                      addAllocationOps,
                      addArithOps,
                      addBufferizationOps,
+                     addComplexOps,
                      addControlFlowOps,
                      addIndexOps,
                      addLinalgPackOps,
@@ -53,6 +63,7 @@ const OpTable &allOps() {
                      addMathOps,
                      addMemRefOps,
                      addPointerOps,
+                     addQuantOps,
                      addTensorOps,
                      addTosaBlockScaledOps,
                      addTosaConversionOps,
@@ -69,9 +80,17 @@ const OpTable &allOps() {
                      addTosaShapeOps,
                      addTransferOps,
                      addValueOps,
+                     addVectorAccessOps,
+                     addVectorLaneOps,
+                     addVectorMaskOps,
+                     addVectorReductionOps,
                      addViewOps})
       add(ops);
+    // These go around the semantics of other ops.
     addTosaPrecision(ops);
+    addCompoundMemRefOps(ops);
+    addCompoundTensorOps(ops);
+    addWideIntegerOps(ops);
     return ops;
   }();
   return table;

@@ -1,2 +1,2 @@
-add_layer(ops MLIR ABOVE linalg tosa SOURCES
+add_layer(ops MLIR ABOVE linalg tosa compound SOURCES
   AllOps.cpp)

@@ -132,6 +132,12 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        "Operator Sequence Precision Requirement",
        "May a float result keep more digits than its type has, for the next "
        "op?"},
+      {Knob::QuantizeToNearest,
+       "qcast-rounding",
+       {"toward-zero", "nearest"},
+       {Either, Either, First, Either},
+       "quant.qcast",
+       "How does a scaled value become a stored integer?"},
   }};
   return knobs;
 }

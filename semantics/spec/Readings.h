@@ -36,8 +36,9 @@ enum class Knob : uint8_t {
   NarrowIndices,
   CompareZerosAnyhow,
   ExtraPrecision,
+  QuantizeToNearest,
 };
-constexpr size_t numKnobs = static_cast<size_t>(Knob::ExtraPrecision) + 1;
+constexpr size_t numKnobs = static_cast<size_t>(Knob::QuantizeToNearest) + 1;
 
 /// Whether the second value of a knob leaves some runs out of the comparison.
 constexpr bool narrowsInputs(Knob knob) {

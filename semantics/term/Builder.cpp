@@ -40,6 +40,18 @@ Term flatten(Context &context, Indices index, Indices shape) {
   return position;
 }
 
+Term pick(Term position, ArrayRef<Term> choices) {
+  // A balanced tree keeps long lists shallow.
+  std::function<Term(size_t, size_t)> among = [&](size_t first, size_t count) {
+    size_t half = count / 2;
+    return count == 1
+               ? choices[first]
+               : select(position < static_cast<int64_t>(first + half),
+                        among(first, half), among(first + half, count - half));
+  };
+  return among(0, choices.size());
+}
+
 Terms unflatten(Term position, Indices shape) {
   Terms index(shape.size());
   for (size_t d = shape.size(); d-- > 0;) {

@@ -41,6 +41,13 @@ Term product(Context &context, Indices factors);
 /// The row-major position of `index` in `shape`, and its inverse.
 Term flatten(Context &context, Indices index, Indices shape);
 Terms unflatten(Term position, Indices shape);
+inline Terms withLast(Indices index, Term last) {
+  Terms result(index);
+  result.back() = last;
+  return result;
+}
+/// `choices[position]`, which must be in bounds.
+Term pick(Term position, ArrayRef<Term> choices);
 
 /// A check made inside a callback holds for each index, iteration or branch
 /// for which that callback's result is computed.

@@ -14,6 +14,23 @@ Term fitsIn(Term a, unsigned width, bool isUnsigned) {
                     : between(a, narrow.minSigned(), narrow.maxSigned());
 }
 
+Term sliceBits(ArrayRef<Term> words, uint64_t first, unsigned width,
+               Term beyond) {
+  unsigned each = beyond.sort().width;
+  Term result;
+  for (unsigned done = 0; done < width;) {
+    uint64_t number = (first + done) / each;
+    auto skipped = static_cast<unsigned>((first + done) % each);
+    Term piece = number < words.size() ? words[number] : beyond;
+    if (skipped > 0)
+      piece = lshr(piece, like(piece, skipped));
+    piece = resize(piece, Sort::integer(width), /*isUnsigned=*/true);
+    result = result ? result | piece << done : piece;
+    done += each - skipped;
+  }
+  return result;
+}
+
 Term signedMulHigh(Term a, Term b) {
   Term zero = like(a, 0);
   return apply(Op::MulHigh, a, b) - select(a < 0, b, zero) -

@@ -10,6 +10,10 @@ Term overflows(Op op, Term a, Term b, bool isUnsigned = false);
 /// Whether the integer `a` keeps its value when cut to `width` bits.
 Term fitsIn(Term a, unsigned width, bool isUnsigned = false);
 Term signedMulHigh(Term a, Term b);
+/// The `width` bits from `first` on, of the number whose digits are `words`
+/// with the lowest first. Past its end lie copies of `beyond`.
+Term sliceBits(ArrayRef<Term> words, uint64_t first, unsigned width,
+               Term beyond);
 inline Term umin(Term a, Term b) { return select(ult(a, b), a, b); }
 inline Term umax(Term a, Term b) { return select(ult(a, b), b, a); }
 

@@ -50,12 +50,6 @@ void requireScalesOf(Translator &b, const Tensor &data, const Tensor &scales,
                      "there must be one scale for each block");
 }
 
-static Terms withLast(Indices index, Term last) {
-  Terms result(index);
-  result.back() = last;
-  return result;
-}
-
 /// The result keeps its subnormals under every reading.
 static Tensor castFrom(Translator &b, CastFromBlockScaledOp op) {
   Tensor data = b[op.getInputData()], scales = b[op.getInputScale()];

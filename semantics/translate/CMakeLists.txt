@@ -9,6 +9,7 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   Program.cpp
   Regions.cpp
   Translator.cpp
+  Types.cpp
   calls/Callee.cpp
   calls/Log.cpp
   calls/Outside.cpp

@@ -52,8 +52,13 @@ Tensor Translator::constantTensor(ElementsAttr attribute) {
     unsupported("a constant global without contents");
   ShapedType type = attribute.getShapedType();
   checkSupported(type, current->getLoc());
+  if (isCompound(type))
+    unsupported("a constant of this type");
   Sort element = *sortOf(type.getElementType());
-  Shape shape = indices(type.getShape());
+  auto vector = dyn_cast<VectorType>(type);
+  if (vector && vector.isScalable() && !attribute.isSplat())
+    unsupported("a scalable constant that is no splat");
+  Shape shape = vector ? shapeOf(vector) : indices(type.getShape());
   size_t count = type.getNumElements(), stride = (element.width + 7) / 8;
   auto uniform = [&](uint64_t bits) {
     return Tensor{splat(context.bits(element, bits), shape.size()), shape};

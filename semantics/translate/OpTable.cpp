@@ -2,8 +2,6 @@
 
 #include "semantics/translate/Freedom.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-
 using namespace mlir;
 
 namespace tosatv {
@@ -21,9 +19,16 @@ OpInfo &OpTable::add(StringRef name, StringRef section,
   return info;
 }
 
-void OpTable::wrap(StringRef dialect,
-                   Objects (*wrapper)(Translator &, Operation *,
-                                      const decltype(OpInfo::translate) &)) {
+void OpTable::wrapForCompounds(StringRef name, const Wrapper &wrapper) {
+  OpInfo &info = ops[name];
+  info.takesCompounds = true;
+  info.translate = [wrapper, usual = std::move(info.translate)](Translator &b,
+                                                                Operation *op) {
+    return namesCompound(op) ? wrapper(b, op, usual) : usual(b, op);
+  };
+}
+
+void OpTable::wrap(StringRef dialect, const Wrapper &wrapper) {
   for (auto &[name, info] : ops)
     if (info.translate && name.split('.').first == dialect)
       info.translate = [wrapper, inner = std::move(info.translate)](
@@ -70,8 +75,8 @@ void OpTable::checkAttributes(Operation *function) const {
 }
 
 /// `nnan` and `ninf` give poison. The other flags are not modelled.
-static Term applyFastMath(Translator &b, arith::FastMathFlags flags,
-                          Args operands, Term result) {
+Term applyFastMath(Translator &b, arith::FastMathFlags flags, Args operands,
+                   Term result) {
   using enum arith::FastMathFlags;
   arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
   if (others != none) {
@@ -102,8 +107,9 @@ Objects OpTable::mapScalarOp(Translator &b, Operation *op,
   auto element = [&](Indices i) {
     Terms operands;
     for (Value operand : op->getOperands())
-      operands.push_back(isa<TensorType>(operand.getType()) ? b[operand](i)
-                                                            : b[operand].data);
+      operands.push_back(isa<TensorType, VectorType>(operand.getType())
+                             ? b[operand](i)
+                             : b[operand].data);
     Terms results = semantics(operands);
     if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
       if (arith::FastMathFlagsAttr flags = fast.getFastMathFlagsAttr())
@@ -116,7 +122,7 @@ Objects OpTable::mapScalarOp(Translator &b, Operation *op,
   for (Value operand : op->getOperands()) {
     if (isa<BaseMemRefType>(operand.getType()))
       b.unsupported("a memref as an operand");
-    if (!isa<TensorType>(operand.getType()))
+    if (!isa<TensorType, VectorType>(operand.getType()))
       continue;
     if (shape)
       b.requireSameShape(*shape, b[operand].shape,

@@ -3,6 +3,8 @@
 
 #include "semantics/translate/Translator.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 namespace tosatv {
 
 struct OpInfo {
@@ -12,6 +14,8 @@ struct OpInfo {
   llvm::StringRef limit;
   /// Null for a terminator, whose parent gives it its meaning.
   std::function<Objects(Translator &, mlir::Operation *)> translate;
+  /// Whether `translate` knows the elements that Types.h calls compound.
+  bool takesCompounds = false;
   /// Each attribute that the semantics read, with nothing, and each that they
   /// waive, with the reason. An op that has any other is unsupported.
   llvm::SmallDenseMap<llvm::StringRef, llvm::StringRef> attributes;
@@ -25,8 +29,15 @@ bool mayBearOnMeaning(llvm::StringRef attribute);
 /// The operands of an elementwise op, at one index.
 using Args = ArrayRef<Term>;
 
+/// What the fast-math flags of the current op make of its `result`.
+Term applyFastMath(Translator &b, mlir::arith::FastMathFlags flags,
+                   Args operands, Term result);
+
 class OpTable {
 public:
+  using Wrapper = std::function<Objects(Translator &, mlir::Operation *,
+                                        const decltype(OpInfo::translate) &)>;
+
   const OpInfo *find(llvm::StringRef name) const;
   const llvm::StringMap<OpInfo> &all() const { return ops; }
   /// Throws `Unsupported` if an op in `function` has an attribute that may bear
@@ -87,15 +98,32 @@ public:
   }
 
   /// Puts `wrapper` around the semantics that the ops of `dialect` have so far.
-  void wrap(llvm::StringRef dialect,
-            Objects (*wrapper)(Translator &, mlir::Operation *,
-                               const decltype(OpInfo::translate) &));
+  void wrap(llvm::StringRef dialect, const Wrapper &wrapper);
+
+  /// Gives ops other semantics where they name a compound element.
+  template <typename... OpTypes, typename Semantics>
+  void addForCompounds(Semantics semantics) {
+    (wrapForCompounds<OpTypes>([semantics](Translator &b, mlir::Operation *op,
+                                           const auto &) {
+       return toObjects([&] { return semantics(b, mlir::cast<OpTypes>(op)); });
+     }),
+     ...);
+  }
+  /// The same, for semantics that build on the usual ones.
+  template <typename... OpTypes> void wrapForCompounds(const Wrapper &wrapper) {
+    (wrapForCompounds(OpTypes::getOperationName(), wrapper), ...);
+  }
+  /// Says that the usual semantics of these ops serve for such elements too.
+  template <typename... OpTypes> void takesCompounds() {
+    ((ops[OpTypes::getOperationName()].takesCompounds = true), ...);
+  }
 
   /// By dialect: what each of its ops asks of each value that it takes or
   /// gives.
   llvm::StringMap<void (*)(Translator &, const Tensor &)> valueRules;
 
 private:
+  void wrapForCompounds(llvm::StringRef name, const Wrapper &wrapper);
   template <typename Call> static Objects toObjects(Call call) {
     if constexpr (std::is_void_v<decltype(call())>) {
       call();

@@ -70,6 +70,11 @@ Term Workspace::setting(const Twine &name, Type type, Sort sort,
   return symbol;
 }
 
+Term Workspace::vscale(MLIRContext *types) {
+  return isCompared ? setting("vscale", IndexType::get(types), Sort::index())
+                    : context.index(1);
+}
+
 Term Workspace::mode(Term &symbol) {
   if (!symbol)
     symbol =
@@ -86,26 +91,16 @@ Terms Program::roots() const {
   return terms;
 }
 
-std::optional<Sort> sortOf(Type type) {
-  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
-    return sortOf(quantized.getStorageType());
-  if (type.isIndex())
-    return Sort::integer(64);
-  if (isa<tosa::mxint8Type>(type))
-    return Sort::integer(8);
-  if (!type.isIntOrFloat() || type.isInteger(0) ||
-      type.getIntOrFloatBitWidth() > 64)
-    return std::nullopt;
-  if (auto real = dyn_cast<FloatType>(type))
-    return Sort::floating(real.getFloatSemantics());
-  return Sort::integer(type.getIntOrFloatBitWidth());
-}
-
-bool isUnsigned(Type type) {
-  type = getElementTypeOrSelf(type);
-  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
-    return !quantized.isSigned();
-  return type.isUnsignedInteger();
+/// Ties each size of `input` that is scalable in `type` to `vscale`.
+static void markScalable(Workspace &workspace, const Tensor &input,
+                         VectorType type) {
+  for (auto [size, lanes, isScalable] :
+       llvm::zip_equal(Indices(input.shape).take_back(type.getRank()),
+                       type.getShape(), type.getScalableDims()))
+    if (isScalable) {
+      workspace.vscale(type.getContext());
+      workspace.symbols[size.payload()].lanes = lanes;
+    }
 }
 
 bool isReadOnly(func::FuncOp function, unsigned argument) {
@@ -121,7 +116,8 @@ std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
                                  ArrayRef<unsigned> ranks) {
   std::vector<Tensor> arguments;
   for (BlockArgument argument : function.getArguments()) {
-    Type type = argument.getType(), elementType = getElementTypeOrSelf(type);
+    Type type = withScalarElements(argument.getType()),
+         elementType = getElementTypeOrSelf(type);
     unsigned number = argument.getArgNumber();
     std::string name = "argument " + std::to_string(number);
     if (auto shape = dyn_cast<tosa::shapeType>(type)) {
@@ -137,12 +133,16 @@ std::vector<Tensor> addArguments(Workspace &workspace, func::FuncOp function,
     }
     checkSupported(type, argument.getLoc());
     std::optional<SmallVector<int64_t>> shape;
-    if (auto shaped = dyn_cast<ShapedType>(type))
+    if (auto vector = dyn_cast<VectorType>(type))
+      shape = sizesOf(vector);
+    else if (auto shaped = dyn_cast<ShapedType>(type))
       shape = shaped.hasRank() ? SmallVector<int64_t>(shaped.getShape())
                                : SmallVector<int64_t>(ranks.consume_front(),
                                                       ShapedType::kDynamic);
     arguments.push_back(workspace.addInput(
         name, elementType, *sortOf(elementType), shape, {.argument = number}));
+    if (VectorType vector = vectorIn(argument.getType()))
+      markScalable(workspace, arguments.back(), vector);
   }
   return arguments;
 }
@@ -194,13 +194,12 @@ static void translateBody(Translator &b, Program &program,
        llvm::enumerate(results, sources, types))
     program.outputs.push_back({"result " + std::to_string(i),
                                b.memory.handOver(result), source,
-                               getElementTypeOrSelf(type)});
+                               scalarTypeOf(type)});
   for (auto [i, isObserved] : llvm::enumerate(observed))
     if (isObserved)
-      program.outputs.push_back(
-          {"the buffer of argument " + std::to_string(i),
-           b.memory.contentsOf(objects[i]), Value(),
-           getElementTypeOrSelf(function.getArgumentTypes()[i])});
+      program.outputs.push_back({"the buffer of argument " + std::to_string(i),
+                                 b.memory.contentsOf(objects[i]), Value(),
+                                 scalarTypeOf(function.getArgumentTypes()[i])});
   llvm::append_range(program.outputs, b.memory.changedGlobals());
   llvm::append_range(program.outputs, b.outside.outputs());
   if (b.workspace.isCompared)

@@ -5,6 +5,7 @@
 #include "semantics/term/Builder.h"
 #include "semantics/term/Table.h"
 #include "semantics/translate/Object.h"
+#include "semantics/translate/Types.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SetVector.h"
@@ -53,6 +54,8 @@ struct Symbol {
   Provenance source = {};
   /// For a size.
   unsigned dimension = 0;
+  /// For the size of a scalable dimension: its multiple of `vscale`.
+  int64_t lanes = 0;
 
   // For a choice. Its name is the kind of op, and then whatever tells it from
   // that kind's other choices for the knob.
@@ -83,6 +86,10 @@ struct Rule {
 /// No offset, stride or address of an element is further from 0 than this.
 constexpr int64_t maxAddress = int64_t(1) << 56;
 
+/// No target has a larger `vscale`. With a bound, no size of a vector
+/// overflows.
+constexpr int64_t maxVscale = 1 << 20;
+
 /// A memref argument with strides or an offset that the caller chooses. Each
 /// term is a constant or a symbol.
 struct GivenLayout {
@@ -107,6 +114,11 @@ public:
   /// The `Setting` with this name. A table has a `length`.
   Term setting(const llvm::Twine &name, mlir::Type type, Sort sort,
                std::optional<int64_t> length = {});
+  /// The `Setting` that scalable vectors grow by. It is 1 where one function is
+  /// alone.
+  Term vscale(mlir::MLIRContext *types);
+  /// Null unless a function has asked for it.
+  Term usedVscale() const { return settings.lookup("vscale"); }
   /// The `Mode` symbol that is true in each proof, and false in each replay.
   Term isProof() { return mode(proofMode); }
   /// The one that is true in a proof that takes a guess at what `after` does,
@@ -220,10 +232,6 @@ struct Unsupported : std::exception {
   std::string reason;
   mlir::Location location;
 };
-
-/// The sort of a scalar type. `index` is a 64-bit integer.
-std::optional<Sort> sortOf(mlir::Type type);
-bool isUnsigned(mlir::Type type);
 
 /// Whether `bufferization.writable` forbids writes to an argument's buffer.
 bool isReadOnly(mlir::func::FuncOp function, unsigned argument);

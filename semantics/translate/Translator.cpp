@@ -10,24 +10,6 @@ using namespace mlir;
 
 namespace tosatv {
 
-/// A sort keeps its rank in a byte.
-constexpr int64_t maxRank = 64;
-
-bool isSupported(Type type) {
-  Type element = type;
-  bool fits = true;
-  if (isa<TensorType, BaseMemRefType>(type)) {
-    auto shaped = cast<ShapedType>(type);
-    element = shaped.getElementType();
-    fits = !shaped.hasRank() || shaped.getRank() <= maxRank;
-  }
-  // A sparse tensor skips its zeros, which a NaN or an infinity would notice.
-  if (auto ranked = dyn_cast<RankedTensorType>(type);
-      ranked && ranked.getEncoding())
-    fits &= ranked.getEncoding().getDialect().getNamespace() != "sparse_tensor";
-  return fits && (sortOf(element) || isa<tosa::shapeType>(type));
-}
-
 void checkSupported(Type type, Location location) {
   if (isSupported(type))
     return;
@@ -78,8 +60,16 @@ Shape Translator::shapeOf(ShapedType type, ValueRange dynamicSizes) {
   return shape;
 }
 
+Shape Translator::shapeOf(VectorType type) {
+  Shape shape = indices(type.getShape());
+  for (auto [size, isScalable] : llvm::zip_equal(shape, type.getScalableDims()))
+    if (isScalable)
+      size = size * workspace.vscale(type.getContext());
+  return shape;
+}
+
 Sort Translator::elementOf(Value value) {
-  return *sortOf(getElementTypeOrSelf(value));
+  return *sortOf(scalarTypeOf(value.getType()));
 }
 
 void Translator::require(Term condition, const Twine &rule) {
@@ -160,6 +150,8 @@ void Translator::requireStatically(bool condition, const Twine &rule) {
 }
 
 Object Translator::conform(Object object, Type type, const Twine &rule) {
+  VectorType vector = vectorIn(type);
+  type = withScalarElements(type);
   auto shaped = dyn_cast<ShapedType>(type);
   if (object.data && (shaped || sortOf(type)))
     requireStatically(object.element() == sortOf(getElementTypeOrSelf(type)),
@@ -168,13 +160,17 @@ Object Translator::conform(Object object, Type type, const Twine &rule) {
     return object;
   requireStatically(static_cast<int64_t>(object.rank()) == shaped.getRank(),
                     rule);
-  for (auto [size, declared] :
-       llvm::zip_equal(object.shape, shaped.getShape())) {
-    if (ShapedType::isDynamic(declared))
-      continue;
-    require(eq(size, declared), rule);
-    size = index(declared);
-  }
+  Shape stated;
+  for (int64_t size :
+       shaped.getShape().drop_back(vector ? vector.getRank() : 0))
+    stated.push_back(ShapedType::isDynamic(size) ? Term() : index(size));
+  if (vector)
+    stated.append(shapeOf(vector));
+  for (auto [size, declared] : llvm::zip_equal(object.shape, stated))
+    if (declared && size != declared) {
+      require(eq(size, declared), rule);
+      size = declared;
+    }
   if (auto memref = dyn_cast<MemRefType>(type); memref && object.view)
     memory.adoptLayout(object, memref);
   return object;
@@ -206,6 +202,12 @@ void Translator::runOp(Operation *op) {
   for (Type type : op->getResultTypes())
     checkSupported(type, op->getLoc());
   const OpInfo *info = workspace.ops.find(op->getName().getStringRef());
+  if (info && !info->takesCompounds && namesCompound(op)) {
+    if (!isMemoryEffectFree(op) || op->getNumRegions() != 0 ||
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
+      unsupported("this type of element");
+    info = nullptr;
+  }
   auto requireOfValue =
       [&, rule = workspace.ops.valueRules.lookup(
               op->getName().getDialectNamespace())](const Object &value) {
@@ -318,17 +320,22 @@ Tensor Translator::opaqueValue(const Twine &description, Type type,
                                ArrayRef<Object> operands) {
   std::string name = description.str();
   llvm::raw_string_ostream(name) << type;
+  VectorType vector = vectorIn(type);
+  type = withScalarElements(type);
   if (std::optional<Sort> scalar = sortOf(type))
     return opaqueValue(name, *scalar, {}, operands);
   auto shaped = dyn_cast<ShapedType>(type);
   if (!shaped || !shaped.hasRank())
     unsupported("an opaque result that is neither a scalar nor ranked");
   Shape shape;
-  for (auto [d, size] : llvm::enumerate(shaped.getShape()))
+  for (auto [d, size] : llvm::enumerate(
+           shaped.getShape().drop_back(vector ? vector.getRank() : 0)))
     shape.push_back(
         ShapedType::isDynamic(size)
             ? max(opaque(name + Twine(d), Sort::index(), operands), 0)
             : index(size));
+  if (vector)
+    shape.append(shapeOf(vector));
   return opaqueValue(name, *sortOf(shaped.getElementType()), shape, operands);
 }
 

@@ -10,7 +10,6 @@ namespace tosatv {
 
 /// Throws `Unsupported` unless values of `type` have semantics.
 void checkSupported(mlir::Type type, mlir::Location location);
-bool isSupported(mlir::Type type);
 
 /// The blocks of each region of `op`.
 SmallVector<mlir::Block *> blocksOf(mlir::Operation *op);
@@ -37,6 +36,8 @@ public:
   Terms indicesOf(mlir::ValueRange values);
   /// The shape of `type`, whose dynamic sizes are the given values.
   Shape shapeOf(mlir::ShapedType type, mlir::ValueRange dynamicSizes);
+  /// Its scalable sizes are multiples of `vscale`.
+  Shape shapeOf(mlir::VectorType type);
   /// The sort of the elements of `value`.
   static Sort elementOf(mlir::Value value);
 
@@ -107,6 +108,8 @@ public:
   loopWhile(ArrayRef<mlir::Block *> blocks, ArrayRef<Object> inits,
             function_ref<std::pair<Term, Objects>(ArrayRef<Object>)> body);
 
+  /// For an op without semantics.
+  Objects runOpaque(mlir::Operation *op);
   /// The results of the current op, as unknown functions of `operands`.
   Objects opaqueResults(llvm::StringRef description, ArrayRef<Object> operands);
   /// An unknown tensor or, without a shape, scalar. It may hold poison.
@@ -160,7 +163,6 @@ private:
   /// `then` where `condition` holds, and else `otherwise`.
   Objects join(Term condition, Objects then, ArrayRef<Object> otherwise);
   void runOp(mlir::Operation *op);
-  Objects runOpaque(mlir::Operation *op);
   std::optional<Objects> runLoop(ArrayRef<mlir::Block *> blocks,
                                  ArrayRef<Object> inits, Term trips,
                                  unsigned lastForm,

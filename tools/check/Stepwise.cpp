@@ -122,14 +122,18 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
       })->module;
   std::vector<Finding> findings;
   // Without the input, a function starts at the first dump that has it.
-  llvm::MapVector<std::string, std::pair<FunctionPair, size_t>, std::map<std::string, unsigned>> starts;
+  llvm::MapVector<std::string, std::pair<FunctionPair, size_t>,
+                  std::map<std::string, unsigned>>
+      starts;
   for (size_t first = 0; first < (input ? 1 : snapshots.size() - 1); ++first)
     if (ModuleOp module = snapshots[first].module)
-      for (const FunctionPair &function : selectFunctions(module, last, checker.function))
+      for (const FunctionPair &function :
+           selectFunctions(module, last, checker.function))
         starts.try_emplace(function.name, function, first);
   for (const auto &[function, first] : starts.values()) {
     Finding &finding = findings.emplace_back();
-    Chain chain = validateChain(ArrayRef(snapshots).drop_front(first), function, checker.validation, checker.limits);
+    Chain chain = validateChain(ArrayRef(snapshots).drop_front(first), function,
+                                checker.validation, checker.limits);
     // That is likelier to be a dump of something else than the work of a pass.
     if (chain.functions.before && !chain.functions.after) {
       FunctionResult lost;

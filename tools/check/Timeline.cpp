@@ -128,7 +128,9 @@ void Timeline::addModule(Chunk ir, StringRef pass) {
 
 void Timeline::addGap(Chunk ir, StringRef pass, StringRef reason) {
   if (snapshots.empty())
-    throw UserError("'" + ir.file + "' does not start with the whole module; give the input file too");
+    throw UserError(
+        "'" + ir.file +
+        "' does not start with the whole module; give the input file too");
   isInGap = true;
   Snapshot &snapshot = snapshots.emplace_back();
   snapshot.pass = pass.str();

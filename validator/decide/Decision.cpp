@@ -161,7 +161,8 @@ std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
       worse.tryInputs(limits::numWorseInputs, fuel, Budget(budget.share(0.5)));
   if (!witness)
     witness = worse.tryHints(hints, fuel, budget);
-  if (!witness && !budget.isSpent() && !options.readingOfAfter)
+  if (!witness && !budget.isSpent() && !options.readingOfAfter &&
+      pair.workspace.recursive.empty())
     witness =
         worse.tryHints(hintsOnOrdinaryInputs(budget.left() / 2), fuel, budget);
   return witness;
@@ -238,7 +239,7 @@ bool Decision::steer(Budget budget) {
         target.value.getLoc(),
         fmt::format("the results differ if an element of this is {}, but no "
                     "input was found that shows it",
-                    formatValue(mlir::getElementTypeOrSelf(target.value),
+                    formatValue(scalarTypeOf(target.value.getType()),
                                 steered.nearest)));
     return steered.witness;
   });

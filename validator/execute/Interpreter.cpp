@@ -65,7 +65,8 @@ void checkRunnable(func::FuncOp function) {
   FunctionType signature = function.getFunctionType();
   for (Type type :
        llvm::concat<const Type>(signature.getInputs(), signature.getResults()))
-    if (!sortOf(getElementTypeOrSelf(type)) || isa<VectorType>(type))
+    if (!sortOf(getElementTypeOrSelf(type)) ||
+        (vectorIn(type) && vectorIn(type).isScalable()))
       throw Unsupported("cannot run a function that takes or gives " +
                             spell(type),
                         function.getLoc());

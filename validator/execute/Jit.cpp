@@ -7,6 +7,7 @@
 #include "validator/support/Errors.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
 #include "mlir/ExecutionEngine/OptUtils.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -39,7 +40,8 @@ static void eraseUnreachableFunctions(ModuleOp module, func::FuncOp entry) {
 }
 
 static void giveRanks(func::FuncOp function, ArrayRef<Array> arguments) {
-  function.getContext()->loadDialect<tensor::TensorDialect>();
+  function.getContext()
+      ->loadDialect<tensor::TensorDialect, vector::VectorDialect>();
   auto b = OpBuilder::atBlockBegin(&function.front());
   for (auto [argument, array] :
        llvm::zip_equal(function.getArguments(), arguments)) {
@@ -55,6 +57,51 @@ static void giveRanks(func::FuncOp function, ArrayRef<Array> arguments) {
                                      function.getResultTypes()));
 }
 
+/// Makes `function` take and give tensors in place of vectors, lane by lane,
+/// since the two lie differently in memory.
+static void passVectorsAsTensors(func::FuncOp function) {
+  auto tensorFor = [](VectorType type) {
+    return RankedTensorType::get(type.getShape(), type.getElementType());
+  };
+  auto b =
+      ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
+  for (BlockArgument argument : function.getArguments()) {
+    auto type = dyn_cast<VectorType>(argument.getType());
+    if (!type)
+      continue;
+    SmallVector<OpOperand *> uses(llvm::make_pointer_range(argument.getUses()));
+    argument.setType(tensorFor(type));
+    SmallVector<Value> lanes;
+    for (int64_t position = 0; position < type.getNumElements(); ++position)
+      lanes.push_back(tensor::ExtractOp::create(
+          b, argument,
+          llvm::map_to_vector(indexAt(position, type.getShape()),
+                              [&](int64_t i) -> Value {
+                                return arith::ConstantIndexOp::create(b, i);
+                              })));
+    Value whole = vector::FromElementsOp::create(b, type, lanes);
+    for (OpOperand *use : uses)
+      use->set(whole);
+  }
+  SmallVector<Type> results(function.getResultTypes());
+  for (auto [number, result] : llvm::enumerate(results)) {
+    auto type = dyn_cast<VectorType>(result);
+    if (!type)
+      continue;
+    result = tensorFor(type);
+    for (auto exit : function.getOps<func::ReturnOp>()) {
+      b.setInsertionPoint(exit);
+      exit.setOperand(
+          number, tensor::FromElementsOp::create(
+                      b, result,
+                      vector::ToElementsOp::create(b, exit.getOperand(number))
+                          .getResults()));
+    }
+  }
+  function.setType(
+      b.getFunctionType(function.front().getArgumentTypes(), results));
+}
+
 OwningOpRef<ModuleOp> extractLowered(func::FuncOp function, StringRef name,
                                      Lowering lowering, const Reading &reading,
                                      ArrayRef<Array> arguments) {
@@ -66,6 +113,7 @@ OwningOpRef<ModuleOp> extractLowered(func::FuncOp function, StringRef name,
   auto entry = module->lookupSymbol<func::FuncOp>(function.getName());
   eraseUnreachableFunctions(*module, entry);
   giveRanks(entry, arguments);
+  passVectorsAsTensors(entry);
   entry.setPublic();
   succeedOrThrow(function, [&] {
     if (failed(SymbolTable(*module).rename(entry, name)) ||

@@ -29,6 +29,7 @@ public:
   const Simplifier &terms() const { return context; }
 
 private:
+  Interval rangeOf(const Symbol &symbol) const;
   Normalizer makeNormalizer();
   void limitProducts(Normalizer &normalize, Indices shape);
   bool learnAboutSizes();
@@ -341,17 +342,25 @@ void Obligations::diagnose(Normalizer &normalize) {
   }
 }
 
+/// The values that `symbol` may have, if it is an index.
+Interval Obligations::rangeOf(const Symbol &symbol) const {
+  if (symbol.value.data == pair.workspace.usedVscale())
+    return {1, maxVscale};
+  if (symbol.lanes > 0)
+    return {symbol.lanes, Wide(symbol.lanes) * maxVscale};
+  if (symbol.kind == Symbol::Size)
+    return {0, attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1};
+  return symbol.kind == Symbol::Setting ? Interval{-maxAddress, maxAddress}
+                                        : Interval::of(Sort::integer(64));
+}
+
 ProofOutcome Obligations::show() {
   outcome.reason = "could not work out when `before` is defined";
   outcome.notes = {{pair.before.function->getLoc(), "`before` is here"}};
   onGoal(outcome);
   bool hasIndices = false;
   for (const Symbol &symbol : pair.workspace.symbols) {
-    Wide largest = attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1;
-    sizes.addSymbol(symbol.kind == Symbol::Size ? Interval{0, largest}
-                    : symbol.kind == Symbol::Setting
-                        ? Interval{-maxAddress, maxAddress}
-                        : Interval::of(Sort::integer(64)));
+    sizes.addSymbol(rangeOf(symbol));
     hasIndices |= symbol.value.data.sort().isIndex();
   }
   constexpr int maxRounds = 4;

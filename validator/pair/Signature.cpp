@@ -1,8 +1,9 @@
 #include "validator/pair/Signature.h"
 
+#include "semantics/core/Quant.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -23,47 +24,6 @@ bool isExported(Operation *symbol) {
 //===----------------------------------------------------------------------===//
 // Types
 //===----------------------------------------------------------------------===//
-
-namespace {
-
-/// The parameters of a uniform quantization, however its type spells them.
-struct Quantization {
-  bool operator==(const Quantization &) const = default;
-
-  /// Each dimension along which they vary, with the size of its blocks.
-  std::map<int64_t, int64_t> blocks;
-  std::vector<double> scales;
-  std::vector<int64_t> zeroPoints;
-};
-
-} // namespace
-
-static std::optional<Quantization> quantizationOf(quant::QuantizedType type) {
-  Quantization result;
-  if (auto whole = dyn_cast<quant::UniformQuantizedType>(type)) {
-    result.scales = {whole.getScale()};
-    result.zeroPoints = {whole.getZeroPoint()};
-  } else if (auto axis = dyn_cast<quant::UniformQuantizedPerAxisType>(type)) {
-    result.scales = axis.getScales();
-    result.zeroPoints = axis.getZeroPoints();
-    if (result.scales.size() > 1)
-      result.blocks[axis.getQuantizedDimension()] = 1;
-  } else if (auto blocked =
-                 dyn_cast<quant::UniformQuantizedSubChannelType>(type)) {
-    ArrayRef<int64_t> counts = blocked.getScales().getType().getShape();
-    for (auto [d, size] : blocked.getBlockSizeInfo())
-      if (d >= std::ssize(counts) || counts[d] > 1)
-        result.blocks[d] = size;
-    for (const APFloat &scale : blocked.getScales().getValues<APFloat>())
-      result.scales.push_back(FloatAttr::getValueAsDouble(scale));
-    // MLIR prints and normalizes these as signed, whatever the storage is.
-    for (const APInt &point : blocked.getZeroPoints().getValues<APInt>())
-      result.zeroPoints.push_back(point.getSExtValue());
-  } else {
-    return std::nullopt;
-  }
-  return result;
-}
 
 /// An element may change signedness, or be stripped to the type that stores it.
 static bool isCompatibleElement(Type before, Type after) {
@@ -103,6 +63,9 @@ static bool isCompatible(Type before, Type after) {
   return before == after ||
          (isa<ShapedType>(before) == isa<ShapedType>(after) &&
           isa<VectorType>(before) == isa<VectorType>(after) &&
+          (!isa<VectorType>(before) ||
+           cast<VectorType>(before).getScalableDims() ==
+               cast<VectorType>(after).getScalableDims()) &&
           (!isa<BaseMemRefType>(before) || isa<BaseMemRefType>(after)) &&
           succeeded(verifyCompatibleShape(before, after)) &&
           isCompatiblePlacement(before, after) &&

@@ -132,7 +132,7 @@ void traceRefutation(const Pair &pair, const Witness &witness,
                       difference.index)) {
       Operation *op = traced.value.getDefiningOp();
       steps.push_back({Note(op->getLoc(), op->getName().getStringRef().str()),
-                       describeElement(getElementTypeOrSelf(traced.value),
+                       describeElement(scalarTypeOf(traced.value.getType()),
                                        traced.index, traced.datum)});
     }
     return steps;

@@ -61,9 +61,19 @@ static bool fitLayout(const GivenLayout &given, Inputs &inputs) {
 
 bool fitShapes(const Workspace &workspace, Inputs &inputs) {
   constexpr uint64_t limit = uint64_t(1) << 62;
+  uint64_t vscale = 1;
+  if (Term symbol = workspace.usedVscale()) {
+    // A larger one shows nothing new, and takes long to run.
+    constexpr uint64_t maxRun = 64, usual = 4;
+    uint64_t given = inputs[symbol.payload()].at(0).bits;
+    vscale = given >= 1 && given <= maxRun ? given : 1 + given % usual;
+    inputs[symbol.payload()] = Input::scalar(vscale);
+  }
   for (auto [symbol, input] : llvm::zip_equal(workspace.symbols, inputs)) {
     if (symbol.kind == Symbol::Mode)
       input = Input::scalar(0);
+    if (symbol.lanes > 0)
+      input = Input::scalar(symbol.lanes * vscale);
     input.shape.clear();
     for (Term size : symbol.value.shape) {
       uint64_t value =

@@ -142,7 +142,7 @@ static Specials findSpecials(const Program &program, const Replay &replay,
          traceElement(program, run, program.outputs[difference.output].value,
                       difference.index))
       if (std::optional<Sort> sort =
-              sortOf(mlir::getElementTypeOrSelf(traced.value));
+              sortOf(scalarTypeOf(traced.value.getType()));
           sort && isSpecial(*sort, traced.datum)) {
         (traced.value.getDefiningOp()->getNumOperands() > 0
              ? found.hasComputed

@@ -160,6 +160,11 @@ void Outside::spreadChange(unsigned buffer) {
 bool Outside::isScripted(const Callee &callee) const {
   if (!script || callee.kind == Callee::Recursive || isConfined(callee))
     return false;
+  // A table holds scalars, for shapes that the types give.
+  if (namesCompound(b.op()) || llvm::any_of(callee.results, [](Type type) {
+        return vectorIn(type) && vectorIn(type).isScalable();
+      }))
+    return false;
   // No table can write a buffer that others may share.
   for (auto [parameter, operand] :
        llvm::zip_equal(callee.parameters, b[b.op()->getOperands()]))
@@ -444,6 +449,10 @@ static bool mayFree(Operation *op) {
 
 Objects Outside::call(Operation *op) {
   Callee callee = Callee::of(b.workspace, op);
+  for (Type type : llvm::concat<Type>(SmallVector<Type>(op->getOperandTypes()),
+                                      SmallVector<Type>(op->getResultTypes())))
+    if (isa<BaseMemRefType>(type) && isCompound(type))
+      b.unsupported("a memref of this type of element");
   Objects operands = b[op->getOperands()], values;
   for (auto [parameter, operand] : llvm::zip_equal(callee.parameters, operands))
     for (const Target &target : operand.targets())

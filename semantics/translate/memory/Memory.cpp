@@ -34,7 +34,7 @@ Object Memory::allocate(const Tensor &contents, Buffer::Kind kind, Type type,
   buffer.alive = b.boolean(true);
   buffer.isFreeable = b.boolean(kind == Buffer::Heap || kind == Buffer::Caller);
   buffer.frees = std::make_shared<History>(History{name.str(), b.op(), {}});
-  layOut(buffer, type);
+  layOut(buffer, type ? withScalarElements(type) : type);
   if (llvm::is_contained({Buffer::Global, Buffer::Caller, Buffer::Foreign},
                          kind))
     escape(number);

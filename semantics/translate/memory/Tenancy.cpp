@@ -30,7 +30,8 @@ static bool runsRegionsOnce(Operation *op) {
 
 Value parentOf(Value tensor) {
   Operation *op = tensor.getDefiningOp();
-  if (auto update = dyn_cast_or_null<DestinationStyleOpInterface>(op))
+  if (auto update = dyn_cast_or_null<DestinationStyleOpInterface>(op);
+      update && isa<TensorType>(tensor.getType()))
     return update.getTiedOpOperand(cast<OpResult>(tensor))->get();
   return op && isView(op) ? op->getOperand(0) : tensor;
 }
@@ -61,7 +62,8 @@ static bool onlyReads(OpOperand &use) {
     return &use == &insert.getSourceMutable();
   // An elementwise op is not here: its form in Linalg writes to an operand.
   return isa<tensor::ConcatOp, tensor::ExtractOp, tensor::GatherOp,
-             AllocTensorOp>(op);
+             AllocTensorOp>(op) ||
+         op->getName().getStringRef() == "vector.gather";
 }
 
 llvm::SetVector<Value> ancestorsOf(Value tensor) {

@@ -119,7 +119,7 @@ void Memory::placeResult(OpResult value, Object &tensor) {
 
   // The one update of a `writable` tensor may surely take place in its buffer.
   auto update = dyn_cast<DestinationStyleOpInterface>(op);
-  auto origin = update
+  auto origin = update && isa<TensorType>(value.getType())
                     ? parentOf(value).getDefiningOp<bufferization::ToTensorOp>()
                     : nullptr;
   if (b.side == Side::Before || !origin || !origin.getWritable() ||

@@ -1,0 +1,121 @@
+// MLIR's lowerings of `vector.contract` and `vector.multi_reduction` choose an
+// order of their own, and do not take every mask or mix of types. This spells
+// both out, with the lanes in row-major order.
+
+#include "encoder/backend/Backend.h"
+#include "encoder/lowering/Structure.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace mlir::vector;
+
+namespace tosatv {
+
+/// Repeats `value` to fill `shape`, of which it has the dimensions `own`.
+static Value spreadOver(ImplicitLocOpBuilder &b, Value value,
+                        ArrayRef<int64_t> own, ArrayRef<int64_t> shape) {
+  SmallVector<int64_t> order;
+  for (int64_t d = 0; d < std::ssize(shape); ++d)
+    if (!llvm::is_contained(own, d))
+      order.push_back(d);
+  llvm::append_range(order, own);
+  Value repeated =
+      BroadcastOp::create(b,
+                          VectorType::get(applyPermutation(shape, order),
+                                          getElementTypeOrSelf(value)),
+                          value);
+  return TransposeOp::create(b, repeated, invertPermutationVector(order));
+}
+
+static SmallVector<int64_t> dimensionsOf(AffineMap map) {
+  return llvm::map_to_vector(
+      llvm::seq(map.getNumResults()),
+      [&](unsigned d) -> int64_t { return map.getDimPosition(d); });
+}
+
+/// Replaces `op` by combining `lanes` into `acc`, which has their dimensions
+/// `kept`.
+static void reduceInto(ImplicitLocOpBuilder &b, Operation *op,
+                       CombiningKind kind, Value lanes, ArrayRef<int64_t> kept,
+                       Value acc) {
+  ArrayRef<int64_t> shape = cast<VectorType>(lanes.getType()).getShape();
+  SmallVector<int64_t> order, reduced;
+  for (auto [d, size] : llvm::enumerate(shape))
+    if (!llvm::is_contained(kept, d)) {
+      order.push_back(static_cast<int64_t>(d));
+      reduced.push_back(size);
+    }
+  llvm::append_range(order, kept);
+  auto around = dyn_cast<MaskOp>(op->getParentOp());
+  lanes = TransposeOp::create(b, lanes, order);
+  Value mask =
+      around ? TransposeOp::create(b, around.getMask(), order) : Value();
+  for (int64_t step = 0; step < ShapedType::getNumElements(reduced); ++step) {
+    SmallVector<int64_t> position = delinearize(step, computeStrides(reduced));
+    Value next = makeArithReduction(b, b.getLoc(), kind,
+                                    ExtractOp::create(b, lanes, position), acc);
+    acc = mask ? arith::SelectOp::create(
+                     b, ExtractOp::create(b, mask, position), next, acc)
+               : next;
+  }
+  Operation *whole = around ? around : op;
+  whole->getResult(0).replaceAllUsesWith(acc);
+  whole->erase();
+}
+
+static void expand(ImplicitLocOpBuilder &b, ContractionOp op) {
+  SmallVector<int64_t> shape;
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  shape.resize(maps[0].getNumDims());
+  for (auto [map, type] :
+       llvm::zip(maps, SmallVector{op.getLhsType(), op.getRhsType()}))
+    for (auto [d, size] : llvm::zip_equal(dimensionsOf(map), type.getShape()))
+      shape[d] = size;
+  Type element = getElementTypeOrSelf(op.getAcc());
+  auto factor = [&](size_t n) -> Value {
+    Value value =
+        spreadOver(b, op->getOperand(n), dimensionsOf(maps[n]), shape);
+    Type wide = VectorType::get(shape, element);
+    if (value.getType() == wide)
+      return value;
+    return element.isIntOrIndex()
+               ? Value(arith::ExtSIOp::create(b, wide, value))
+               : arith::ExtFOp::create(b, wide, value);
+  };
+  Value left = factor(0);
+  Value product =
+      makeArithReduction(b, b.getLoc(), CombiningKind::MUL, left, factor(1));
+  reduceInto(b, op, op.getKind(), product, dimensionsOf(maps[2]), op.getAcc());
+}
+
+static void expand(ImplicitLocOpBuilder &b, MultiDimReductionOp op) {
+  SmallVector<int64_t> kept;
+  for (int64_t d = 0; d < op.getSourceVectorType().getRank(); ++d)
+    if (!op.isReducedDim(d))
+      kept.push_back(d);
+  reduceInto(b, op, op.getKind(), op.getSource(), kept, op.getAcc());
+}
+
+template <typename OpType> static void expandEach(ModuleOp module) {
+  for (auto op : opsIn<OpType>(module)) {
+    if (llvm::any_of(op->getOperandTypes(), [](Type type) {
+          auto vector = dyn_cast<VectorType>(type);
+          return vector && (vector.isScalable() || vector.getRank() == 0);
+        }))
+      continue;
+    ImplicitLocOpBuilder b(
+        op.getLoc(), isa<MaskOp>(op->getParentOp()) ? op->getParentOp() : op);
+    expand(b, op);
+  }
+}
+
+void expandVectorReductions(ModuleOp module) {
+  module.getContext()->loadDialect<arith::ArithDialect>();
+  expandEach<ContractionOp>(module);
+  expandEach<MultiDimReductionOp>(module);
+}
+
+} // namespace tosatv
