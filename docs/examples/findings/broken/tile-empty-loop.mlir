@@ -1,0 +1,14 @@
+// pipeline: builtin.module(transform-interpreter)
+// shows: crashed
+func.func @f(%x: memref<0xi32>, %window: memref<0xi32>, %y: memref<2xi32>) {
+  linalg.conv_1d ins(%x, %window : memref<0xi32>, memref<0xi32>) outs(%y : memref<2xi32>)
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %conv = transform.structured.match ops{["linalg.conv_1d"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tiled, %loop = transform.structured.tile_using_for %conv tile_sizes [1]
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
