@@ -131,7 +131,6 @@ static void guardRemainders(ModuleOp module) {
 LogicalResult lowerToLLVM(ModuleOp module) {
   keepRowLoops(module);
   guardRemainders(module);
-  expandVectorReductions(module);
   if (failed(expandNarrowFloats(module)) || failed(runPasses(module, toLLVM)))
     return failure();
   for (Operation *op : opsIn<Operation *>(module))

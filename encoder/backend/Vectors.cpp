@@ -67,6 +67,13 @@ static void reduceInto(ImplicitLocOpBuilder &b, Operation *op,
 }
 
 static void expand(ImplicitLocOpBuilder &b, ContractionOp op) {
+  Type element = getElementTypeOrSelf(op.getAcc()),
+       own = op.getLhsType().getElementType();
+  if (own != element &&
+      !(own.isIntOrFloat() && element.isIntOrFloat() &&
+        own.isInteger() == element.isInteger() &&
+        own.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth()))
+    return;
   SmallVector<int64_t> shape;
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   shape.resize(maps[0].getNumDims());
@@ -74,7 +81,6 @@ static void expand(ImplicitLocOpBuilder &b, ContractionOp op) {
        llvm::zip(maps, SmallVector{op.getLhsType(), op.getRhsType()}))
     for (auto [d, size] : llvm::zip_equal(dimensionsOf(map), type.getShape()))
       shape[d] = size;
-  Type element = getElementTypeOrSelf(op.getAcc());
   auto factor = [&](size_t n) -> Value {
     Value value =
         spreadOver(b, op->getOperand(n), dimensionsOf(maps[n]), shape);

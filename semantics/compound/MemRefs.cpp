@@ -71,11 +71,14 @@ static Object castType(Translator &b, vector::TypeCastOp op) {
   Object memref = b[op.getMemref()];
   unsigned width = b.elementOf(op).width;
   bool keepsRows = from && to && from.getRank() > 0 && to.getRank() > 0,
-       isDense = width == 8 * bytesOf(b.elementOf(op)) &&
+       isDense = to && width == 8 * bytesOf(b.elementOf(op)) &&
+                 sortOf(cast<VectorType>(op.getType().getElementType())
+                            .getElementType()) &&
                  (memref.rank() < 2 ||
                   (memref.shape.back().isConst() &&
                    llvm::isPowerOf2_64(memref.shape.back().value())));
-  if (!op.getMemRefType().getLayout().isIdentity() || !(keepsRows || isDense))
+  if (!op.getMemRefType().getLayout().isIdentity() || !to ||
+      to.isScalable() != (from && from.isScalable()) || !(keepsRows || isDense))
     b.unsupported("a cast that moves the elements in memory");
   return memref;
 }

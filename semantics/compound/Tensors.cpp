@@ -25,6 +25,8 @@ static Objects partByPart(Translator &b, Operation *op,
   getUsedValuesDefinedAbove(op->getRegions(), used);
   SmallVector<Type> types(op->getResultTypes());
   llvm::append_range(types, op->getOperandTypes());
+  // A vector may be the element of a tensor, and have compound lanes itself.
+  std::ranges::partition(types, llvm::IsaPred<TensorType>);
   Type element = getElementTypeOrSelf(*llvm::find_if(types, isCompound));
   auto isSplit = [&](Value value) {
     return value.getType() == element || getElementTypeOrSelf(value) == element;
@@ -117,7 +119,7 @@ void addCompoundTensorOps(OpTable &ops) {
     ops.wrapForCompounds<CastOp, CollapseShapeOp, ConcatOp, DimOp, EmptyOp,
                          ExpandShapeOp, ExtractOp, ExtractSliceOp,
                          FromElementsOp, InsertOp, InsertSliceOp, PadOp, RankOp,
-                         ReshapeOp, SplatOp>(partByPart);
+                         SplatOp>(partByPart);
   }
   {
     using namespace vector;

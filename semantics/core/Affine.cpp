@@ -250,6 +250,16 @@ static Term linearize(Translator &b, AffineLinearizeIndexOp op) {
                                ArrayRef(basis).drop_front());
   if (op.getDisjoint() && padded[0])
     inside = inside & (index[0] < sizeOf(b, padded[0]));
+  // MLIR may rely on an outer bound without `disjoint`, and calls an overflow
+  // undefined. Lowered code does neither, so a proof does not count on them.
+  if (b.side == Side::Before && b.workspace.isCompared)
+    b.when(~b.isProof(), [&] {
+      Term isPlain = ~isPoison(position);
+      if (padded[0] && !op.getDisjoint())
+        isPlain = select(isPlain, index[0] < sizeOf(b, padded[0]), isPlain);
+      b.requireSufficient(isPlain, "a linear index must not overflow, nor its "
+                                   "first part pass its bound");
+    });
   return poisonIf(~inside, fromIndex(position));
 }
 

@@ -20,13 +20,14 @@ std::optional<Quantization> quantizationOf(quant::QuantizedType type) {
     result.scales = axis.getScales();
     result.zeroPoints = axis.getZeroPoints();
     if (result.scales.size() > 1)
-      result.blocks[axis.getQuantizedDimension()] = 1;
+      result.blocks[axis.getQuantizedDimension()] = {1,
+                                                     std::ssize(result.scales)};
   } else if (auto blocked =
                  dyn_cast<quant::UniformQuantizedSubChannelType>(type)) {
     ArrayRef<int64_t> counts = blocked.getScales().getType().getShape();
     for (auto [d, size] : blocked.getBlockSizeInfo())
       if (d >= std::ssize(counts) || counts[d] > 1)
-        result.blocks[d] = size;
+        result.blocks[d] = {size, d < std::ssize(counts) ? counts[d] : 0};
     for (const APFloat &scale : blocked.getScales().getValues<APFloat>())
       result.scales.push_back(FloatAttr::getValueAsDouble(scale));
     // MLIR prints and normalizes these as signed, whatever the storage is.
@@ -38,22 +39,16 @@ std::optional<Quantization> quantizationOf(quant::QuantizedType type) {
   return result;
 }
 
-/// The sizes along which the parameters of `type` vary must be those that it
-/// has parameters for. Gives how many blocks lie along each.
-static Shape countBlocks(Translator &b, quant::QuantizedType type,
-                         const Quantization &given, Indices shape) {
-  StringRef rule =
-      "a quantized tensor must have a block for each of its scales";
-  auto blocked = dyn_cast<quant::UniformQuantizedSubChannelType>(type);
+/// How many blocks lie along each dimension on which the parameters depend.
+static Shape countBlocks(Translator &b, const Quantization &given,
+                         Indices shape) {
   Shape counts;
-  for (auto [d, size] : given.blocks) {
-    if (std::cmp_greater_equal(d, shape.size()) ||
-        (blocked && d >= blocked.getScales().getType().getRank()))
+  for (auto [d, blocks] : given.blocks) {
+    if (std::cmp_greater_equal(d, shape.size()) || blocks.count == 0)
       b.unsupported("a quantized dimension that the tensor or its scales lack");
-    counts.push_back(b.index(blocked
-                                 ? blocked.getScales().getType().getDimSize(d)
-                                 : std::ssize(given.scales)));
-    b.require(eq(shape[d], counts.back() * size), rule);
+    counts.push_back(b.index(blocks.count));
+    b.require(eq(shape[d], blocks.count * blocks.size),
+              "a quantized tensor must have a block for each of its scales");
   }
   return counts;
 }
@@ -69,7 +64,7 @@ mapQuantized(Translator &b, auto op,
     b.unsupported("a quantized type that is not uniform");
   Sort expressed = *sortOf(type.getExpressedType()), stored = *sortOf(type);
   Tensor input = b[op.getInput()];
-  Shape counts = countBlocks(b, type, *given, input.shape);
+  Shape counts = countBlocks(b, *given, input.shape);
   std::vector<uint64_t> scales, zeroPoints;
   for (auto [scale, point] :
        llvm::zip_equal(given->scales, given->zeroPoints)) {
@@ -81,8 +76,8 @@ mapQuantized(Translator &b, auto op,
   }
   auto element = [&](Indices i) {
     Terms block;
-    for (auto [d, size] : given->blocks)
-      block.push_back(i[d] / size);
+    for (auto [d, blocks] : given->blocks)
+      block.push_back(i[d] / blocks.size);
     auto lookUp = [&](Sort sort, ArrayRef<uint64_t> values) {
       return llvm::all_equal(values)
                  ? b.context.bits(sort, values[0])

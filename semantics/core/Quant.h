@@ -11,8 +11,12 @@ namespace tosatv {
 struct Quantization {
   bool operator==(const Quantization &) const = default;
 
-  /// Each dimension along which they vary, with the size of its blocks.
-  std::map<int64_t, int64_t> blocks;
+  struct Blocks {
+    bool operator==(const Blocks &) const = default;
+    int64_t size, count;
+  };
+  /// For each dimension along which they vary.
+  std::map<int64_t, Blocks> blocks;
   /// For each block, in row-major order.
   std::vector<double> scales;
   std::vector<int64_t> zeroPoints;

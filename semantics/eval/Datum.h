@@ -15,7 +15,7 @@ struct Datum {
     Unspecified = 2,  ///< Runs may differ here, so it can show no difference.
     AnyZero = 4,      ///< A zero of either sign.
     AnyNaN = 8,       ///< A NaN with unspecified bits.
-    Approximate = 16, ///< Depends on the last digits of a transcendental.
+    Approximate = 16, ///< Depends on a transcendental, or on a sum's order.
     MayBePoison = 32, ///< Unspecified, and poison in some runs.
   };
 

@@ -158,6 +158,32 @@ static bool addsExactly(Sort sort, uint64_t bits) {
                                std::abs(value) <= std::ldexp(1, precision / 2));
 }
 
+/// What one step of a sum stands for, where the terms may come in any order.
+/// Another order moves a sum by far less than `slack` times its terms'
+/// magnitudes, unless the format is narrow or something may overflow.
+static Datum inAnyOrder(Sort sort, ArrayRef<uint64_t> args, Datum sum,
+                        uint64_t errorSeed) {
+  constexpr double slack = 0x1p-10, maxMagnitude = 0x1p60;
+  if (llvm::all_of(args,
+                   [&](uint64_t bits) { return addsExactly(sort, bits); }))
+    return sum;
+  double magnitude = 0, value = toDouble(sort, sum.bits);
+  for (uint64_t bits : args)
+    if (double term = toDouble(sort, bits); std::isfinite(term))
+      magnitude += std::abs(term);
+  // An overflow in another order could cancel an infinity.
+  sum.flags |= sort.width >= 32 && magnitude < maxMagnitude
+                   ? Datum::Approximate
+                   : Datum::Unspecified;
+  if (errorSeed != 0 && std::isfinite(value))
+    sum.bits = pickResult(sort,
+                          {.low = value - slack * magnitude,
+                           .reference = value,
+                           .high = value + slack * magnitude},
+                          errorSeed, scramble(args[0]) + args[1]);
+  return sum;
+}
+
 static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
                          const Latitude &latitude) {
   Op op = term.op();
@@ -182,14 +208,12 @@ static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
   bool showsNaN = op == Op::Bitcast && (flags & Datum::AnyNaN);
   if (!value || showsNaN || (op == Op::Loose && latitude.looseIsUnspecified))
     flags |= Datum::Unspecified;
-  if (latitude.regroupsSums && sort.isFloat() &&
-      (op == Op::Add || op == Op::Sub) &&
-      !llvm::all_of(
-          bits, [&](uint64_t operand) { return addsExactly(sort, operand); }))
-    flags |= Datum::Unspecified;
   if (op != Op::Neg && op != Op::Abs)
     flags &= ~Datum::AnyNaN;
   Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
+  if (latitude.regroupsSums && sort.isFloat() &&
+      (op == Op::Add || op == Op::Sub))
+    result = inAnyOrder(sort, bits, result, latitude.errorSeed);
   if (op == Op::Math)
     result = applyMath(term, bits, result, latitude.errorSeed);
   if (latitude.roundsLoosely && sort.isFloat())

@@ -60,7 +60,7 @@ struct Latitude {
   /// Takes unmodelled fast-math flags to make a result unspecified. Otherwise
   /// they give the strict result, which is one that they permit.
   bool looseIsUnspecified = false;
-  /// Takes a float sum to be unspecified unless no order of it could round.
+  /// Takes a float sum to be approximate unless no order of it could round.
   bool regroupsSums = false;
   /// When not 0, seeds errors within their bounds in the transcendentals.
   uint64_t errorSeed = 0;

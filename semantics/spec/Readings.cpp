@@ -138,6 +138,12 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        {Either, Either, First, Either},
        "quant.qcast",
        "How does a scaled value become a stored integer?"},
+      {Knob::FuseContraction,
+       "contract-products",
+       {"rounded", "fused"},
+       {First, First, First, First},
+       "vector.contract",
+       "Is a product rounded before it is added?"},
   }};
   return knobs;
 }

@@ -37,8 +37,9 @@ enum class Knob : uint8_t {
   CompareZerosAnyhow,
   ExtraPrecision,
   QuantizeToNearest,
+  FuseContraction,
 };
-constexpr size_t numKnobs = static_cast<size_t>(Knob::QuantizeToNearest) + 1;
+constexpr size_t numKnobs = static_cast<size_t>(Knob::FuseContraction) + 1;
 
 /// Whether the second value of a knob leaves some runs out of the comparison.
 constexpr bool narrowsInputs(Knob knob) {

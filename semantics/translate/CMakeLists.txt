@@ -13,6 +13,7 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   calls/Callee.cpp
   calls/Log.cpp
   calls/Outside.cpp
+  calls/Prints.cpp
   calls/Scripted.cpp
   memory/Addresses.cpp
   memory/Aliases.cpp

@@ -27,6 +27,8 @@ Objects Translator::operator[](ValueRange values) const {
 }
 
 Term Translator::definite(Term scalar, const Twine &role) {
+  if (scalar.sort().isTensor())
+    unsupported(role + " of this type");
   require(~isPoison(scalar), role + " must not be poison");
   return scalar;
 }
@@ -168,7 +170,11 @@ Object Translator::conform(Object object, Type type, const Twine &rule) {
     stated.append(shapeOf(vector));
   for (auto [size, declared] : llvm::zip_equal(object.shape, stated))
     if (declared && size != declared) {
-      require(eq(size, declared), rule);
+      // A fixed size in place of a scalable one must not settle `vscale`.
+      if (!declared.isConst() && !size.is(Op::Symbol))
+        requireSufficient(eq(size, declared), rule);
+      else
+        require(eq(size, declared), rule);
       size = declared;
     }
   if (auto memref = dyn_cast<MemRefType>(type); memref && object.view)
@@ -203,7 +209,9 @@ void Translator::runOp(Operation *op) {
     checkSupported(type, op->getLoc());
   const OpInfo *info = workspace.ops.find(op->getName().getStringRef());
   if (info && !info->takesCompounds && namesCompound(op)) {
-    if (!isMemoryEffectFree(op) || op->getNumRegions() != 0 ||
+    // Only arithmetic is known to take all NaNs alike.
+    if (!llvm::is_contained({"arith", "math"},
+                            op->getName().getDialectNamespace()) ||
         llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
       unsupported("this type of element");
     info = nullptr;

@@ -11,9 +11,11 @@
 
 #include "semantics/core/Affine.h"
 #include "semantics/core/Windows.h"
+#include "semantics/translate/memory/Tenancy.h"
 #include "semantics/vector/Vector.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::vector;
@@ -37,6 +39,10 @@ struct Access {
   std::function<Term(Indices)> isActive;
 
 private:
+  bool isFull() const;
+  /// Whether any lane is active. Only the first is looked at, and else it is in
+  /// doubt.
+  Term happens() const;
   Object view() const;
 };
 
@@ -44,6 +50,10 @@ private:
 
 void Access::requireInBounds() const {
   b.forAll(shape, [&](Indices lane) {
+    // MLIR does not say whether such a lane is active.
+    if (!isFull())
+      b.requireSufficient(~isPoison(isActive(lane)),
+                          "the mask of an access must not be poison");
     b.when(isActive(lane), [&] {
       b.require(inBounds(b.context, elementOf(lane), base.shape),
                 "an active lane must be in bounds");
@@ -51,12 +61,32 @@ void Access::requireInBounds() const {
   });
 }
 
+bool Access::isFull() const {
+  return isActive(Terms(shape.size(), b.context.variable(Sort::index())))
+      .isTrue();
+}
+
+Term Access::happens() const {
+  return isFull()
+             ? Term()
+             : orElse(isActive(Terms(shape.size(), b.index(0))), b.doubt());
+}
+
 Object Access::view() const {
   for (const Target &target : base.targets())
-    if (target.window && target.window->isInside &&
-        !isActive(Terms(shape.size(), b.context.variable(Sort::index())))
-             .isTrue())
-      b.unsupported("inactive lanes of a view that may leave its buffer");
+    if (const std::optional<IndexMap> &window = target.window;
+        window &&
+        (window->isInside ||
+         (window->mayRepeat && !isNever(window->mayRepeat))) &&
+        !isFull())
+      b.unsupported("inactive lanes of a view that may leave its buffer or "
+                    "overlap itself");
+  if (Sort element = base.targets()[0].element;
+      element.width != 8 * bytesOf(element))
+    b.workspace.assumptions.insert(
+        "the lanes of a vector lie in a memref as its elements do, though LLVM "
+        "packs those of " +
+        toString(element));
   IndexMap window{elementOf, [*this](Indices element) {
                     auto [isCovered, lane] = laneAt(element);
                     return std::pair(andAlso(isCovered, isActive(lane)), lane);
@@ -67,7 +97,7 @@ Object Access::view() const {
 }
 
 Tensor Access::read(function_ref<Term(Indices)> otherwise) const {
-  Tensor loaded = base.view ? b.memory.load(view()) : Tensor();
+  Tensor loaded = base.view ? b.memory.load(view(), happens()) : Tensor();
   return b.tensor(shape, [&](Indices lane) {
     return merge(isActive(lane),
                  base.view ? loaded(lane) : base(elementOf(lane)),
@@ -77,7 +107,7 @@ Tensor Access::read(function_ref<Term(Indices)> otherwise) const {
 
 Objects Access::write(const Tensor &value) const {
   if (base.view) {
-    b.memory.store(view(), value);
+    b.memory.store(view(), value, happens());
     return {};
   }
   return {b.tensor(base.shape, [&](Indices element) {
@@ -156,8 +186,8 @@ static Transfer transferOf(Translator &b, VectorTransferOpInterface op) {
         mayOverrun.push_back(d);
     }
   Mask mask(b, op, op.getMask());
-  Access access =
-      boxAt(b, op.getBase(), b.indicesOf(op.getIndices()), along, shape, mask);
+  Terms start = b.indicesOf(op.getIndices());
+  Access access = boxAt(b, op.getBase(), start, along, shape, mask);
   access.isActive = [=, elementOf = access.elementOf,
                      limits = access.base.shape, &b](Indices lane) {
     // A mask has at least one dimension.
@@ -167,6 +197,17 @@ static Transfer transferOf(Translator &b, VectorTransferOpInterface op) {
     return isActive;
   };
   access.requireInBounds();
+  // With a mask, MLIR's own lowering makes transfers that break this.
+  if (mask.isFull()) {
+    Terms last = access.elementOf(
+        llvm::map_to_vector(shape, [](Term size) { return size - 1; }));
+    for (auto [d, size] : llvm::enumerate(access.base.shape))
+      b.require(llvm::is_contained(mayOverrun, d)
+                    ? start[d] >= 0
+                    : (start[d] >= 0) & (last[d] < size),
+                "a transfer may leave its base only past the end, and only "
+                "where `in_bounds` lets it");
+  }
   return {access, inVector};
 }
 
@@ -271,7 +312,16 @@ static Access indexedAccess(Translator &b, auto op) {
           static_cast<uint64_t>(bytesOf(b.elementOf(op.getBase()))))
     b.unsupported("a base of rank 0, or an alignment above that of an element");
   bool isFlat =
-      start.size() > 1 && (!memref || memref.getLayout().isIdentity());
+      start.size() > 1 &&
+      (memref ? memref.getLayout().isIdentity()
+              : llvm::none_of(ancestorsOf(op.getBase()), [](Value tensor) {
+                  return isa_and_nonnull<bufferization::ToTensorOp,
+                                         tensor::ExtractSliceOp>(
+                      tensor.getDefiningOp());
+                }));
+  if (isFlat && !memref)
+    b.workspace.assumptions.insert("the rows of a tensor that is gathered from "
+                                   "or scattered to follow each other");
   auto elementOf = [=, &b](Indices lane) {
     Terms element = start;
     element.back() = element.back() + toIndex(indices(lane));
@@ -282,10 +332,9 @@ static Access indexedAccess(Translator &b, auto op) {
   Access access{b,         base, indices.shape,
                 elementOf, {},   Mask(b, op, op.getMask())};
   searchLanes(access);
-  if (start.size() == 1 || isFlat)
-    access.requireInBounds();
-  else
-    b.unsupported("a memref of several dimensions with a layout");
+  if (start.size() > 1 && !isFlat)
+    b.unsupported("a base of several dimensions whose rows may lie apart");
+  access.requireInBounds();
   return access;
 }
 

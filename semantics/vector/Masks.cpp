@@ -52,6 +52,16 @@ static Tensor createMask(Translator &b, CreateMaskOp op) {
 
 /// The op inside finds the mask by itself.
 static Objects applyMask(Translator &b, MaskOp op) {
+  if (Operation *inner = op.getMaskableOp()) {
+    auto transfer = dyn_cast<TransferReadOp>(inner);
+    if (!isa<ContractionOp, GatherOp, MultiDimReductionOp, OuterProductOp,
+             ReductionOp, TransferReadOp, TransferWriteOp>(inner) ||
+        namesCompound(inner))
+      b.unsupported("a mask on this op, or on this type of element");
+    if (transfer && op.hasPassthru() &&
+        !transfer.getPermutationMap().isMinorIdentity())
+      b.unsupported("a passthru for a read that permutes");
+  }
   Objects results = b.run(op.getMaskRegion(), {});
   if (!op.hasPassthru())
     return results;

@@ -64,6 +64,8 @@ static Term identityOf(Translator &b, CombiningKind kind, Sort sort) {
   Term zero = b.constant(sort, 0);
   switch (kind) {
   case ADD:
+    if (sort.isFloat() && !APFloat::semanticsHasZero(sort.semantics()))
+      b.unsupported("a sum with no accumulator in a format without a zero");
     return sort.isFloat() && b.reads(Knob::NoSumInit) ? b.real(sort, -0.0)
                                                       : zero;
   case MUL:
@@ -98,16 +100,15 @@ static void noteOpenOrder(Translator &b, CombiningKind kind, Sort sort) {
     b.workspace.warnings.insert(
         ("'" + b.op()->getName().getStringRef() +
          "' leaves its order open; accumulation-order=sequential takes it in "
-         "order, and rounds each product")
+         "order")
             .str());
 }
 
-/// Combines `valueAt` each point of `bounds` into an element of `acc`.
+/// Takes a `step` at each point of `bounds`, on an element of `acc`.
 /// Dimension `d` of that element is the point's dimension `kept[d]`.
-static Tensor reduceInto(Translator &b, Operation *op, CombiningKind kind,
-                         const Tensor &acc, Indices bounds,
-                         ArrayRef<unsigned> kept,
-                         function_ref<Term(Indices)> valueAt) {
+static Tensor reduceInto(Translator &b, Operation *op, const Tensor &acc,
+                         Indices bounds, ArrayRef<unsigned> kept,
+                         function_ref<Term(Term, Indices)> step) {
   Mask mask(b, op);
   Shape reduced;
   for (auto [d, bound] : llvm::enumerate(bounds))
@@ -120,7 +121,7 @@ static Tensor reduceInto(Translator &b, Operation *op, CombiningKind kind,
         point[d] = i;
       for (Term &i : point)
         i = i ? i : rest.consume_front();
-      return merge(mask(point), combine(b, kind, sofar, valueAt(point)), sofar);
+      return merge(mask(point), step(sofar, point), sofar);
     });
   });
 }
@@ -135,8 +136,10 @@ static Tensor reduction(Translator &b, ReductionOp op) {
         "a fast-math flag on a minimum or maximum with no accumulator");
   Term start =
       op.getAcc() ? b[op.getAcc()].data : identityOf(b, kind, source.element());
-  return reduceInto(b, op, kind, {start, {}}, source.shape, {},
-                    [&](Indices i) { return source(i); });
+  return reduceInto(b, op, {start, {}}, source.shape, {},
+                    [&](Term sofar, Indices i) {
+                      return combine(b, kind, sofar, source(i));
+                    });
 }
 
 static Tensor multiReduction(Translator &b, MultiDimReductionOp op) {
@@ -146,8 +149,10 @@ static Tensor multiReduction(Translator &b, MultiDimReductionOp op) {
     if (!op.isReducedDim(d))
       kept.push_back(d);
   noteOpenOrder(b, op.getKind(), source.element());
-  return reduceInto(b, op, op.getKind(), b[op.getAcc()], source.shape, kept,
-                    [&](Indices i) { return source(i); });
+  return reduceInto(b, op, b[op.getAcc()], source.shape, kept,
+                    [&](Term sofar, Indices i) {
+                      return combine(b, op.getKind(), sofar, source(i));
+                    });
 }
 
 static SmallVector<unsigned> dimensionsOf(Translator &b, AffineMap map) {
@@ -155,6 +160,10 @@ static SmallVector<unsigned> dimensionsOf(Translator &b, AffineMap map) {
     b.unsupported("a map that is no projected permutation");
   return llvm::map_to_vector(llvm::seq(map.getNumResults()),
                              [&](unsigned d) { return map.getDimPosition(d); });
+}
+
+static Term fusedMultiplyAdd(Args x) {
+  return x[0].context().build(Op::Fma, x[0].sort(), x);
 }
 
 static Tensor contract(Translator &b, ContractionOp op) {
@@ -189,13 +198,13 @@ static Tensor contract(Translator &b, ContractionOp op) {
     Term value = factors[number](index);
     return sort.isFloat() ? floatCast(value, sort) : resize(value, sort);
   };
-  return reduceInto(b, op, op.getKind(), acc, bounds, kept, [&](Indices point) {
-    return factorAt(0, point) * factorAt(1, point);
+  bool fuses = sort.isFloat() && op.getKind() == CombiningKind::ADD &&
+               b.reads(Knob::FuseContraction);
+  return reduceInto(b, op, acc, bounds, kept, [&](Term sofar, Indices point) {
+    Term x = factorAt(0, point), y = factorAt(1, point);
+    return fuses ? fusedMultiplyAdd({x, y, sofar})
+                 : combine(b, op.getKind(), sofar, x * y);
   });
-}
-
-static Term fusedMultiplyAdd(Args x) {
-  return x[0].context().build(Op::Fma, x[0].sort(), x);
 }
 
 /// A float sum is fused with its product.

@@ -78,8 +78,15 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
            std::pair(numbersOf(b), 0);
   });
   std::vector<Dump> dumps;
-  for (const std::string &path : paths) {
+  for (auto [number, path] : llvm::enumerate(paths)) {
     Chunk file = sources.read(path);
+    if (number > 0 && !numbersOf(path).empty() &&
+        numbersOf(path) == numbersOf(paths[number - 1]) &&
+        file.text.split('\n').first.contains("' operation"))
+      throw UserError(
+          "'" + path + "' and '" + paths[number - 1] +
+          "' each show the whole module, and their names do not say which came "
+          "first; leave out --mlir-print-ir-module-scope, or write a log");
     std::vector<Dump> own = dumpsIn(file);
     if (own.empty())
       own.push_back({{{"", llvm::sys::path::stem(file.file)}}, file});

@@ -3,9 +3,10 @@
 #include "tools/check/Blame.h"
 #include "tools/check/Timeline.h"
 #include "tools/check/Traits.h"
+#include "validator/pair/Signature.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 
@@ -94,6 +95,56 @@ void followPasses(Checker &checker, const Unit &unit, const Passes &passes,
   findings.insert(findings.begin(), more.begin(), more.end());
 }
 
+/// A function, and the states through which it is followed.
+using Course = std::pair<FunctionPair, ArrayRef<Snapshot>>;
+
+/// How many of `states` come before the first in which the private function
+/// `name` is gone, or has a caller that answers for it.
+static size_t countAlone(StringRef name, ArrayRef<Snapshot> states) {
+  return llvm::find_if(states,
+                       [&](const Snapshot &state) {
+                         return state.module &&
+                                llvm::none_of(
+                                    pairFunctions(state.module, state.module),
+                                    [&](const FunctionPair &pair) {
+                                      return pair.name == name &&
+                                             !pair.isInternal;
+                                    });
+                       }) -
+         states.begin();
+}
+
+/// Without the input, a function starts at the first dump that has it.
+static std::vector<Course> findCourses(ArrayRef<Snapshot> snapshots,
+                                       StringRef wanted, bool hasInput) {
+  ModuleOp last =
+      llvm::find_if(llvm::reverse(snapshots), [](const Snapshot &snapshot) {
+        return bool(snapshot.module);
+      })->module;
+  std::vector<Course> courses;
+  llvm::StringSet<> seen;
+  for (size_t first = 0; first < (hasInput ? 1 : snapshots.size() - 1);
+       ++first) {
+    ArrayRef<Snapshot> states = snapshots.drop_front(first);
+    ModuleOp module = states.front().module;
+    if (!module)
+      continue;
+    bool takesAll = !hasInput && wanted.empty();
+    for (const FunctionPair &function :
+         takesAll ? pairFunctions(module, module)
+                  : selectFunctions(module, last, wanted)) {
+      if (!seen.insert(function.name).second)
+        continue;
+      size_t count = takesAll && !isExported(function.before)
+                         ? countAlone(function.name, states)
+                         : states.size();
+      if (count > 1)
+        courses.emplace_back(function, states.take_front(count));
+    }
+  }
+  return courses;
+}
+
 std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
                                 StringRef path) {
   std::vector<Dump> dumps = readDumps(checker.sources, path);
@@ -116,24 +167,12 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
     warnings.push_back("`" + header.pass.flag.str() +
                        "` ran after the last dump, and is not checked");
 
-  ModuleOp last =
-      llvm::find_if(llvm::reverse(snapshots), [](const Snapshot &snapshot) {
-        return bool(snapshot.module);
-      })->module;
   std::vector<Finding> findings;
-  // Without the input, a function starts at the first dump that has it.
-  llvm::MapVector<std::string, std::pair<FunctionPair, size_t>,
-                  std::map<std::string, unsigned>>
-      starts;
-  for (size_t first = 0; first < (input ? 1 : snapshots.size() - 1); ++first)
-    if (ModuleOp module = snapshots[first].module)
-      for (const FunctionPair &function :
-           selectFunctions(module, last, checker.function))
-        starts.try_emplace(function.name, function, first);
-  for (const auto &[function, first] : starts.values()) {
+  for (const auto &[function, states] :
+       findCourses(snapshots, checker.function, input.has_value())) {
     Finding &finding = findings.emplace_back();
-    Chain chain = validateChain(ArrayRef(snapshots).drop_front(first), function,
-                                checker.validation, checker.limits);
+    Chain chain =
+        validateChain(states, function, checker.validation, checker.limits);
     // That is likelier to be a dump of something else than the work of a pass.
     if (chain.functions.before && !chain.functions.after) {
       FunctionResult lost;

@@ -6,6 +6,8 @@
 #include "validator/refute/Steer.h"
 #include "validator/support/Limits.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 #include <fmt/format.h>
 
 namespace tosatv {
@@ -171,6 +173,12 @@ std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
 /// Each step from the witness to its report may be the last, so each sends what
 /// there is.
 bool Decision::refute(function_ref<std::optional<Witness>()> find) {
+  auto exchange = [&] {
+    if (streamlined)
+      streamlined->exchange();
+  };
+  exchange();
+  llvm::scope_exit restore(exchange);
   std::optional<Witness> witness;
   {
     auto timer = timePhase(result, "search");
@@ -190,6 +198,10 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
     announce(result, "shrinking the input");
     small = shrink(pair, std::move(*witness),
                    Budget(Budget(purse.forStages).share(limits::shrinkShare)));
+    if (Datum &status = small.difference.after;
+        streamlined && small.difference.kind == Mismatch::Undefined)
+      status.bits =
+          streamlined->findBrokenRule(status.bits, small.inputs, small.cost);
     describeRefutation(pair, small, result);
     if (small.difference.severity <= options.severeEnough || isLarge)
       break;
@@ -222,7 +234,9 @@ bool Decision::runInputs(unsigned count, Work fuel, Budget budget) {
 
 /// The stage's share says only until when another input may start.
 bool Decision::runLarge(const Stage &stage, Budget budget) {
-  dropPassingChecks(pair, solver);
+  streamlined.emplace(pair, solver,
+                      limits::streamlineWorkPerTerm *
+                          pair.workspace.context.size());
   return refute([&] {
     return search().tryInputs(suspect ? 1 : stage.numInputs, budget.left() / 2,
                               Budget(budget.share(stage.share)));

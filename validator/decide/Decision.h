@@ -3,6 +3,7 @@
 
 #include "validator/decide/Strategy.h"
 #include "validator/decide/Validate.h"
+#include "validator/obligations/Streamlined.h"
 #include "validator/refute/Search.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -61,6 +62,8 @@ private:
 
   std::vector<SmallVector<Chosen>> choices = choicesToTry(pair);
   llvm::StringRef activity;
+  /// The search may hold its terms.
+  std::optional<Streamlined> streamlined;
   std::optional<Search> startedSearch;
   /// Whether the first inputs ran out of fuel.
   bool isLarge = false;

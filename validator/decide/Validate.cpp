@@ -174,8 +174,12 @@ FunctionResult validate(const FunctionPair &functions,
                  ValidationOptions quick{other, 0, options.unroll};
                  quick.audit = std::min(options.audit, AuditMode::Sample);
                  Purse share{work, 0};
-                 return decide(before, after, quick, share, Audience::Triage,
-                               stages);
+                 try {
+                   return decide(before, after, quick, share, Audience::Triage,
+                                 stages);
+                 } catch (const Unsupported &) {
+                   return FunctionResult();
+                 }
                });
       }
     } catch (const Unsupported &unsupported) {

@@ -60,7 +60,11 @@ static void giveRanks(func::FuncOp function, ArrayRef<Array> arguments) {
 /// Makes `function` take and give tensors in place of vectors, lane by lane,
 /// since the two lie differently in memory.
 static void passVectorsAsTensors(func::FuncOp function) {
-  auto tensorFor = [](VectorType type) {
+  auto tensorFor = [&](VectorType type) {
+    if (!function.symbolKnownUseEmpty(function->getParentOp()))
+      throw Unsupported(
+          "cannot compile a function on vectors that calls itself",
+          function.getLoc());
     return RankedTensorType::get(type.getShape(), type.getElementType());
   };
   auto b =
@@ -129,6 +133,11 @@ OwningOpRef<ModuleOp> extractLowered(func::FuncOp function, StringRef name,
 /// Throws at what would need code or data that the module does not have.
 static void checkSelfContained(ModuleOp module) {
   for (Operation *op : opsIn<Operation *>(module)) {
+    if (isa<vector::VectorScaleOp>(op) ||
+        llvm::any_of(op->getResultTypes(), [](Type type) {
+          return vectorIn(type) && vectorIn(type).isScalable();
+        }))
+      throw Unsupported("cannot compile scalable vectors", op->getLoc());
     if (auto callee = dyn_cast<func::FuncOp>(op); callee && callee.isExternal())
       throw Unsupported("cannot run a call to a function without a body",
                         op->getLoc());
@@ -174,6 +183,7 @@ Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
   // two results may share a buffer.
   ownsResults = opsIn<memref::DeallocOp>(*module).empty() &&
                 original.getNumResults() == 1;
+  expandVectorReductions(*module);
   succeedOrThrow(function, [&] { return lowerToLoops(*module); });
   bufferized = module->lookupSymbol<func::FuncOp>(entryName).getFunctionType();
   for (Type type : bufferized.getInputs()) {

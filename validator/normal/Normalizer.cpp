@@ -38,6 +38,8 @@ Normal Normalizer::translate(Term plain) {
   case Op::IsPoison:
     return defined((*this)(plain[0]).poison);
   case Op::Require: {
+    if (options.onlyRule && options.onlyRule != plain.payload())
+      return defined(context.boolean(true));
     // Whether a check on poison passes is left open, alike for both programs.
     auto [holds, poison] = (*this)(plain[0]);
     Term passes = context.intern(Op::Opaque, Sort::boolean(), {}, ~uint64_t(0));

@@ -22,6 +22,8 @@ public:
     bool keepsLoose = false;
     /// If set, a while loop that runs more often than this fails its check.
     std::optional<unsigned> unroll;
+    /// If set, the checks of all other rules pass.
+    std::optional<uint64_t> onlyRule = {};
   };
 
   Normalizer(Simplifier &context, Options options)

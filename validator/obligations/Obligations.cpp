@@ -29,7 +29,6 @@ public:
   const Simplifier &terms() const { return context; }
 
 private:
-  Interval rangeOf(const Symbol &symbol) const;
   Normalizer makeNormalizer();
   void limitProducts(Normalizer &normalize, Indices shape);
   bool learnAboutSizes();
@@ -342,14 +341,13 @@ void Obligations::diagnose(Normalizer &normalize) {
   }
 }
 
-/// The values that `symbol` may have, if it is an index.
-Interval Obligations::rangeOf(const Symbol &symbol) const {
-  if (symbol.value.data == pair.workspace.usedVscale())
+Interval rangeOf(const Workspace &workspace, const Symbol &symbol) {
+  if (symbol.value.data == workspace.usedVscale())
     return {1, maxVscale};
   if (symbol.lanes > 0)
     return {symbol.lanes, Wide(symbol.lanes) * maxVscale};
   if (symbol.kind == Symbol::Size)
-    return {0, attempt.bound ? Wide(*attempt.bound) : sizeLimit - 1};
+    return {0, sizeLimit - 1};
   return symbol.kind == Symbol::Setting ? Interval{-maxAddress, maxAddress}
                                         : Interval::of(Sort::integer(64));
 }
@@ -360,7 +358,10 @@ ProofOutcome Obligations::show() {
   onGoal(outcome);
   bool hasIndices = false;
   for (const Symbol &symbol : pair.workspace.symbols) {
-    sizes.addSymbol(rangeOf(symbol));
+    bool isBounded =
+        attempt.bound && symbol.kind == Symbol::Size && symbol.lanes == 0;
+    sizes.addSymbol(isBounded ? Interval{0, *attempt.bound}
+                              : rangeOf(pair.workspace, symbol));
     hasIndices |= symbol.value.data.sort().isIndex();
   }
   constexpr int maxRounds = 4;
@@ -409,27 +410,6 @@ ProofOutcome Obligations::run() {
   if (!outcome.proved)
     collectHints();
   return outcome;
-}
-
-void dropPassingChecks(Pair &pair, Solver &solver) {
-  Simplifier context;
-  Normalizer::Options options{
-      {}, pair.workspace.context.readsFloatBits(), /*keepsLoose=*/true, {}};
-  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
-    options.symbols.push_back(
-        context.intern(Op::Symbol, symbol.value.data.sort(), {}, number));
-  Normalizer normalize(context, options);
-  TermSet passing;
-  for (Term check : llvm::concat<Term>(pair.before.checks, pair.after.checks))
-    if (check.is(Op::All) && normalize(check).value.isTrue())
-      passing.insert(check);
-  // A refutation will rest on these steps.
-  if (!auditSteps(context, AuditMode::Sample, solver, Budget(0))
-           .failure.empty())
-    return;
-  for (Program *program : {&pair.before, &pair.after})
-    llvm::erase_if(program->checks,
-                   [&](Term check) { return passing.contains(check); });
 }
 
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,

@@ -53,9 +53,8 @@ struct ProofOutcome : Goal {
   std::vector<int64_t> ruleUses;
 };
 
-/// Removes the checks over whole tensors that pass on every input, which spares
-/// each replay of a network most of its work.
-void dropPassingChecks(Pair &pair, Solver &solver);
+/// The values that `symbol` may have, if it is an index.
+Interval rangeOf(const Workspace &workspace, const Symbol &symbol);
 
 /// Calls `onGoal` before each part that may take long.
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,

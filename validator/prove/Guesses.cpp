@@ -1,5 +1,6 @@
 #include "validator/prove/Guesses.h"
 
+#include "validator/normal/Views.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
@@ -40,6 +41,25 @@ Term guessCase(Simplifier &context, Term a, Term b) {
          term[0].isClosed()))
       condition = term[0];
   return condition;
+}
+
+Term guessLane(Term a, Term b) {
+  Terms loops;
+  for (Term unknown : llvm::concat<Term>(unknownsUnder(a), unknownsUnder(b)))
+    if (unknown.is(Op::Result) && !unknown.isClosed())
+      loops.push_back(unknown);
+  llvm::DenseMap<Term, unsigned> numTests;
+  for (Term test : postOrder(loops, [](Term term) {
+         return !term.isClosed() && !term.sort().isTensor();
+       })) {
+    if (!test.is(Op::Eq) || test.freeVars().size() != 1)
+      continue;
+    Term index = test.freeVars()[0], bound = boundOf(index);
+    if (bound && bound.isConst() && bound.value() <= limits::maxLanes &&
+        (a.uses(index) || b.uses(index)) && ++numTests[index] > 1)
+      return index;
+  }
+  return {};
 }
 
 unsigned Faults::distanceOf(ArrayRef<Term> unknowns) {

@@ -12,6 +12,10 @@ Terms likelyPartners(Simplifier &context, Term head, ArrayRef<Term> all);
 /// A condition under which loops in `a` and `b` may match, or null.
 Term guessCase(Simplifier &context, Term a, Term b);
 
+/// An index with a small bound on whose value a loop in `a` or `b` branches, as
+/// code does that was unrolled lane by lane. Null if there is none.
+Term guessLane(Term a, Term b);
+
 /// Once one layer of a network differs, so do all that follow it. This says how
 /// far behind a term's fault lies, so that the prover can give up early.
 class Faults {

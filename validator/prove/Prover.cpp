@@ -1,11 +1,14 @@
 #include "validator/prove/Prover.h"
 
 #include "semantics/term/Builder.h"
+#include "validator/normal/Views.h"
+#include "validator/prove/Extremes.h"
 #include "validator/prove/LockStep.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/prove/induction/Induction.h"
 #include "validator/support/Limits.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
@@ -216,6 +219,16 @@ bool Prover::equalByCases(Term a, Term b, Likeness likeness) {
          proof.conclude(Rewrite::SplitCases, a, b, likeness, proof.facts.all());
 }
 
+bool Prover::equalByLanes(Term a, Term b, Term lane, Likeness likeness) {
+  return llvm::all_of(llvm::seq(boundOf(lane).value()),
+                      [&](int64_t value) {
+                        Facts::Scope given(proof.facts, eq(lane, value));
+                        Rewriter at(context, lane, context.index(value));
+                        return equal(at(a), at(b), likeness);
+                      }) &&
+         proof.conclude(Rewrite::SplitLanes, a, b, likeness, proof.facts.all());
+}
+
 bool Prover::mayTryInduction() {
   return proof.options.isThorough ||
          ++numInductions <= limits::maxQuickInductions;
@@ -268,6 +281,11 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
   if (scalars.evaluate(proof.claimEqual(a, b, likeness)) == true)
     return true;
 
+  if (isExtremeFold(a) && isExtremeFold(b))
+    if (Term x = proof.unroll(a), y = proof.unroll(b);
+        x && y && scalars.equalAsExtremes(x, y, likeness))
+      return true;
+
   auto unfoldLarge = [&](Term term) {
     bool isLarge = term.is(Op::Read) && term[0].is(Op::Named) &&
                    !Simplifier::isNamedFold(term);
@@ -314,6 +332,8 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
       if (given != std::pair(a, b))
         continue;
     }
+    if (Term lane = isNear && !sharesUnknowns ? guessLane(a, b) : Term())
+      return equalByLanes(a, b, lane, likeness);
     if (scalars.decide(a, b, likeness))
       return true;
     if (sharesUnknowns && isNear &&

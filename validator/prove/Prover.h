@@ -44,6 +44,7 @@ private:
   bool equalScalars(Term a, Term b, Likeness likeness);
   bool equalTensors(Term a, Term b);
   bool equalByCases(Term a, Term b, Likeness likeness);
+  bool equalByLanes(Term a, Term b, Term lane, Likeness likeness);
   bool equalRegrouped(Term a, Term b, Likeness likeness);
   bool expand(Term &a, Term &b, function_ref<Term(Term)> expansion);
 

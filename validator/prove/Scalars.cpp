@@ -2,6 +2,7 @@
 
 #include "semantics/eval/Evaluator.h"
 #include "validator/normal/Rewriter.h"
+#include "validator/prove/Extremes.h"
 #include "validator/prove/Simulation.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
@@ -198,6 +199,14 @@ Term ScalarProver::sweep(Term a, Term b) {
   return merged.lookup_or(b, b);
 }
 
+bool ScalarProver::equalAsExtremes(Term a, Term b, Likeness likeness) {
+  Term claim = claimSameExtreme(context, a, b);
+  Terms known = claim ? proof.facts.about(claim) : Terms();
+  return claim && follows(known, claim) &&
+         proof.conclude(Rewrite::CompareMembers, a, b, likeness,
+                        proof.relyOn(proof.facts, known));
+}
+
 bool ScalarProver::decide(Term a, Term b, Likeness likeness) {
   Terms known = proof.facts.about({a, b}), roots = known;
   Term claim = proof.claimEqual(a, b, likeness);
@@ -208,6 +217,8 @@ bool ScalarProver::decide(Term a, Term b, Likeness likeness) {
                           proof.relyOn(proof.facts, instances));
   };
   if (!simulation.falsify(known, claim)) {
+    if (equalAsExtremes(a, b, likeness))
+      return true;
     b = a.isConst() ? b : sweep(a, b);
     if (a == b || (!a.isConst() && equalLocally(a, b, likeness)))
       return holdsBy(Rewrite::GeneralizeClaim, {});

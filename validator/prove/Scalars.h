@@ -14,6 +14,8 @@ public:
 
   /// Whether the facts make `a` and `b` alike. A failure leaves clues.
   bool decide(Term a, Term b, Likeness likeness);
+  /// See Extremes.h.
+  bool equalAsExtremes(Term a, Term b, Likeness likeness);
   /// The same, knowing that a fold without iterations gives its start.
   bool decideWithEmptyFolds(Term a, Term b, Likeness likeness);
   /// Runs a claim about constants at each value of its indices.

@@ -42,8 +42,8 @@ std::vector<TracedValue> traceElement(const Program &program,
   std::deque<std::pair<Term, SmallVector<int64_t>>> pending{
       {output.data, SmallVector<int64_t>(index)}};
   TermSet seen;
-  for (;
-       !pending.empty() && found.size() < maxSteps && seen.size() < maxVisited;
+  for (; !placeInTrace.empty() && !pending.empty() && found.size() < maxSteps &&
+         seen.size() < maxVisited;
        pending.pop_front()) {
     auto [term, at] = pending.front();
     if (auto place = placeInTrace.find(term); place != placeInTrace.end())

@@ -47,6 +47,8 @@ constexpr Work unrolledTermWork = 20'000;
 /// else if a symbolic index fails.
 constexpr int64_t maxTinyDomain = 64, maxSmallDomain = 4096;
 constexpr unsigned maxCaseDepth = 16;
+/// The values of an index that are taken one by one, in unrolled vector code.
+constexpr int64_t maxLanes = 256;
 /// Over how many folds a difference is followed, in the hope that it vanishes.
 constexpr unsigned maxQuickChase = 1, maxThoroughChase = 3;
 /// The partners that are tried for one fold, and how many may be unlike it.
@@ -96,6 +98,8 @@ constexpr Work auditRunFuel = 400'000;
 
 /// For each side of a run. A function that outgrows this counts as large.
 constexpr Work smallRunFuel = 20'000'000;
+/// For the normal forms that a large function is run in.
+constexpr Work streamlineWorkPerTerm = 2 * proofWorkPerTerm;
 /// The ways to choose for `after` that are searched.
 constexpr size_t maxCampaigns = 4;
 /// Shrinking gets this much of the work that the stages left.

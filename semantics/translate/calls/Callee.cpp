@@ -69,6 +69,13 @@ static func::FuncOp namesakeOf(const Workspace &workspace,
   return agrees ? other : nullptr;
 }
 
+std::string Callee::describe(ArrayRef<Object> seen) const {
+  std::string description = label + " as " + signature;
+  for (const Object &value : seen)
+    description += " of rank " + std::to_string(value.rank());
+  return description;
+}
+
 Callee Callee::of(const Workspace &workspace, Operation *op) {
   Callee callee;
   func::FuncOp function = functionOf(op),
@@ -114,6 +121,8 @@ Callee Callee::of(const Workspace &workspace, Operation *op) {
                               ? cast<BaseMemRefType>(type).getMemorySpace()
                               : Attribute())
       signature << " in " << space;
+    if (isa<VectorType>(type))
+      signature << " as " << type;
     // An unranked memref is passed in another way.
     if (isa<UnrankedMemRefType>(type) && parameter.isByReference)
       signature << " unranked";

@@ -31,6 +31,9 @@ struct Callee {
   /// numbers in an unsigned or a quantized type.
   static std::string meaningOf(mlir::Type type);
 
+  /// Names the unknown function that a call applies to `seen`.
+  std::string describe(ArrayRef<Object> seen) const;
+
   Kind kind = External;
   /// As in `@log` and `'test.use'`.
   std::string name;

@@ -1,9 +1,11 @@
 #include "semantics/translate/calls/Outside.h"
 
 #include "semantics/translate/Translator.h"
+#include "semantics/translate/calls/Prints.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -207,8 +209,12 @@ void Outside::requireLikeArguments(const Callee &callee,
     if (b.memory[number].kind == Buffer::Global)
       inputs.push_back(b.memory.whole(number));
   StringRef rule = "a recursive call must be given what any caller may give";
-  bool showsLayouts = anyBeside(
-      b.program.function, llvm::IsaPred<memref::ExtractStridedMetadataOp>);
+  bool showsLayouts = llvm::any_of(
+      std::array{b.workspace.before, b.program.function},
+      [](Operation *function) {
+        return anyBeside(function,
+                         llvm::IsaPred<memref::ExtractStridedMetadataOp>);
+      });
   for (const Object &input : inputs) {
     if (input.view && showsLayouts) {
       Term isModest = between(input.layout.offset, -maxAddress, maxAddress);
@@ -236,23 +242,30 @@ void Outside::requireLikeArguments(const Callee &callee,
   }
 }
 
-/// A bufferized callee takes its operands to be apart. So does the proof of a
-/// function that a recursive call relies on.
+/// A bufferized callee takes its operands to be apart, and the buffer of a
+/// tensor to be one that nothing else writes. So does the proof of a function
+/// that a recursive call relies on.
 void Outside::requireApart(const Callee &callee, ArrayRef<Object> operands) {
+  if (b.side == Side::Before || callee.kind == Callee::Print)
+    return;
   for (auto [number, parameter, operand] :
        llvm::enumerate(callee.parameters, operands)) {
-    if (b.side == Side::Before ||
-        !(parameter.isScratch || callee.kind == Callee::Recursive))
-      continue;
+    bool isWritten = parameter.isScratch || callee.kind == Callee::Recursive;
     bool isApart = llvm::none_of(operand.targets(), [&](const Target &target) {
-      Buffer::Kind kind = b.memory[target.buffer].kind;
-      return kind == Buffer::Global || kind == Buffer::Foreign;
+      const Buffer &buffer = b.memory[target.buffer];
+      if (parameter.isByReference || isConfined(callee))
+        return isWritten && (buffer.kind == Buffer::Global ||
+                             buffer.kind == Buffer::Foreign);
+      return buffer.escaped && buffer.kind != Buffer::Constant;
     });
     for (auto [place, other] : llvm::enumerate(operands))
-      isApart &= place == number || !b.memory.mayOverlap(operand, other);
-    b.requireSufficient(
-        andAlso(b.boolean(isApart), ~b.memory.mayOverlapItself(operand)),
-        "the buffers that a call is given must be apart");
+      isApart &= place == number || !b.memory.mayOverlap(operand, other) ||
+                 (!isWritten && (parameter.isByReference ||
+                                 !callee.parameters[place].isByReference));
+    b.requireSufficient(andAlso(b.boolean(isApart),
+                                isWritten ? ~b.memory.mayOverlapItself(operand)
+                                          : b.boolean(true)),
+                        "the buffers that a call is given must be apart");
   }
 }
 
@@ -316,16 +329,19 @@ static Objects describeOverlaps(Translator &b, const Callee &callee,
 /// `seen` starts as the operands, with the contents of each memref.
 Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
                             Objects seen) {
-  std::string description = callee.label + " as " + callee.signature;
   // An iteration that runs alone does not know what the others have called.
-  if (b.memory.isComparingIterations()) {
-    description = b.freshName();
+  bool isAlone = b.memory.isComparingIterations();
+  if (isAlone)
     seen = {b.iteration};
+  else if (isa<vector::PrintOp>(b.op()) && !operands.empty() &&
+           !namesCompound(b.op()) &&
+           vectorIn(b.op()->getOperand(0).getType())) {
+    state() = printVector(b, operands[0], state());
+    return {};
   }
   if (isConfined(callee))
     llvm::append_range(seen, describeOverlaps(b, callee, operands));
-  for (const Object &value : seen)
-    description += " of rank " + std::to_string(value.rank());
+  std::string description = isAlone ? b.freshName() : callee.describe(seen);
   SmallVector<unsigned> reached;
   if (callee.kind != Callee::Print && !isConfined(callee)) {
     // What lies in a buffer is seen there.
@@ -371,16 +387,27 @@ Objects Outside::callOpaque(const Callee &callee, ArrayRef<Object> operands,
   return results;
 }
 
-/// Whether a function without a body may learn of a buffer, or hand one over,
-/// during a call of `function`.
-static bool sharesBuffers(const Workspace &workspace, Operation *function) {
-  return llvm::any_of(findCallSites(function), [&](Operation *site) {
-    Callee callee = Callee::of(workspace, site);
-    return callee.kind == Callee::External &&
-           (llvm::any_of(callee.results, llvm::IsaPred<BaseMemRefType>) ||
-            llvm::any_of(callee.parameters,
-                         std::mem_fn(&Callee::Parameter::isByReference)));
-  });
+/// Whether a buffer that holds a tensor of a recursive call may be reached in
+/// another way too. The proof of the callee does not follow that.
+static bool mixesTensorsAndBuffers(const Workspace &workspace,
+                                   const Callee &callee,
+                                   func::FuncOp function) {
+  auto exchangesBuffers = [](const Callee &callee) {
+    return llvm::any_of(callee.results, llvm::IsaPred<BaseMemRefType>) ||
+           llvm::any_of(callee.parameters,
+                        std::mem_fn(&Callee::Parameter::isByReference));
+  };
+  auto isMemRef = llvm::IsaPred<BaseMemRefType>;
+  bool hasTensor = llvm::any_of(callee.results, llvm::IsaPred<TensorType>);
+  for (auto [parameter, type] :
+       llvm::zip_equal(callee.parameters, function.getArgumentTypes()))
+    hasTensor |=
+        isa<TensorType>(type) || (isMemRef(type) && !parameter.isByReference);
+  return hasTensor &&
+         llvm::any_of(findCallSites(function), [&](Operation *site) {
+           Callee inner = Callee::of(workspace, site);
+           return inner.kind != Callee::Print && exchangesBuffers(inner);
+         });
 }
 
 Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
@@ -389,10 +416,6 @@ Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
   // A function may return a tensor in any buffer that it can reach.
   if (isa<TensorType>(callee.results[number]) &&
       callee.kind == Callee::Recursive && b.side == Side::After) {
-    b.requireSufficient(
-        b.boolean(!sharesBuffers(b.workspace, Callee::functionOf(b.op()))),
-        "the tensor from a recursive call must lie in no buffer that a "
-        "function without a body knows");
     for (unsigned reached : b.memory.escapedFrom(0))
       b.memory[reached].tenants.push_back(
           {isa<TensorType>(type) ? b.op()->getResult(number) : Value(),
@@ -476,14 +499,22 @@ Objects Outside::call(Operation *op) {
     if (isConfined(callee) || (takesAddress && anyBeside(function, mayFree)))
       b.unsupported(
           "a recursive call that runs in parallel, or may free its operand");
-    // The proof of the callee would not cover all that it may be given.
+    // The proof of the callee would not cover all that it takes and gives.
     if (b.workspace.isCompared &&
         llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
-          return narrowsInputs(info.knob) && b.workspace.reading.has(info.knob);
+          return (narrowsInputs(info.knob) ||
+                  info.knob == Knob::IgnoreZeroSign) &&
+                 b.workspace.reading.has(info.knob);
         }))
-      b.unsupported("a recursive call under a reading that leaves out inputs");
-    if (b.side == Side::After)
+      b.unsupported("a recursive call under a reading that leaves out inputs "
+                    "or the sign of zero");
+    if (b.side == Side::After) {
       requireLikeArguments(callee, operands);
+      b.requireSufficient(
+          b.boolean(!mixesTensorsAndBuffers(b.workspace, callee, function)),
+          "the tensors of a recursive call must lie in no buffer that is "
+          "passed as a memref");
+    }
     b.workspace.recursive.insert(function.getName().str());
   } else if (Callee::functionOf(op) || callee.kind != Callee::Print) {
     b.workspace.assumptions.insert(

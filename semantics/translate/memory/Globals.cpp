@@ -38,7 +38,8 @@ void Memory::requireSameInitializers(ArrayRef<Term> roots) {
 void Memory::declareGlobal(StringRef symbol, ShapedType type,
                            Attribute initializer, Operation *op) {
   std::optional<Sort> element = sortOf(type.getElementType());
-  if (!element || !type.hasStaticShape())
+  if (!element || !type.hasStaticShape() ||
+      (vectorIn(type) && vectorIn(type).isScalable()))
     return;
   std::string name = ("@" + symbol).str();
   Tensor &input = b.workspace.globals[symbol.str()];

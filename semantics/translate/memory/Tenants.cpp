@@ -98,7 +98,8 @@ void Memory::requireOperandsHeld(Operation *op) {
     if (tensor.homes.empty())
       continue;
     b.when(~b.isProof(), [&] {
-      if (auto extract = dyn_cast<tensor::ExtractOp>(op))
+      if (auto extract = dyn_cast<tensor::ExtractOp>(op);
+          extract && !namesCompound(op))
         requireHolds(tensor, b.indicesOf(extract.getIndices()));
       else
         b.when(surelyReadsAll(b, use), [&] { requireHolds(tensor); });

@@ -64,3 +64,19 @@ func.func @case(%goes: i1, %x: f32) -> (f32, i32) {
   %i = $O %y : f32 to i32
   return %y, %i : f32, i32
 }
+
+//! side: after
+//! rule func.call: the tensors of a recursive call must lie in no buffer that is passed as a memref
+//! inside T goes: i8 0 | memref<2xi8> 0
+//! unspecified T goes: memref<2xi8> 1
+func.func private @outside($T)
+func.func @case(%goes: i1, %x: tensor<2xi8>, %y: $T) -> tensor<2xi8> {
+  %r = scf.if %goes -> tensor<2xi8> {
+    %inner = func.call @case(%goes, %x, %y) : (i1, tensor<2xi8>, $T) -> tensor<2xi8>
+    scf.yield %inner : tensor<2xi8>
+  } else {
+    func.call @outside(%y) : ($T) -> ()
+    scf.yield %x : tensor<2xi8>
+  }
+  return %r : tensor<2xi8>
+}

@@ -5,20 +5,18 @@
 //! rule vector.transfer_read: an active lane must be in bounds
 //! let V M: 3 j
 //! inside B i j: true 0 0 | true 1 1 | false 1 2 | false 1 4 | false 0 100
-//! outside B i j: true 0 2 | true 0 -1 | true 2 0 | false 2 0 | false -1 0
+//! outside B i j: true 0 2 | true 0 -1
 // The definition lets a start be out of bounds "as the index increases". The lowering checks only the end.
 //! outside B j: false -1
-// No lane is read here, but the definition makes no exception for that.
-//! lax B i j: false 2 4
 //! let V M: 2 i
 //! inside B i j: true 0 3 | false 2 3
-//! outside B i j: true 1 3 | false 0 4
-//! let V M: 9 0
-//! inside B i j: true 1 3
-//! outside B i j: true 1 4 | true 2 3
+//! outside B i j: true 1 3
 //! let V M: 4x2 'j, i'
 //! inside B i j: 'true, true' 0 0 | 'true, false' 1 0 | 'false, true' 0 1
 //! outside B i j: 'true, false' 0 1 | 'false, true' 1 0
+//! rule vector.transfer_read: a transfer may leave its base only past the end, and only where `in_bounds` lets it
+//! inside V M B i j: 3 j false 1 4 | 2 i false 2 3 | 9 0 true 1 3
+//! outside V M B i j: 3 j false -1 4 | 3 j false 2 4 | 2 i false 2 4
 func.func @case(%m: $T, %i: index, %j: index, %pad: i8) {
   %r = vector.transfer_read %m[%i, %j], %pad {in_bounds = [$B], permutation_map = affine_map<(i, j) -> ($M)>} : $T, vector<$Vxi8>
   return
@@ -28,10 +26,13 @@ func.func @case(%m: $T, %i: index, %j: index, %pad: i8) {
 //! rule vector.transfer_write: an active lane must be in bounds
 //! let V M: 3 j
 //! inside B i j: true 0 0 | true 1 1 | false 1 2 | false 1 4
-//! outside B i j: true 0 2 | true 0 -1 | true 2 0 | false 2 0 | false 0 -1
+//! outside B i j: true 0 2 | true 0 -1 | false 0 -1
 //! let V M: 4x2 'j, i'
 //! inside B i j: 'true, true' 0 0 | 'true, false' 1 0 | 'false, true' 0 1
 //! outside B i j: 'true, false' 0 1 | 'false, true' 1 0
+//! rule vector.transfer_write: a transfer may leave its base only past the end, and only where `in_bounds` lets it
+//! inside V M B i j: 3 j false 1 4
+//! outside V M B i j: 3 j false -1 4 | 3 j false 2 4
 func.func @case(%m: $T, %v: vector<$Vxi8>, %i: index, %j: index) {
   vector.transfer_write %v, %m[%i, %j] {in_bounds = [$B], permutation_map = affine_map<(i, j) -> ($M)>} : vector<$Vxi8>, $T
   return
@@ -60,6 +61,9 @@ func.func @case(%m: memref<?xi8>, %n: index, %v: vector<4xi8>) {
 //! rule vector.$O: an active lane must be in bounds
 //! inside mask i j: 1 1 1 | 1,1,0 1 2 | 0,1,1 0 -1 | 0 2 9
 //! outside mask i j: 0,0,1 0 2 | 1,0,0 1 -1 | 1,0,0 2 0
+//! rule vector.$O: the mask of an access must not be poison
+//! inside mask v: 1 poison
+//! unspecified mask: poison
 func.func @case(%m: memref<2x4xi8>, %mask: vector<3xi1>, %v: vector<3xi8>, %i: index, %j: index) {
   $A vector.$O %m[%i, %j], %mask, %v : memref<2x4xi8>, vector<3xi1>, vector<3xi8> $B
   return

@@ -130,6 +130,35 @@ RULE(SplitCases) {
                         select(n < m, upTo(m), upTo(n)));
   });
 }
+RULE(SplitLanes) {
+  Tensor x = tensor(i2, {3});
+  Term n = index(0, 2);
+  auto rows = [&](function_ref<Term(Term)> lane) {
+    return statusOf([&] {
+      b.forAll(b.index(3), [&](Indices j) {
+        require(eq(foldOf(b, n, [&](Indices) { return x(j); }),
+                   foldOf(b, n, [&](Indices) { return lane(j[0]); })));
+      });
+    });
+  };
+  auto unrolled = [&](int64_t last) {
+    return rows([&](Term j) {
+      return select(eq(j, 0), x(b.index(0)),
+                    select(eq(j, 1), x(b.index(1)), x(b.index(last))));
+    });
+  };
+  crediting([&] { Claims(*this).check(plain.ok(), unrolled(2), unrolled(1)); });
+}
+RULE(CompareMembers) {
+  Term x = scalar(i2), y = scalar(i2), p = index(0, 1) > 0;
+  auto padded = [&](int64_t padding) {
+    return max(max(select(p, x, like(x, padding)), y), 0);
+  };
+  crediting([&] {
+    Claims(*this).check(select(p, max(max(y, 0), x), max(y, 0)), padded(-1),
+                        padded(1));
+  });
+}
 RULE(ProveForAll) {
   Tensor x = tensor(i2, {4});
   Term n = index(0, 3);
