@@ -355,8 +355,8 @@ TEST(OpCoverage, EachRegisteredOpHasSemanticsAndACase) {
           if (!owner || owner.getName() == test.nameOf("case"))
             tested.insert(op->getName().getStringRef());
         });
-  for (StringRef dialect :
-       {"tosa", "linalg", "arith", "math", "tensor", "index"}) {
+  for (StringRef dialect : {"tosa", "linalg", "arith", "math", "tensor",
+                            "index", "vector", "quant"}) {
     sources.context.getOrLoadDialect(dialect);
     auto ops =
         llvm::make_filter_range(sources.context.getRegisteredOperations(),

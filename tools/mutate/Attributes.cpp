@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <fmt/format.h>
@@ -72,7 +73,8 @@ static Attribute otherCase(Attribute attribute, Random &random) {
       .Case<tosa::NanPropagationModeAttr, tosa::ResizeModeAttr,
             tosa::RoundingModeAttr, linalg::BinaryFnAttr,
             linalg::ElementwiseKindAttr, linalg::IteratorTypeAttr,
-            linalg::TypeFnAttr, linalg::UnaryFnAttr>(anyCase)
+            linalg::TypeFnAttr, linalg::UnaryFnAttr, vector::CombiningKindAttr,
+            vector::IteratorTypeAttr>(anyCase)
       .Case([&](arith::IntegerOverflowFlagsAttr old) {
         using Flags = arith::IntegerOverflowFlags;
         return arith::IntegerOverflowFlagsAttr::get(
@@ -161,6 +163,17 @@ static Sizes parametersOf(const Slot &slot) {
                    ? Sizes{number.getInt()}
                    : Sizes();
       })
+      .Case([](ArrayAttr list) {
+        return llvm::all_of(list,
+                            [](Attribute entry) {
+                              return isa<IntegerAttr>(entry) &&
+                                     cast<IntegerAttr>(entry)
+                                         .getType()
+                                         .isSignlessInteger(64);
+                            })
+                   ? extractFromIntegerArrayAttr<int64_t>(list)
+                   : Sizes();
+      })
       .Case([](DenseIntElementsAttr dense) {
         constexpr int64_t maxEntries = 16;
         Type element = dense.getElementType();
@@ -178,6 +191,8 @@ static Attribute withParameters(Attribute old, ArrayRef<int64_t> numbers) {
   if (isa<DenseI32ArrayAttr>(old))
     return DenseI32ArrayAttr::get(
         old.getContext(), SmallVector<int32_t>(numbers.begin(), numbers.end()));
+  if (isa<ArrayAttr>(old))
+    return mlir::Builder(old.getContext()).getI64ArrayAttr(numbers);
   if (auto number = dyn_cast<IntegerAttr>(old))
     return IntegerAttr::get(number.getType(), static_cast<int32_t>(numbers[0]));
   return DenseIntElementsAttr::get(cast<DenseElementsAttr>(old).getType(),

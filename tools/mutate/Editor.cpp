@@ -29,7 +29,7 @@ bool isConstant(Value value) {
 }
 
 std::optional<ArrayRef<int64_t>> sizesOf(Value value) {
-  if (!isa<RankedTensorType, MemRefType>(value.getType()))
+  if (!isa<RankedTensorType, MemRefType, VectorType>(value.getType()))
     return std::nullopt;
   return cast<ShapedType>(value.getType()).getShape();
 }
@@ -82,10 +82,10 @@ static TypedAttr convertScalar(TypedAttr value, Type type) {
 
 TypedAttr convert(TypedAttr value, Type type) {
   auto dense = dyn_cast<DenseElementsAttr>(value);
-  auto shaped = dyn_cast<RankedTensorType>(type);
+  auto shaped = dyn_cast<ShapedType>(type);
   if (!dense || !shaped)
     return dense || shaped ? nullptr : convertScalar(value, type);
-  if (!shaped.hasStaticShape() || dense.empty())
+  if (isa<BaseMemRefType>(type) || !shaped.hasStaticShape() || dense.empty())
     return nullptr;
   auto old = dense.getValues<Attribute>();
   int64_t count =
@@ -164,6 +164,15 @@ void Editor::setType(Value value, Type type) {
 
 void Editor::setSizes(Value value, ArrayRef<int64_t> sizes) {
   auto type = cast<ShapedType>(value.getType());
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    SmallVector<bool> isScalable(
+        vector.getScalableDims().take_back(sizes.size()));
+    isScalable.insert(isScalable.begin(), sizes.size() - isScalable.size(),
+                      false);
+    if (llvm::all_of(sizes, [](int64_t size) { return size > 0; }))
+      setType(value, VectorType::get(sizes, type.getElementType(), isScalable));
+    return;
+  }
   auto memref = dyn_cast<MemRefType>(type);
   if (!memref || memref.getLayout().isIdentity())
     setType(value,
@@ -182,7 +191,7 @@ Value Editor::addArgument(Type type) {
 
 Value Editor::addConstant(TypedAttr value) {
   OpBuilder builder = OpBuilder::atBlockBegin(&function.front());
-  if (usesTosa && isa<ElementsAttr>(value))
+  if (usesTosa && isa<TensorType>(value.getType()))
     return tosa::ConstOp::create(builder, function.getLoc(), value.getType(),
                                  cast<ElementsAttr>(value));
   builder.getContext()->getOrLoadDialect<arith::ArithDialect>();
@@ -209,8 +218,8 @@ TypedAttr Editor::anyConstant(Type type) {
         random.pickFrom({Spread::Small, Spread::Moderate, Spread::Wide});
     return scalarOf(element, *sort, randomValue(*sort, spread, random.bits()));
   };
-  auto shaped = dyn_cast<RankedTensorType>(type);
-  if (!shaped || !shaped.hasStaticShape())
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (!shaped || isa<BaseMemRefType>(type) || !shaped.hasStaticShape())
     return type == element ? anyScalar() : nullptr;
   SmallVector<Attribute> elements(shaped.getNumElements() <= maxListed &&
                                           random.oneIn(3)

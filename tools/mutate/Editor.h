@@ -64,7 +64,7 @@ private:
 /// The value of a constant op, and the name of the attribute that holds it.
 std::optional<mlir::NamedAttribute> contentsOf(mlir::Operation *op);
 bool isConstant(mlir::Value value);
-/// The sizes of a ranked tensor or memref.
+/// The sizes of a ranked tensor, a memref or a vector.
 std::optional<llvm::ArrayRef<int64_t>> sizesOf(mlir::Value value);
 /// A number or a tensor of numbers, as another type holds it. The least and the
 /// greatest value stay so. Null if it cannot be.

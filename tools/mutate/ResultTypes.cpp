@@ -3,6 +3,8 @@
 #include "tools/mutate/Editor.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
@@ -35,7 +37,7 @@ static Types inferFromComponents(InferShapedTypeOpInterface op) {
 static Types impliedTypes(Operation *op) {
   return llvm::TypeSwitch<Operation *, Types>(op)
       .Case([](DestinationStyleOpInterface op) {
-        return op->getNumResults()
+        return op->getNumResults() && op.getNumDpsInits()
                    ? Types(ValueRange(op.getDpsInits()).getTypes())
                    : Types();
       })
@@ -52,6 +54,18 @@ static Types impliedTypes(Operation *op) {
       .Case([](tensor::CollapseShapeOp op) {
         return Types{tensor::CollapseShapeOp::inferCollapsedType(
             op.getSrcType(), op.getReassociationIndices())};
+      })
+      .Case([](vector::TransposeOp op) {
+        VectorType source = op.getSourceVectorType();
+        return isPermutationVector(op.getPermutation()) &&
+                       std::ssize(op.getPermutation()) == source.getRank()
+                   ? Types{VectorType::get(
+                         applyPermutation(source.getShape(),
+                                          op.getPermutation()),
+                         source.getElementType(),
+                         applyPermutation(source.getScalableDims(),
+                                          op.getPermutation()))}
+                   : Types();
       })
       .Case([](tensor::ConcatOp op) {
         return Types{tensor::ConcatOp::inferResultType(

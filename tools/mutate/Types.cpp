@@ -91,13 +91,39 @@ static std::string castOperand(Editor &editor) {
   return "a cast hides sizes of " + editor.nameOf(value);
 }
 
+static bool isVector(Value value) {
+  return isa<VectorType>(value.getType()) && hasSizes(value);
+}
+
+/// A vector has no dynamic sizes, but it may have scalable ones.
+static std::string toggleScalable(Editor &editor) {
+  Value model = editor.random.anyOf(editor.values(isVector));
+  if (!model)
+    return "";
+  auto type = cast<VectorType>(model.getType());
+  int64_t d = editor.random.pick(type.getRank()), size = type.getDimSize(d);
+  bool becomes = !type.getScalableDims()[d];
+  for (Value value : editor.values(isVector)) {
+    auto old = cast<VectorType>(value.getType());
+    SmallVector<bool> isScalable(old.getScalableDims());
+    for (auto [own, flag] : llvm::zip_equal(old.getShape(), isScalable))
+      flag = own == size ? becomes : flag;
+    editor.setType(value, VectorType::get(old.getShape(), old.getElementType(),
+                                          isScalable));
+  }
+  return fmt::format("size {} becomes {}", size,
+                     becomes ? "scalable" : "fixed");
+}
+
 std::string hideSizes(Editor &editor) {
   Random &random = editor.random;
   auto mayBeHidden = [](Value value) {
-    return hasSizes(value) && !isConstant(value);
+    return hasSizes(value) && !isConstant(value) &&
+           !isa<VectorType>(value.getType());
   };
-  if (editor.values(mayBeHidden).empty())
-    return "";
+  if (editor.values(mayBeHidden).empty() ||
+      (!editor.values(isVector).empty() && random.oneIn(3)))
+    return toggleScalable(editor);
   enum Extent : uint8_t { All, EachOfASize, One, Cast };
   Extent extent =
       editor.inTurn({All, One, EachOfASize, Cast, EachOfASize, One});

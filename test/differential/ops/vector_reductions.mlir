@@ -167,3 +167,45 @@ func.func @case(%x: tensor<3x3x$T>, %y: tensor<3x$T>, %pad: $T) -> (tensor<3x3x$
   %s = vector.transfer_write %last, %y[%c0] : vector<3x$T>, tensor<3x$T>
   return %r, %s : tensor<3x3x$T>, tensor<3x$T>
 }
+
+//! passes: func.func(lower-vector-mask)
+//! bug: the mask around a gather replaces the gather's own
+func.func @case(%x: tensor<2xi32>, %is: i1, %runs: i1 {tv.range = [1, 1]}, %other: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %indices = arith.constant dense<[1, 0]> : vector<2xi32>
+  %all = vector.broadcast %runs : i1 to vector<2xi1>
+  %own = vector.broadcast %is : i1 to vector<2xi1>
+  %passthru = vector.broadcast %other : i32 to vector<2xi32>
+  %v = vector.mask %all {
+    vector.gather %x[%c0] [%indices], %own, %passthru : tensor<2xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32> into vector<2xi32>
+  } : vector<2xi1> -> vector<2xi32>
+  %r = vector.extract %v[0] : i32 from vector<2xi32>
+  return %r : i32
+}
+func.func @instead(%x: tensor<2xi32>, %is: i1, %runs: i1, %other: i32) -> i32 {
+  %c1 = arith.constant 1 : index
+  %r = tensor.extract %x[%c1] : tensor<2xi32>
+  return %r : i32
+}
+
+//! for K; N; W: minimumf; 0x7F7FFFFF; the greatest finite number | maximumf; 0x80000001; the negative number nearest to 0
+//! bug: a lane that is off counts as $W
+//! passes: one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map},convert-vector-to-scf,convert-vector-to-llvm
+//! weak: the lowering is in the LLVM dialect
+func.func @case(%x: tensor<6xf32>, %acc: f32, %bits: i6 {tv.range = [0, 63]}) -> f32 {
+  %c0 = arith.constant 0 : index
+  %word = vector.broadcast %bits : i6 to vector<1xi6>
+  %mask = vector.bitcast %word : vector<1xi6> to vector<6xi1>
+  %a = vector.transfer_read %x[%c0], %acc : tensor<6xf32>, vector<6xf32>
+  %r = vector.mask %mask { vector.reduction <$K>, %a, %acc : vector<6xf32> into f32 } : vector<6xi1> -> f32
+  return %r : f32
+}
+func.func @instead(%x: tensor<6xf32>, %acc: f32, %bits: i6) -> f32 {
+  %c0 = arith.constant 0 : index
+  %off = arith.constant $N : f32
+  %word = vector.broadcast %bits : i6 to vector<1xi6>
+  %mask = vector.bitcast %word : vector<1xi6> to vector<6xi1>
+  %a = vector.transfer_read %x[%c0], %off, %mask : tensor<6xf32>, vector<6xf32>
+  %r = vector.reduction <$K>, %a, %acc : vector<6xf32> into f32
+  return %r : f32
+}

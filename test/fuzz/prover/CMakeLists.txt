@@ -4,7 +4,8 @@ add_library(oracle STATIC
   OracleArrays.cpp
   OracleBuffers.cpp
   OracleLoops.cpp
-  OracleScalars.cpp)
+  OracleScalars.cpp
+  OracleVectors.cpp)
 # The oracle uses none of the product.
 target_link_libraries(oracle PUBLIC mlir-base)
 target_precompile_headers(oracle REUSE_FROM mlir-pch)
@@ -16,6 +17,7 @@ add_executable(prover-fuzzer
   WriteBuffers.cpp
   WriteLoops.cpp
   WriteScalars.cpp
+  WriteVectors.cpp
   Writer.cpp
   main.cpp)
 target_link_libraries(prover-fuzzer PRIVATE decide input oracle)

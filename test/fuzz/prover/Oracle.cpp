@@ -3,6 +3,7 @@
 #include "test/fuzz/prover/Oracle.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -13,8 +14,9 @@ constexpr int64_t maxSteps = 20'000, maxCells = 4096;
 void undefined(StringRef reason) { throw Run{Run::Undefined, reason.str()}; }
 void undecided(StringRef reason) { throw Run{Run::Undecided, reason.str()}; }
 
-unsigned widthOf(Type scalarType) {
-  return scalarType.isIndex() ? 64 : scalarType.getIntOrFloatBitWidth();
+unsigned widthOf(Type type) {
+  type = getElementTypeOrSelf(type);
+  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
 }
 
 void forEachIndex(const Sizes &shape, function_ref<void(const Sizes &)> visit) {
@@ -146,6 +148,21 @@ void Machine::bind(Value value, Object object) {
   values[value] = std::move(object);
 }
 
+Objects
+Machine::mapLanes(Operation *op,
+                  function_ref<Objects(Machine &, Operation *)> meaning) {
+  Objects wholes = (*this)[op->getOperands()], results;
+  for (OpResult result : op->getResults())
+    results.push_back(tabulateLanes(result, [&](const Sizes &lane) {
+      for (auto [operand, whole] : llvm::zip_equal(op->getOperands(), wholes))
+        values[operand] = whole.storage ? whole.at(lane) : whole;
+      return meaning(*this, op)[result.getResultNumber()].scalar;
+    }));
+  for (auto [operand, whole] : llvm::zip_equal(op->getOperands(), wholes))
+    values[operand] = whole;
+  return results;
+}
+
 Objects Machine::run(Region &region, ArrayRef<Object> arguments) {
   static const Meanings meanings = [] {
     Meanings all;
@@ -153,6 +170,7 @@ Objects Machine::run(Region &region, ArrayRef<Object> arguments) {
     addArrayOps(all);
     addBufferOps(all);
     addLoopOps(all);
+    addVectorOps(all);
     return all;
   }();
   step();
@@ -170,7 +188,10 @@ Objects Machine::run(Region &region, ArrayRef<Object> arguments) {
       auto meaning = meanings.ofOp.find(op.getName().getTypeID());
       if (meaning == meanings.ofOp.end())
         undecided("no meaning for " + op.getName().getStringRef().str());
-      Objects results = meaning->second(*this, &op);
+      bool isOnLanes = op.hasTrait<OpTrait::Elementwise>() &&
+                       isa<VectorType>(op.getResult(0).getType());
+      Objects results = isOnLanes ? mapLanes(&op, meaning->second)
+                                  : meaning->second(*this, &op);
       for (auto [value, object] : llvm::zip_equal(op.getResults(), results))
         bind(value, std::move(object));
     }

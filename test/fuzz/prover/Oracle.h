@@ -62,7 +62,8 @@ struct Run {
 /// Leaves `arguments` as they are.
 Run execute(mlir::func::FuncOp function, llvm::ArrayRef<Object> arguments);
 
-unsigned widthOf(mlir::Type scalarType);
+/// Of a scalar, or of a vector's lanes.
+unsigned widthOf(mlir::Type type);
 /// In lexicographic order.
 void forEachIndex(const Sizes &shape,
                   llvm::function_ref<void(const Sizes &)> visit);
@@ -108,6 +109,9 @@ public:
 
 private:
   void step();
+  Objects
+  mapLanes(mlir::Operation *op,
+           llvm::function_ref<Objects(Machine &, mlir::Operation *)> meaning);
   void bind(mlir::Value value, Object object);
   Scalar &access(const Object &array, llvm::ArrayRef<int64_t> index,
                  bool writes);
@@ -133,6 +137,7 @@ void addScalarOps(Meanings &ops);
 void addArrayOps(Meanings &ops);
 void addBufferOps(Meanings &ops);
 void addLoopOps(Meanings &ops);
+void addVectorOps(Meanings &ops);
 
 /// The value of an integer or float attribute.
 Scalar scalarOf(mlir::Attribute attribute);
@@ -140,6 +145,9 @@ Scalar evaluate(mlir::AffineExpr expr, llvm::ArrayRef<int64_t> dims,
                 llvm::ArrayRef<int64_t> symbols);
 Object sliceOf(Machine &m, mlir::Operation *slice, const Object &source,
                const llvm::SmallBitVector &dropped);
+/// The value of `result`, which is a vector or a scalar.
+Object tabulateLanes(mlir::Value result,
+                     llvm::function_ref<Scalar(const Sizes &)> lane);
 Objects asObjects(const Sizes &index);
 
 } // namespace fuzz

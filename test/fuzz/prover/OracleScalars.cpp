@@ -32,7 +32,7 @@ Scalar scalarOf(Attribute attribute) {
 }
 
 static const llvm::fltSemantics &formatOf(Value value) {
-  return cast<FloatType>(value.getType()).getFloatSemantics();
+  return cast<FloatType>(getElementTypeOrSelf(value)).getFloatSemantics();
 }
 
 template <typename Number> static Number numberOf(Machine &m, Value value) {
@@ -239,16 +239,16 @@ void addScalarOps(Meanings &ops) {
   ops.add<SelectOp>([](Machine &m, SelectOp op) -> Object {
     const Object &condition = m[op.getCondition()];
     if (condition.storage ||
-        (condition.scalar.isPoison && isa<ShapedType>(op.getType())))
+        (condition.scalar.isPoison && m[op.getTrueValue()].storage))
       undecided("a select of arrays by a tensor or by poison");
     if (condition.scalar.isPoison)
       return poison;
     return m[condition.scalar.bits ? op.getTrueValue() : op.getFalseValue()];
   });
   ops.add<ub::PoisonOp>([](Machine &, ub::PoisonOp op) {
-    if (isa<ShapedType>(op.getType()))
+    if (isa<TensorType, MemRefType>(op.getType()))
       undecided("an array that is poison");
-    return poison;
+    return tabulateLanes(op, [](auto &) { return poison; });
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/SCF/Utils/Utils.h"
 #include "mlir/IR/Iterators.h"
@@ -19,8 +20,8 @@ using namespace mlir;
 
 namespace fuzz {
 
-/// "tile", "unroll" and "jam" have no pass, and are done below. Nothing checks
-/// that they are legal.
+/// "tile", "vectorize", "unroll" and "jam" have no pass, and are done below.
+/// Nothing checks that they are legal.
 constexpr std::array anyPasses{
     "canonicalize",
     "canonicalize",
@@ -29,6 +30,11 @@ constexpr std::array anyPasses{
     "tile",
     "tile",
     "tile",
+    "vectorize",
+    "vectorize",
+    "func.func(lower-vector-mask)",
+    "func.func(lower-vector-multi-reduction)",
+    "convert-vector-to-scf{full-unroll lower-tensors}",
     "unroll",
     "scf-for-loop-peeling",
     "scf-for-loop-peeling{peel-front=true}",
@@ -110,9 +116,29 @@ static bool tile(ModuleOp module, Random &random) {
   return succeeded(tiled);
 }
 
+/// With masks, and with sizes that may be too small for a dynamic one.
+static bool vectorize(ModuleOp module, Random &random) {
+  auto op = pickOp<linalg::LinalgOp>(module, random);
+  if (!op || op.getNumLoops() == 0)
+    return false;
+  IRRewriter rewriter(op);
+  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
+  for (int64_t &size : sizes)
+    size = ShapedType::isDynamic(size) ? random.between(2, 4)
+                                       : size + random.between(size == 0, 1);
+  FailureOr<linalg::VectorizationResult> made =
+      linalg::vectorize(rewriter, op, sizes, SmallVector<bool>(sizes.size()));
+  if (succeeded(made))
+    rewriter.replaceOp(op, made->replacements);
+  return succeeded(made);
+}
+
 static bool runStep(ModuleOp module, StringRef step, Random &random) {
   if (step == "tile")
     return tile(module, random);
+  if (step == "vectorize")
+    return (random.percent(30) || tile(module, random)) &&
+           vectorize(module, random);
   if (step == "unroll") {
     auto loop = pickOp<scf::ForOp>(module, random);
     return loop && succeeded(loopUnrollByFactor(loop, random.between(2, 3)));

@@ -399,7 +399,7 @@ Items Writer::scan() {
 }
 
 Items Writer::statement() {
-  switch (random.below(33)) {
+  switch (random.below(38)) {
   case 0:
     return {scalar(anyType(), 3)};
   case 1:
@@ -447,6 +447,12 @@ Items Writer::statement() {
   case 22:
   case 23:
     return bufferStatement();
+  case 24:
+  case 25:
+  case 26:
+  case 27:
+  case 28:
+    return vectorLoop();
   default:
     Items inits;
     for (int n = random.pick({1, 1, 1, 2, 2, 3}); n > 0; --n)

@@ -149,6 +149,19 @@ private:
   Items keepOne();
   Items bufferStatement();
 
+  // WriteVectors.cpp
+  /// How a transfer goes. The type of a vector is the `element` of an item.
+  struct Lanes {
+    Item like, padding;
+    std::optional<Item> mask;
+    size_t along;
+    bool isInBounds;
+  };
+  Item transfer(const Item &array, const Items &at, const Lanes &lanes,
+                const std::optional<Item> &value);
+  Item changeLanes(const Item &vector, int64_t count);
+  Items vectorLoop();
+
   Random random, style;
   int restyled;
   /// The type of most values.
