@@ -107,3 +107,14 @@ func.func @extra_precision(%x: tensor<f32>) -> tensor<f32> {
   %y = tosa.cast %h : (tensor<f16>) -> tensor<f32>
   return %y : tensor<f32>
 }
+
+func.func @qcast_rounding(%x: f32) -> !quant.uniform<i8:f32, 1.0> {
+  %y = quant.qcast %x : f32 to !quant.uniform<i8:f32, 1.0>
+  return %y : !quant.uniform<i8:f32, 1.0>
+}
+
+func.func @contract_products(%x: vector<1xf32>, %acc: f32) -> f32 {
+  %y = vector.contract {indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],
+                        iterator_types = ["reduction"]} %x, %x, %acc : vector<1xf32>, vector<1xf32> into f32
+  return %y : f32
+}

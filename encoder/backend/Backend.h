@@ -2,6 +2,8 @@
 // error.
 #pragma once
 
+#include "semantics/spec/Readings.h"
+
 #include "mlir/IR/BuiltinOps.h"
 
 namespace tosatv {
@@ -24,8 +26,9 @@ mlir::LogicalResult lowerTosaWithStockPasses(mlir::ModuleOp module);
 /// the float formats that it lacks, and casts that do not round to nearest.
 mlir::LogicalResult expandNarrowFloats(mlir::ModuleOp module);
 
-/// Spells out the vector ops whose order is open, in the order that proofs use.
-void expandVectorReductions(mlir::ModuleOp module);
+/// Spells out the vector and quant ops that leave an order or a rounding open.
+mlir::LogicalResult spellOutOpenOps(mlir::ModuleOp module,
+                                    const Reading &reading);
 
 /// Passes for `mlir-opt` that take tensors to the LLVM dialect. The code then
 /// needs MLIR's runner libraries.

@@ -1,4 +1,4 @@
 add_layer(backend MLIR ABOVE lowering SOURCES
   Backend.cpp
   NarrowFloats.cpp
-  Vectors.cpp)
+  OpenOps.cpp)

@@ -18,7 +18,9 @@ struct Form {
 
 mlir::LogicalResult verifyForm(mlir::Operation *op, const Form &form);
 
+// MLIR's ops inherit their constructors, which must therefore be public.
 template <typename Self>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility)
 struct DraftOp
     : mlir::Op<Self, mlir::OpTrait::ZeroRegions, mlir::OpTrait::VariadicResults,
                mlir::OpTrait::ZeroSuccessors, mlir::OpTrait::VariadicOperands,

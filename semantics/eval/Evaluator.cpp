@@ -152,8 +152,7 @@ bool Evaluator::Machine::isTranscendental(Term term) {
   if (auto found = transcendental.find(term); found != transcendental.end())
     return found->second;
   bool result = term.is(Op::Math) ||
-                (latitude.regroupsSums && term.sort().isFloat() &&
-                 (term.is(Op::Add) || term.is(Op::Sub))) ||
+                (latitude.regroupsSums && isFloatSum(term)) ||
                 llvm::any_of(term.operands(),
                              [&](Term part) { return isTranscendental(part); });
   return transcendental[term] = result;

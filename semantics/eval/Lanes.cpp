@@ -149,38 +149,41 @@ static Datum applyMath(Term term, ArrayRef<uint64_t> args, Datum exact,
 }
 
 /// Whole numbers that leave half of the precision spare. Sums of them are exact
-/// in any order, up to as many terms as that half can count.
-static bool addsExactly(Sort sort, uint64_t bits) {
-  double value = toDouble(sort, bits);
+/// in any order, up to as many terms as that half can count. In a narrow format
+/// that is few, so they must not cancel.
+static bool addExactly(Sort sort, double x, double y) {
   int precision =
       static_cast<int>(llvm::APFloat::semanticsPrecision(sort.semantics()));
-  return std::isnan(value) || (value == std::trunc(value) &&
-                               std::abs(value) <= std::ldexp(1, precision / 2));
+  auto isSmall = [&](double value) {
+    return std::isnan(value) ||
+           (value == std::trunc(value) &&
+            std::abs(value) <= std::ldexp(1, precision / 2));
+  };
+  return isSmall(x) && isSmall(y) && (sort.width >= 32 || !(x * y < 0));
 }
 
 /// What one step of a sum stands for, where the terms may come in any order.
 /// Another order moves a sum by far less than `slack` times its terms'
-/// magnitudes, unless the format is narrow or something may overflow.
-static Datum inAnyOrder(Sort sort, ArrayRef<uint64_t> args, Datum sum,
+/// magnitudes, unless the format is narrow or something overflows or is
+/// flushed.
+static Datum inAnyOrder(Op op, Sort sort, ArrayRef<uint64_t> args, Datum sum,
                         uint64_t errorSeed) {
   constexpr double slack = 0x1p-10, maxMagnitude = 0x1p60;
-  if (llvm::all_of(args,
-                   [&](uint64_t bits) { return addsExactly(sort, bits); }))
+  double x = toDouble(sort, args[0]) *
+             (op == Op::Fma ? toDouble(sort, args[1]) : 1),
+         y = toDouble(sort, args.back()) * (op == Op::Sub ? -1 : 1),
+         value = toDouble(sort, sum.bits);
+  if (addExactly(sort, x, y))
     return sum;
-  double magnitude = 0, value = toDouble(sort, sum.bits);
-  for (uint64_t bits : args)
-    if (double term = toDouble(sort, bits); std::isfinite(term))
-      magnitude += std::abs(term);
-  // An overflow in another order could cancel an infinity.
+  double magnitude = (std::isfinite(x) ? std::abs(x) : 0) +
+                     (std::isfinite(y) ? std::abs(y) : 0),
+         error = std::max(slack * magnitude, smallestNormal(sort));
   sum.flags |= sort.width >= 32 && magnitude < maxMagnitude
                    ? Datum::Approximate
                    : Datum::Unspecified;
   if (errorSeed != 0 && std::isfinite(value))
-    sum.bits = pickResult(sort,
-                          {.low = value - slack * magnitude,
-                           .reference = value,
-                           .high = value + slack * magnitude},
-                          errorSeed, scramble(args[0]) + args[1]);
+    sum.bits = pickResult(sort, {value - error, value, value + error},
+                          errorSeed, scramble(args[0]) + args.back());
   return sum;
 }
 
@@ -211,9 +214,8 @@ static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
   if (op != Op::Neg && op != Op::Abs)
     flags &= ~Datum::AnyNaN;
   Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
-  if (latitude.regroupsSums && sort.isFloat() &&
-      (op == Op::Add || op == Op::Sub))
-    result = inAnyOrder(sort, bits, result, latitude.errorSeed);
+  if (latitude.regroupsSums && isFloatSum(term))
+    result = inAnyOrder(op, sort, bits, result, latitude.errorSeed);
   if (op == Op::Math)
     result = applyMath(term, bits, result, latitude.errorSeed);
   if (latitude.roundsLoosely && sort.isFloat())

@@ -78,6 +78,11 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
 /// Gives 1 / (1 + exp(`exponent`)) an error of its own, in a run with errors.
 void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,
                   const Latitude &latitude);
+inline bool isFloatSum(Term term) {
+  return term.sort().isFloat() &&
+         (term.is(Op::Add) || term.is(Op::Sub) || term.is(Op::Fma));
+}
+
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result);
 inline bool surelyFails(Datum status) {

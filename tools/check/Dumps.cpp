@@ -78,15 +78,24 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
            std::pair(numbersOf(b), 0);
   });
   std::vector<Dump> dumps;
-  for (auto [number, path] : llvm::enumerate(paths)) {
+  std::string scoped;
+  for (const std::string &path : paths) {
     Chunk file = sources.read(path);
-    if (number > 0 && !numbersOf(path).empty() &&
-        numbersOf(path) == numbersOf(paths[number - 1]) &&
-        file.text.split('\n').first.contains("' operation"))
+    if (numbersOf(path).empty())
       throw UserError(
-          "'" + path + "' and '" + paths[number - 1] +
-          "' each show the whole module, and their names do not say which came "
-          "first; leave out --mlir-print-ir-module-scope, or write a log");
+          "the name of '" + path +
+          "' starts with no number, and so does not say which state it is");
+    // Each function's folder counts its dumps by itself.
+    if (numbersOf(path).size() > 1 &&
+        file.text.split('\n').first.contains("' operation")) {
+      if (!scoped.empty() && llvm::sys::path::parent_path(scoped) !=
+                                 llvm::sys::path::parent_path(path))
+        throw UserError("'" + path + "' and '" + scoped +
+                        "' each show the whole module, and their names do not "
+                        "say which came first; leave out "
+                        "--mlir-print-ir-module-scope, or write a log");
+      scoped = path;
+    }
     std::vector<Dump> own = dumpsIn(file);
     if (own.empty())
       own.push_back({{{"", llvm::sys::path::stem(file.file)}}, file});

@@ -95,23 +95,56 @@ void followPasses(Checker &checker, const Unit &unit, const Passes &passes,
   findings.insert(findings.begin(), more.begin(), more.end());
 }
 
-/// A function, and the states through which it is followed.
-using Course = std::pair<FunctionPair, ArrayRef<Snapshot>>;
+namespace {
 
-/// How many of `states` come before the first in which the private function
-/// `name` is gone, or has a caller that answers for it.
-static size_t countAlone(StringRef name, ArrayRef<Snapshot> states) {
-  return llvm::find_if(states,
-                       [&](const Snapshot &state) {
-                         return state.module &&
-                                llvm::none_of(
-                                    pairFunctions(state.module, state.module),
-                                    [&](const FunctionPair &pair) {
-                                      return pair.name == name &&
-                                             !pair.isInternal;
-                                    });
-                       }) -
-         states.begin();
+/// A function, and the states through which it is followed.
+struct Course {
+  FunctionPair function;
+  ArrayRef<Snapshot> states;
+  /// Whether it has a caller in the last one, for which alone it must be right.
+  bool meetsCaller = false;
+};
+
+} // namespace
+
+/// A private function is followed while it keeps its signature, and until it
+/// has a caller that answers for it.
+static Course followPrivate(const FunctionPair &function,
+                            ArrayRef<Snapshot> states) {
+  for (auto [count, state] : llvm::enumerate(states)) {
+    if (!state.module)
+      continue;
+    std::vector<FunctionPair> all = pairFunctions(state.module, state.module);
+    auto own = std::ranges::find(all, function.name, &FunctionPair::name);
+    if (own == all.end() || findMismatch(function.before, own->before))
+      return {function, states.take_front(count)};
+    if (own->isInternal)
+      return {function, states.take_front(count + 1), /*meetsCaller=*/true};
+  }
+  return {function, states};
+}
+
+/// The last step of a course that meets a caller may have specialized the
+/// function for it, and so refutes nothing.
+static Chain validateCourse(Checker &checker, const Course &course) {
+  auto validateFirst = [&](size_t count) {
+    return validateChain(course.states.take_front(count), course.function,
+                         checker.validation, checker.limits);
+  };
+  size_t count = course.states.size();
+  Chain chain = validateFirst(count);
+  if (!course.meetsCaller || chain.result.verdict != Verdict::Refuted)
+    return chain;
+  if (count > 2)
+    if (Chain alone = validateFirst(count - 1);
+        alone.result.verdict == Verdict::Refuted)
+      return alone;
+  chain.result = {};
+  chain.result.name = course.function.name;
+  chain.result.reason = "`" + course.states.back().pass +
+                        "` changes what it does, which may be right for its "
+                        "callers; give the input file to check that";
+  return chain;
 }
 
 /// Without the input, a function starts at the first dump that has it.
@@ -135,11 +168,11 @@ static std::vector<Course> findCourses(ArrayRef<Snapshot> snapshots,
                   : selectFunctions(module, last, wanted)) {
       if (!seen.insert(function.name).second)
         continue;
-      size_t count = takesAll && !isExported(function.before)
-                         ? countAlone(function.name, states)
-                         : states.size();
-      if (count > 1)
-        courses.emplace_back(function, states.take_front(count));
+      Course course = takesAll && !isExported(function.before)
+                          ? followPrivate(function, states)
+                          : Course{function, states};
+      if (course.states.size() > 1)
+        courses.push_back(course);
     }
   }
   return courses;
@@ -168,11 +201,11 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
                        "` ran after the last dump, and is not checked");
 
   std::vector<Finding> findings;
-  for (const auto &[function, states] :
+  for (const Course &course :
        findCourses(snapshots, checker.function, input.has_value())) {
     Finding &finding = findings.emplace_back();
-    Chain chain =
-        validateChain(states, function, checker.validation, checker.limits);
+    const FunctionPair &function = course.function;
+    Chain chain = validateCourse(checker, course);
     // That is likelier to be a dump of something else than the work of a pass.
     if (chain.functions.before && !chain.functions.after) {
       FunctionResult lost;

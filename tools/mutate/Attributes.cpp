@@ -67,7 +67,8 @@ static Attribute otherCase(Attribute attribute, Random &random) {
       if (auto value = static_cast<Enum>(number);
           value != old.getValue() && !stringifyEnum(value).empty())
         cases.push_back(value);
-    return decltype(old)::get(old.getContext(), random.anyOf(cases));
+    return decltype(old)::get(old.getContext(),
+                              cases[random.pick(std::ssize(cases))]);
   };
   return llvm::TypeSwitch<Attribute, Attribute>(attribute)
       .Case<tosa::NanPropagationModeAttr, tosa::ResizeModeAttr,

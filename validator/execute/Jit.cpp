@@ -121,6 +121,7 @@ OwningOpRef<ModuleOp> extractLowered(func::FuncOp function, StringRef name,
   entry.setPublic();
   succeedOrThrow(function, [&] {
     if (failed(SymbolTable(*module).rename(entry, name)) ||
+        failed(spellOutOpenOps(*module, reading)) ||
         (lowering == Lowering::Stock &&
          failed(lowerTosaWithStockPasses(*module))))
       return failure();
@@ -183,7 +184,6 @@ Jit::Jit(func::FuncOp function, Lowering lowering, const Reading &reading,
   // two results may share a buffer.
   ownsResults = opsIn<memref::DeallocOp>(*module).empty() &&
                 original.getNumResults() == 1;
-  expandVectorReductions(*module);
   succeedOrThrow(function, [&] { return lowerToLoops(*module); });
   bufferized = module->lookupSymbol<func::FuncOp>(entryName).getFunctionType();
   for (Type type : bufferized.getInputs()) {

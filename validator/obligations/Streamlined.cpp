@@ -59,7 +59,9 @@ Term Streamlined::withPoison(Normal normal, Indices shape) {
 }
 
 void Streamlined::streamline(Program &program, Normalizer &normalize) {
-  if (!writesTensorsInLoops(program)) {
+  // A normal form folds a sum of constants in one of its orders.
+  if (!writesTensorsInLoops(program) ||
+      pair.workspace.reading.has(Knob::AnyOrder)) {
     llvm::erase_if(program.checks, [&](Term check) {
       return check.is(Op::All) && normalize(check).value.isTrue();
     });

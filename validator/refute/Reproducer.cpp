@@ -214,7 +214,6 @@ static void writeFiles(const Reproducer &reproducer, StringRef folder,
           extractLowered(reproducer.after, "after", reproducer.afterLowering,
                          reproducer.afterReading, reproducer.arguments),
           "after", reproducer);
-  expandVectorReductions(*merged);
   succeedOrThrow(before, [&] {
     return success(succeeded(expandNarrowFloats(*merged)) &&
                    succeeded(verify(*merged)));

@@ -55,6 +55,8 @@ void Outside::declare() {
     return;
   marksParallel = workspace.after &&
                   !findCallSites(workspace.after, /*isParallel=*/true).empty();
+  // A log that only `before` writes must still be lost with the others.
+  llvm::append_range(sites, originals);
   script.emplace(b, sites);
 }
 
@@ -420,6 +422,16 @@ Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
       b.memory[reached].tenants.push_back(
           {isa<TensorType>(type) ? b.op()->getResult(number) : Value(),
            b.op()});
+  }
+  // A result may lie in the buffer that stands for a tensor operand.
+  for (auto [parameter, operand] :
+       llvm::zip_equal(callee.parameters, operands)) {
+    if (b.side == Side::Before || !operand.view || parameter.isByReference)
+      continue;
+    if (isa<TensorType>(type))
+      b.memory.addTenant(operand, {b.op()->getResult(number), b.op()});
+    else if (isa<BaseMemRefType>(callee.results[number]))
+      b.unsupported("a memref from a call whose tensor has become a memref");
   }
   if (!isa<BaseMemRefType>(type))
     return contents;

@@ -112,6 +112,14 @@ func.func @case(%x: index, %a: index, %b: index, %c: index) {
   return
 }
 
+//! rule affine.linearize_index: a linear index must not overflow, nor its first part pass its bound
+//! inside i j: 2 3 | -1 0 | 0 max
+//! unspecified i j: 3 0 | 1 max
+func.func @case(%i: index, %j: index) {
+  %r = affine.linearize_index [%i, %j] by (3, 4) : index
+  return
+}
+
 // An op that has no semantics may be undefined on any operands.
 //! rule $O: an op without semantics must be defined
 //! inside O: math.absi

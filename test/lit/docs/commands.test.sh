@@ -23,7 +23,7 @@ expect() {
   tosa-tv\ upgrade*) pattern='tosa.conv2d .*acc_type = f32' ;;
   tosa-tv\ lower*) pattern='^@model: proved' file=build/linalg.mlir ;;
   tosa-tv\ run*) file=build/edges.npy ;;
-  *vectorized/*) code=3 pattern='no difference when executed' ;;
+  *opaque/*) code=3 pattern='no difference when executed' ;;
   *benchmark.sh*) pattern='stock: .*[0-9]' ;;
   *make-pairs*) file=build/pairs/right/resnet-18/after.mlir ;;
   tosa-tv-bench*) pattern='pairs: .* CPU seconds' ;;

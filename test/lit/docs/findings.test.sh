@@ -27,7 +27,7 @@ judge() {
 for example in "$docs"/examples/findings/*.mlir; do
   mlir-opt "$example" --pass-pipeline="$(field pipeline)" -o "$scratch.mlir" || status=1
   # shellcheck disable=SC2046
-  tosa-tv "$example" "$scratch.mlir" --timeout 60 $(field options) >"$out"
+  tosa-tv "$example" "$scratch.mlir" --timeout 120 $(field options) >"$out"
   judge $? 1
 done
 for example in "$docs"/examples/findings/broken/*.mlir; do

@@ -1,7 +1,7 @@
 // Our lowering adds the bias last and skips padding, and MLIR's does neither.
 // Both are permitted, so only a reading that pins them shows a difference.
 
-// RUN: %{lower} %s | sed 's/^ *return/%%unknown = arith.constant dense<0> : vector<1xi8>\n&/' > %t.mlir
+// RUN: %{lower} %s | sed 's/^ *return/%%unknown = arith.constant 0.0 : f128\n&/' > %t.mlir
 // RUN: %{exit} 3 tosa-tv %s %t.mlir --execute | FileCheck %s
 // RUN: %{exit} 3 tosa-tv %s %t.mlir --execute --reading conv-bias=last | FileCheck %s --check-prefix=PINNED
 

@@ -59,7 +59,7 @@ protected:
   }
 
   Term i = index(-3, 4), j = index(0, 4), n = index(-1, 3);
-  std::mt19937 random{1};
+  std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed)
 };
 
 TEST_F(Affine, DecidesWhatIntervalsCannot) {

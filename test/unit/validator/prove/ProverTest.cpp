@@ -133,18 +133,19 @@ RULE(SplitCases) {
 RULE(SplitLanes) {
   Tensor x = tensor(i2, {3});
   Term n = index(0, 2);
-  auto rows = [&](function_ref<Term(Term)> lane) {
-    return statusOf([&] {
-      b.forAll(b.index(3), [&](Indices j) {
-        require(eq(foldOf(b, n, [&](Indices) { return x(j); }),
-                   foldOf(b, n, [&](Indices) { return lane(j[0]); })));
-      });
-    });
+  auto repeated = [&](Term value) {
+    return foldOf(b, n, [&](Indices) { return value; });
   };
+  // The last lane has a loop of its own, so no loop matches for every lane.
   auto unrolled = [&](int64_t last) {
-    return rows([&](Term j) {
-      return select(eq(j, 0), x(b.index(0)),
-                    select(eq(j, 1), x(b.index(1)), x(b.index(last))));
+    return statusOf([&] {
+      b.forAll(b.index(3), [&](Indices at) {
+        Term j = at[0],
+             early = select(eq(j, 0), x(b.index(0)),
+                            select(eq(j, 1), x(b.index(1)), like(x(at), 0)));
+        require(eq(repeated(x(at)), select(eq(j, 2), repeated(x(b.index(last))),
+                                           repeated(early))));
+      });
     });
   };
   crediting([&] { Claims(*this).check(plain.ok(), unrolled(2), unrolled(1)); });

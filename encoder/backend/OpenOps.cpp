@@ -1,13 +1,20 @@
-// MLIR's lowerings of `vector.contract` and `vector.multi_reduction` choose an
-// order of their own, and do not take every mask or mix of types. This spells
-// both out, with the lanes in row-major order.
+// Spells out the vector and quant ops that leave something open, as a reading
+// takes them. MLIR's lowerings of `vector.contract` and
+// `vector.multi_reduction` choose an order of their own, and do not take every
+// mask or mix of types.
 
 #include "encoder/backend/Backend.h"
 #include "encoder/lowering/Structure.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
+#include "mlir/Dialect/Quant/Transforms/Passes.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 using namespace mlir::vector;
@@ -118,10 +125,54 @@ template <typename OpType> static void expandEach(ModuleOp module) {
   }
 }
 
-void expandVectorReductions(ModuleOp module) {
-  module.getContext()->loadDialect<arith::ArithDialect>();
+/// Applies MLIR's patterns to each op of these kinds, and to no other.
+template <typename... OpTypes>
+static LogicalResult
+lowerEach(ModuleOp module, function_ref<void(RewritePatternSet &)> populate) {
+  std::vector<Operation *> ops = opsIn<Operation *>(module);
+  std::erase_if(ops, std::not_fn(llvm::IsaPred<OpTypes...>));
+  RewritePatternSet patterns(module.getContext());
+  populate(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal(
+      [](Operation *op) { return !isa<OpTypes...>(op); });
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(ops, target, std::move(patterns), config);
+}
+
+LogicalResult spellOutOpenOps(ModuleOp module, const Reading &reading) {
+  module.getContext()
+      ->loadDialect<arith::ArithDialect, linalg::LinalgDialect,
+                    shape::ShapeDialect, tensor::TensorDialect>();
   expandEach<ContractionOp>(module);
   expandEach<MultiDimReductionOp>(module);
+  for (auto op : opsIn<ReductionOp>(module))
+    if (reading.has(Knob::NoSumInit) && !op.getAcc() &&
+        op.getKind() == CombiningKind::ADD && op.getType().isFloat()) {
+      OpBuilder b(isa<MaskOp>(op->getParentOp()) ? op->getParentOp() : op);
+      op.getAccMutable().assign(arith::ConstantOp::create(
+          b, op.getLoc(), b.getFloatAttr(op.getType(), -0.0)));
+    }
+
+  for (auto op : opsIn<quant::QuantizeCastOp>(module))
+    if (reading.has(Knob::QuantizeToNearest))
+      return emitError(
+          op.getLoc(),
+          "MLIR lowers 'quant.qcast' only under qcast-rounding=toward-zero");
+  if (failed(lowerEach<ScanOp>(module,
+                               [](auto &patterns) {
+                                 populateVectorScanLoweringPatterns(patterns);
+                               })) ||
+      failed(lowerEach<quant::DequantizeCastOp, quant::QuantizeCastOp>(
+          module, quant::populateLowerQuantOpsPatterns)))
+    return failure();
+  for (auto op : opsIn<quant::StorageCastOp>(module)) {
+    IRRewriter rewriter(op);
+    rewriter.replaceOpWithNewOp<UnrealizedConversionCastOp>(op, op.getType(),
+                                                            op.getInput());
+  }
+  return success();
 }
 
 } // namespace tosatv
