@@ -29,6 +29,20 @@ static bool isPrefixFree(ArrayRef<Operation *> first,
          }) == texts.end();
 }
 
+/// Whether prints of one type give way to prints of another. An extended value
+/// reads the same, but would go to another log.
+static bool tradesTypes(ArrayRef<Operation *> sites,
+                        ArrayRef<Operation *> originals) {
+  llvm::DenseMap<Type, int> surplus;
+  for (auto [ops, sign] : {std::pair(sites, 1), {originals, -1}})
+    for (Operation *site : llvm::make_filter_range(ops, Callee::isPrint))
+      for (Type type : site->getOperandTypes())
+        surplus[getElementTypeOrSelf(type)] += sign;
+  auto counts = llvm::make_second_range(surplus);
+  return llvm::any_of(counts, [](int count) { return count > 0; }) &&
+         llvm::any_of(counts, [](int count) { return count < 0; });
+}
+
 void Outside::declare() {
   SmallVector<Operation *> sites = findCallSites(b.program.function);
   if (sites.empty())
@@ -44,8 +58,9 @@ void Outside::declare() {
       forms.insert(callee.label);
   }
   keepsForms =
-      forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
-                               llvm::count_if(originals, Callee::isPrint);
+      !tradesTypes(sites, originals) &&
+      (forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
+                                llvm::count_if(originals, Callee::isPrint));
   keepsTexts = llvm::count_if(sites, printsText) ==
                    llvm::count_if(originals, printsText) &&
                isPrefixFree(sites, originals);

@@ -64,7 +64,7 @@ private:
   llvm::StringSet<> confined;
   /// False if a text may have been split, or joined with another.
   bool keepsTexts = false;
-  /// False if one print may have become several of other forms.
+  /// False if one print may have become others, of other forms or types.
   bool keepsForms = false;
   bool marksParallel = false;
 };

@@ -131,24 +131,35 @@ RULE(SplitCases) {
   });
 }
 RULE(SplitLanes) {
-  Tensor x = tensor(i2, {3});
-  Term n = index(0, 2);
-  auto repeated = [&](Term value) {
-    return foldOf(b, n, [&](Indices) { return value; });
-  };
-  // The last lane has a loop of its own, so no loop matches for every lane.
+  Tensor x = tensor(i2, {4});
+  Term n = index(0, 3), zero = like(x(b.index(0)), 0);
+  Tensor whole = b.tensor({b.index(3)}, [&](Term j) {
+    return b.fold({n, b.index(2)}, zero,
+                  [&](Term acc, Term, Term k) { return acc * acc - x(j + k); });
+  });
+  // Each lane has its own copy of the unrolled window.
   auto unrolled = [&](int64_t last) {
-    return statusOf([&] {
-      b.forAll(b.index(3), [&](Indices at) {
-        Term j = at[0],
-             early = select(eq(j, 0), x(b.index(0)),
-                            select(eq(j, 1), x(b.index(1)), like(x(at), 0)));
-        require(eq(repeated(x(at)), select(eq(j, 2), repeated(x(b.index(last))),
-                                           repeated(early))));
+    return b.tensor({b.index(3)}, [&](Term j) {
+      return b.fold({n}, zero, [&](Term acc, Term) {
+        auto window = [&](int64_t first) {
+          Term half = acc * acc - x(b.index(first));
+          return half * half - x(b.index(first + 1));
+        };
+        return select(eq(j, 0), window(0),
+                      select(eq(j, 1), window(1), window(last)));
       });
     });
   };
-  crediting([&] { Claims(*this).check(plain.ok(), unrolled(2), unrolled(1)); });
+  auto isProved = [&](int64_t last) {
+    return Claims(*this).makeProver()->refines(
+        normalize(whole.data), normalize(unrolled(last).data), whole.shape);
+  };
+  crediting([&] {
+    EXPECT_TRUE(isProved(2));
+    EXPECT_FALSE(isProved(1));
+  });
+  Term j = index(0, 2);
+  EXPECT_TRUE(Claims(*this).areAlwaysEqual(whole(j), unrolled(2)(j)));
 }
 RULE(CompareMembers) {
   Term x = scalar(i2), y = scalar(i2), p = index(0, 1) > 0;
