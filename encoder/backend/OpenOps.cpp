@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Quant/Transforms/Passes.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
@@ -44,10 +45,10 @@ static SmallVector<int64_t> dimensionsOf(AffineMap map) {
 }
 
 /// Replaces `op` by combining `lanes` into `acc`, which has their dimensions
-/// `kept`.
+/// `kept`. With `factors`, each step is a fused multiply-add.
 static void reduceInto(ImplicitLocOpBuilder &b, Operation *op,
                        CombiningKind kind, Value lanes, ArrayRef<int64_t> kept,
-                       Value acc) {
+                       Value acc, Value factors = {}) {
   ArrayRef<int64_t> shape = cast<VectorType>(lanes.getType()).getShape();
   SmallVector<int64_t> order, reduced;
   for (auto [d, size] : llvm::enumerate(shape))
@@ -58,12 +59,17 @@ static void reduceInto(ImplicitLocOpBuilder &b, Operation *op,
   llvm::append_range(order, kept);
   auto around = dyn_cast<MaskOp>(op->getParentOp());
   lanes = TransposeOp::create(b, lanes, order);
+  if (factors)
+    factors = TransposeOp::create(b, factors, order);
   Value mask =
       around ? TransposeOp::create(b, around.getMask(), order) : Value();
   for (int64_t step = 0; step < ShapedType::getNumElements(reduced); ++step) {
     SmallVector<int64_t> position = delinearize(step, computeStrides(reduced));
-    Value next = makeArithReduction(b, b.getLoc(), kind,
-                                    ExtractOp::create(b, lanes, position), acc);
+    Value lane = ExtractOp::create(b, lanes, position);
+    Value next =
+        factors ? math::FmaOp::create(
+                      b, lane, ExtractOp::create(b, factors, position), acc)
+                : makeArithReduction(b, b.getLoc(), kind, lane, acc);
     acc = mask ? arith::SelectOp::create(
                      b, ExtractOp::create(b, mask, position), next, acc)
                : next;
@@ -73,7 +79,8 @@ static void reduceInto(ImplicitLocOpBuilder &b, Operation *op,
   whole->erase();
 }
 
-static void expand(ImplicitLocOpBuilder &b, ContractionOp op) {
+static void expand(ImplicitLocOpBuilder &b, ContractionOp op,
+                   const Reading &reading) {
   Type element = getElementTypeOrSelf(op.getAcc()),
        own = op.getLhsType().getElementType();
   if (own != element &&
@@ -98,9 +105,13 @@ static void expand(ImplicitLocOpBuilder &b, ContractionOp op) {
                ? Value(arith::ExtSIOp::create(b, wide, value))
                : arith::ExtFOp::create(b, wide, value);
   };
-  Value left = factor(0);
+  Value left = factor(0), right = factor(1);
+  if (reading.has(Knob::FuseContraction) && element.isFloat() &&
+      op.getKind() == CombiningKind::ADD)
+    return reduceInto(b, op, op.getKind(), left, dimensionsOf(maps[2]),
+                      op.getAcc(), right);
   Value product =
-      makeArithReduction(b, b.getLoc(), CombiningKind::MUL, left, factor(1));
+      makeArithReduction(b, b.getLoc(), CombiningKind::MUL, left, right);
   reduceInto(b, op, op.getKind(), product, dimensionsOf(maps[2]), op.getAcc());
 }
 
@@ -112,7 +123,23 @@ static void expand(ImplicitLocOpBuilder &b, MultiDimReductionOp op) {
   reduceInto(b, op, op.getKind(), op.getSource(), kept, op.getAcc());
 }
 
-template <typename OpType> static void expandEach(ModuleOp module) {
+/// MLIR's lowering fills the lanes that are off with a number near zero.
+static void expand(ImplicitLocOpBuilder &b, ReductionOp op) {
+  bool isMaximum = op.getKind() == CombiningKind::MAXIMUMF;
+  if (!isa<MaskOp>(op->getParentOp()) ||
+      (!isMaximum && op.getKind() != CombiningKind::MINIMUMF))
+    return;
+  Value start =
+      op.getAcc()
+          ? op.getAcc()
+          : arith::getIdentityValue(isMaximum ? arith::AtomicRMWKind::maximumf
+                                              : arith::AtomicRMWKind::minimumf,
+                                    op.getType(), b, op.getLoc());
+  reduceInto(b, op, op.getKind(), op.getVector(), {}, start);
+}
+
+template <typename OpType>
+static void expandEach(ModuleOp module, const auto &...options) {
   for (auto op : opsIn<OpType>(module)) {
     if (llvm::any_of(op->getOperandTypes(), [](Type type) {
           auto vector = dyn_cast<VectorType>(type);
@@ -121,7 +148,7 @@ template <typename OpType> static void expandEach(ModuleOp module) {
       continue;
     ImplicitLocOpBuilder b(
         op.getLoc(), isa<MaskOp>(op->getParentOp()) ? op->getParentOp() : op);
-    expand(b, op);
+    expand(b, op, options...);
   }
 }
 
@@ -144,8 +171,10 @@ lowerEach(ModuleOp module, function_ref<void(RewritePatternSet &)> populate) {
 LogicalResult spellOutOpenOps(ModuleOp module, const Reading &reading) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, linalg::LinalgDialect,
-                    shape::ShapeDialect, tensor::TensorDialect>();
-  expandEach<ContractionOp>(module);
+                    math::MathDialect, shape::ShapeDialect,
+                    tensor::TensorDialect>();
+  expandEach<ContractionOp>(module, reading);
+  expandEach<ReductionOp>(module);
   expandEach<MultiDimReductionOp>(module);
   for (auto op : opsIn<ReductionOp>(module))
     if (reading.has(Knob::NoSumInit) && !op.getAcc() &&

@@ -148,18 +148,13 @@ static Datum applyMath(Term term, ArrayRef<uint64_t> args, Datum exact,
   return exact;
 }
 
-/// Whole numbers that leave half of the precision spare. Sums of them are exact
-/// in any order, up to as many terms as that half can count. In a narrow format
-/// that is few, so they must not cancel.
-static bool addExactly(Sort sort, double x, double y) {
+/// A whole number that leaves half of the precision spare. Sums of them are
+/// exact in any order, up to as many terms as that half can count.
+static bool isSmallWhole(Sort sort, double value) {
   int precision =
       static_cast<int>(llvm::APFloat::semanticsPrecision(sort.semantics()));
-  auto isSmall = [&](double value) {
-    return std::isnan(value) ||
-           (value == std::trunc(value) &&
-            std::abs(value) <= std::ldexp(1, precision / 2));
-  };
-  return isSmall(x) && isSmall(y) && (sort.width >= 32 || !(x * y < 0));
+  return std::isnan(value) || (value == std::trunc(value) &&
+                               std::abs(value) <= std::ldexp(1, precision / 2));
 }
 
 /// What one step of a sum stands for, where the terms may come in any order.
@@ -169,14 +164,19 @@ static bool addExactly(Sort sort, double x, double y) {
 static Datum inAnyOrder(Op op, Sort sort, ArrayRef<uint64_t> args, Datum sum,
                         uint64_t errorSeed) {
   constexpr double slack = 0x1p-10, maxMagnitude = 0x1p60;
-  double x = toDouble(sort, args[0]) *
-             (op == Op::Fma ? toDouble(sort, args[1]) : 1),
+  double first = toDouble(sort, args[0]),
+         factor = op == Op::Fma ? toDouble(sort, args[1]) : 1,
+         x = first * factor,
          y = toDouble(sort, args.back()) * (op == Op::Sub ? -1 : 1),
          value = toDouble(sort, sum.bits);
-  if (addExactly(sort, x, y))
+  // Terms that cancel would hide their magnitudes from the next step.
+  if (!(x * y < 0) &&
+      llvm::all_of(std::array{first, factor, x, y},
+                   [&](double part) { return isSmallWhole(sort, part); }))
     return sum;
-  double magnitude = (std::isfinite(x) ? std::abs(x) : 0) +
-                     (std::isfinite(y) ? std::abs(y) : 0),
+  double magnitude =
+             (std::isfinite(first) && std::isfinite(factor) ? std::abs(x) : 0) +
+             (std::isfinite(y) ? std::abs(y) : 0),
          error = std::max(slack * magnitude, smallestNormal(sort));
   sum.flags |= sort.width >= 32 && magnitude < maxMagnitude
                    ? Datum::Approximate

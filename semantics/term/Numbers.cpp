@@ -61,6 +61,8 @@ Term largestLike(Term a, bool negative) {
 }
 
 Term infinityLike(Term a, bool negative) {
+  if (negative && !llvm::APFloat::semanticsHasSignedRepr(a.sort().semantics()))
+    return a.context().bits(a.sort(), 0);
   if (!isIEEE(a.sort()))
     return largestLike(a, negative);
   return realLike(a, negative ? -INFINITY : INFINITY);

@@ -15,7 +15,8 @@ constexpr unsigned maxIntegerParts = 128;
 
 std::optional<Sort> sortOf(Type type) {
   if (auto quantized = dyn_cast<quant::QuantizedType>(type))
-    return sortOf(quantized.getStorageType());
+    return quantized.getStorageType() ? sortOf(quantized.getStorageType())
+                                      : std::nullopt;
   if (type.isIndex())
     return Sort::integer(64);
   if (isa<tosa::mxint8Type>(type))

@@ -78,7 +78,9 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
            std::pair(numbersOf(b), 0);
   });
   std::vector<Dump> dumps;
-  std::string scoped;
+  std::string scoped, previous;
+  const char *advice =
+      "; leave out --mlir-print-ir-module-scope, or write a log";
   for (const std::string &path : paths) {
     Chunk file = sources.read(path);
     if (numbersOf(path).empty())
@@ -86,14 +88,23 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
           "the name of '" + path +
           "' starts with no number, and so does not say which state it is");
     // Each function's folder counts its dumps by itself.
-    if (numbersOf(path).size() > 1 &&
-        file.text.split('\n').first.contains("' operation")) {
+    std::vector<uint64_t> numbers = numbersOf(path);
+    bool isScoped = numbers.size() > 1 &&
+                    file.text.split('\n').first.contains("' operation");
+    if (isScoped || numbers.size() == 1) {
+      if (!previous.empty() && numbers == numbersOf(previous))
+        throw UserError("the names of '" + path + "' and '" + previous +
+                        "' do not say which came first" +
+                        (isScoped ? advice : ""));
+      previous = path;
+    }
+    if (isScoped) {
       if (!scoped.empty() && llvm::sys::path::parent_path(scoped) !=
                                  llvm::sys::path::parent_path(path))
         throw UserError("'" + path + "' and '" + scoped +
                         "' each show the whole module, and their names do not "
-                        "say which came first; leave out "
-                        "--mlir-print-ir-module-scope, or write a log");
+                        "say which came first" +
+                        advice);
       scoped = path;
     }
     std::vector<Dump> own = dumpsIn(file);

@@ -200,9 +200,20 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
     warnings.push_back("`" + header.pass.flag.str() +
                        "` ran after the last dump, and is not checked");
 
+  std::vector<Course> courses =
+      findCourses(snapshots, checker.function, input.has_value());
+  if (ModuleOp last = snapshots.back().module;
+      last && !input && checker.function.empty())
+    for (const FunctionPair &function : pairFunctions(last, last))
+      if (isExported(function.before) &&
+          llvm::none_of(courses, [&](const Course &course) {
+            return course.function.name == function.name;
+          }))
+        warnings.push_back("@" + function.name +
+                           " shows only in the last dump, and is not checked");
+
   std::vector<Finding> findings;
-  for (const Course &course :
-       findCourses(snapshots, checker.function, input.has_value())) {
+  for (const Course &course : courses) {
     Finding &finding = findings.emplace_back();
     const FunctionPair &function = course.function;
     Chain chain = validateCourse(checker, course);
@@ -219,6 +230,11 @@ std::vector<Finding> checkDumps(Checker &checker, std::optional<Chunk> input,
             dumps, [](const Dump &dump) { return dump.header.isBefore; })))
       finding.result.warnings.emplace_back(
           "if some passes were not dumped, the step has their work too");
+    if (course.states.end() != std::to_address(snapshots.end()))
+      finding.result.warnings.push_back(
+          "it is private, and is followed no further than `" +
+          course.states.back().pass +
+          "`; give the input file to check its callers");
     Note place(function.before->getLoc(), "");
     finding.file = place.file;
     finding.line = place.line;

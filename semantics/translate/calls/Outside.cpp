@@ -29,20 +29,6 @@ static bool isPrefixFree(ArrayRef<Operation *> first,
          }) == texts.end();
 }
 
-/// Whether prints of one type give way to prints of another. An extended value
-/// reads the same, but would go to another log.
-static bool tradesTypes(ArrayRef<Operation *> sites,
-                        ArrayRef<Operation *> originals) {
-  llvm::DenseMap<Type, int> surplus;
-  for (auto [ops, sign] : {std::pair(sites, 1), {originals, -1}})
-    for (Operation *site : llvm::make_filter_range(ops, Callee::isPrint))
-      for (Type type : site->getOperandTypes())
-        surplus[getElementTypeOrSelf(type)] += sign;
-  auto counts = llvm::make_second_range(surplus);
-  return llvm::any_of(counts, [](int count) { return count > 0; }) &&
-         llvm::any_of(counts, [](int count) { return count < 0; });
-}
-
 void Outside::declare() {
   SmallVector<Operation *> sites = findCallSites(b.program.function);
   if (sites.empty())
@@ -50,17 +36,10 @@ void Outside::declare() {
   world = b.memory.hide(fromIndex(b.index(0)));
   const Workspace &workspace = b.workspace;
   SmallVector<Operation *> originals = findCallSites(workspace.before);
-  llvm::StringSet<> forms;
   for (Operation *site : originals) {
     Callee callee = Callee::of(workspace, site);
     known.insert(callee.label + callee.signature);
-    if (callee.kind == Callee::Print && !printsText(site))
-      forms.insert(callee.label);
   }
-  keepsForms =
-      !tradesTypes(sites, originals) &&
-      (forms.size() <= 1 || llvm::count_if(sites, Callee::isPrint) ==
-                                llvm::count_if(originals, Callee::isPrint));
   keepsTexts = llvm::count_if(sites, printsText) ==
                    llvm::count_if(originals, printsText) &&
                isPrefixFree(sites, originals);
@@ -70,9 +49,10 @@ void Outside::declare() {
     return;
   marksParallel = workspace.after &&
                   !findCallSites(workspace.after, /*isParallel=*/true).empty();
-  // A log that only `before` writes must still be lost with the others.
-  llvm::append_range(sites, originals);
-  script.emplace(b, sites);
+  // Both sides keep the same logs.
+  if (workspace.after)
+    llvm::append_range(originals, findCallSites(workspace.after));
+  script.emplace(b, originals);
 }
 
 Term &Outside::state() const {
@@ -192,8 +172,6 @@ bool Outside::isScripted(const Callee &callee) const {
           parameter.isByReference && buffer.kind == Buffer::Borrowed &&
           !buffer.mayAlias.empty())
         return false;
-  if (callee.kind == Callee::Print && !printsText(b.op()) && !keepsForms)
-    return false;
   bool isKnown = known.contains(callee.label + callee.signature);
   if (Callee::functionOf(b.op()))
     return callee.isDeclaredBefore && (isKnown || callee.kind != Callee::Print);
@@ -427,27 +405,32 @@ static bool mixesTensorsAndBuffers(const Workspace &workspace,
          });
 }
 
+/// A result may lie in the buffer that stands for a tensor operand, and a
+/// function may return a tensor in any buffer that it can reach.
+void Outside::noteWhereResultLies(const Callee &callee,
+                                  ArrayRef<Object> operands, size_t number) {
+  Type type = b.op()->getResult(number).getType();
+  bool isBufferized = type != callee.results[number];
+  for (auto [parameter, operand] : llvm::zip_equal(callee.parameters, operands))
+    if (operand.view && !parameter.isByReference && !isBufferized)
+      b.unsupported("a call whose tensor operand has become a memref, while a "
+                    "result keeps its type");
+  if (callee.kind != Callee::Recursive ||
+      !isa<TensorType>(callee.results[number]))
+    return;
+  for (unsigned reached : b.memory.escapedFrom(0))
+    if (isBufferized)
+      b.memory[reached].tenants.push_back({{}, b.op()});
+    else if (anyBeside(b.program.function,
+                       llvm::IsaPred<bufferization::ToTensorOp>))
+      b.unsupported("a tensor from a recursive call that may lie in a buffer");
+}
+
 Object Outside::resultFrom(const Callee &callee, ArrayRef<Object> operands,
                            size_t number, const Tensor &contents) {
   Type type = b.op()->getResult(number).getType();
-  // A function may return a tensor in any buffer that it can reach.
-  if (isa<TensorType>(callee.results[number]) &&
-      callee.kind == Callee::Recursive && b.side == Side::After) {
-    for (unsigned reached : b.memory.escapedFrom(0))
-      b.memory[reached].tenants.push_back(
-          {isa<TensorType>(type) ? b.op()->getResult(number) : Value(),
-           b.op()});
-  }
-  // A result may lie in the buffer that stands for a tensor operand.
-  for (auto [parameter, operand] :
-       llvm::zip_equal(callee.parameters, operands)) {
-    if (b.side == Side::Before || !operand.view || parameter.isByReference)
-      continue;
-    if (isa<TensorType>(type))
-      b.memory.addTenant(operand, {b.op()->getResult(number), b.op()});
-    else if (isa<BaseMemRefType>(callee.results[number]))
-      b.unsupported("a memref from a call whose tensor has become a memref");
-  }
+  if (b.side == Side::After && isa<TensorType, BaseMemRefType>(type))
+    noteWhereResultLies(callee, operands, number);
   if (!isa<BaseMemRefType>(type))
     return contents;
   if (type != callee.results[number]) {

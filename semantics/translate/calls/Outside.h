@@ -51,6 +51,8 @@ private:
                                       ArrayRef<Object> operands, Objects &seen);
   Objects callOpaque(const Callee &callee, ArrayRef<Object> operands,
                      Objects seen);
+  void noteWhereResultLies(const Callee &callee, ArrayRef<Object> operands,
+                           size_t number);
   Object resultFrom(const Callee &callee, ArrayRef<Object> operands,
                     size_t number, const Tensor &contents);
 
@@ -64,8 +66,6 @@ private:
   llvm::StringSet<> confined;
   /// False if a text may have been split, or joined with another.
   bool keepsTexts = false;
-  /// False if one print may have become others, of other forms or types.
-  bool keepsForms = false;
   bool marksParallel = false;
 };
 

@@ -1,5 +1,6 @@
 #include "semantics/translate/calls/Scripted.h"
 
+#include "semantics/term/Arithmetic.h"
 #include "semantics/translate/Translator.h"
 
 using namespace mlir;
@@ -12,7 +13,7 @@ constexpr int64_t tableLength = 8;
 
 static std::string valueLog(const Callee &callee, Type type) {
   std::string element;
-  llvm::raw_string_ostream(element) << getElementTypeOrSelf(type);
+  llvm::raw_string_ostream(element) << type;
   return callee.kind == Callee::Print
              ? "the log of printed " + element + " values"
              : "the log of " + element + " values given to " + callee.name;
@@ -21,12 +22,47 @@ static std::string valueLog(const Callee &callee, Type type) {
 Script::Script(Translator &b, ArrayRef<Operation *> sites) : b(b) {
   for (const char *name : {callLog, sizeLog})
     logs.try_emplace(name, b, IndexType::get(b.op()->getContext()));
+  for (Operation *site : llvm::make_filter_range(sites, Callee::isPrint)) {
+    logsPrints &= site->getNumOperands() > 0 || site->hasAttr("stringLiteral");
+    for (Type type : site->getOperandTypes())
+      if (Type element = getElementTypeOrSelf(type); sortOf(element))
+        printed.insert(element);
+  }
   for (Operation *site : sites) {
     Callee callee = Callee::of(b.workspace, site);
     for (Type type : site->getOperandTypes())
-      if (Type element = getElementTypeOrSelf(type); sortOf(element))
-        logs.try_emplace(valueLog(callee, type), b, element);
+      if (sortOf(getElementTypeOrSelf(type)))
+        logs.try_emplace(valueLog(callee, loggedAs(callee, type)), b,
+                         loggedAs(callee, type));
   }
+}
+
+/// A number prints as its extension does, so all that are printed share one log
+/// for integers and one for floats.
+Type Script::loggedAs(const Callee &callee, Type type) const {
+  Type element = getElementTypeOrSelf(type);
+  bool hasKin = llvm::any_of(printed, [&](Type other) {
+    return other != element && other.isFloat() == element.isFloat();
+  });
+  if (callee.kind != Callee::Print || !hasKin)
+    return element;
+  mlir::Builder types(type.getContext());
+  return element.isFloat() ? Type(types.getF64Type()) : types.getI64Type();
+}
+
+void Script::logValue(const Callee &callee, const Tensor &value, Type type) {
+  Type logged = loggedAs(callee, type), own = getElementTypeOrSelf(type);
+  auto extend = [&](Term x) {
+    return own.isFloat() ? floatCast(x, *sortOf(logged))
+                         : resize(x, *sortOf(logged),
+                                  own.isInteger(1) || isUnsigned(own));
+  };
+  logs.at(valueLog(callee, logged))
+      .append(logged == own ? value
+              : value.data.sort().isTensor()
+                  ? b.tensor(value.shape,
+                             [&](Indices i) { return extend(value(i)); })
+                  : Tensor{extend(value.data), {}});
 }
 
 /// The entry for `place`, counted from the current call's first.
@@ -66,12 +102,14 @@ void Script::write(const Callee &callee, size_t number, Object memref) {
 
 Objects Script::call(const Callee &callee, ArrayRef<Object> operands,
                      ArrayRef<Object> values) {
+  bool isLogged = logsPrints || callee.kind != Callee::Print;
   for (auto [number, parameter, operand, value, type] : llvm::enumerate(
            callee.parameters, operands, values, b.op()->getOperandTypes())) {
     for (Term size : value.shape)
-      logs.at(sizeLog).append({fromIndex(size), {}});
+      if (isLogged)
+        logs.at(sizeLog).append({fromIndex(size), {}});
     if (value.data)
-      logs.at(valueLog(callee, type)).append(value);
+      logValue(callee, value, type);
     if (parameter.isByReference)
       b.memory.noteRead(operand);
     if (parameter.isByReference || parameter.isScratch)
@@ -94,8 +132,9 @@ Objects Script::call(const Callee &callee, ArrayRef<Object> operands,
                       tableLength);
     results.push_back(chosen(callee, name, type, shape));
   }
-  logs.at(callLog).append(
-      {fromIndex(b.index(b.workspace.labels.insert(callee.label))), {}});
+  if (isLogged)
+    logs.at(callLog).append(
+        {fromIndex(b.index(b.workspace.labels.insert(callee.label))), {}});
   return results;
 }
 

@@ -31,9 +31,15 @@ private:
   Tensor chosen(const Callee &callee, const llvm::Twine &name, mlir::Type type,
                 Indices shape);
   void write(const Callee &callee, size_t number, Object memref);
+  mlir::Type loggedAs(const Callee &callee, mlir::Type type) const;
+  void logValue(const Callee &callee, const Tensor &value, mlir::Type type);
 
   Translator &b;
   std::map<std::string, Log> logs;
+  llvm::SetVector<mlir::Type> printed;
+  /// Where punctuation is printed by itself, different prints may give the same
+  /// text. Only their values are logged then.
+  bool logsPrints = true;
 };
 
 } // namespace tosatv
