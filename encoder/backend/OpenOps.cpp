@@ -129,12 +129,16 @@ static void expand(ImplicitLocOpBuilder &b, ReductionOp op) {
   if (!isa<MaskOp>(op->getParentOp()) ||
       (!isMaximum && op.getKind() != CombiningKind::MINIMUMF))
     return;
-  Value start =
-      op.getAcc()
-          ? op.getAcc()
-          : arith::getIdentityValue(isMaximum ? arith::AtomicRMWKind::maximumf
-                                              : arith::AtomicRMWKind::minimumf,
-                                    op.getType(), b, op.getLoc());
+  const llvm::fltSemantics &format =
+      cast<FloatType>(op.getType()).getFloatSemantics();
+  APFloat identity = isMaximum && !APFloat::semanticsHasSignedRepr(format)
+                         ? APFloat::getSmallest(format)
+                     : APFloat::semanticsHasInf(format)
+                         ? APFloat::getInf(format, isMaximum)
+                         : APFloat::getLargest(format, isMaximum);
+  Value start = op.getAcc() ? op.getAcc()
+                            : arith::ConstantOp::create(
+                                  b, b.getFloatAttr(op.getType(), identity));
   reduceInto(b, op, op.getKind(), op.getVector(), {}, start);
 }
 

@@ -24,6 +24,13 @@ public:
   void forEachElement(Term term, ArrayRef<int64_t> shape,
                       function_ref<void(Datum)> visit);
 
+  /// A hash of those elements, in whatever order. All NaNs count as one.
+  uint64_t fingerprint(Term term, ArrayRef<int64_t> shape);
+
+  /// Prepares for `checks` and `results` to be asked for. If they rest on many
+  /// large tensors, this takes far less memory than computing those on demand.
+  void sweep(ArrayRef<Term> checks, ArrayRef<Term> results);
+
   uint64_t spent() const;
 
   /// Calls `visit` with the symbol, first position and length of each stretch

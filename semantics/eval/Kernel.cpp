@@ -1,6 +1,7 @@
 #include "semantics/eval/Kernel.h"
 
 #include "semantics/eval/Errors.h"
+#include "semantics/eval/Products.h"
 
 namespace tosatv {
 
@@ -84,6 +85,53 @@ unsigned KernelCompiler::compileCheckedLoop(Kernel &kernel, Term loop) {
   return kernel.instructions.size() - 1;
 }
 
+static std::optional<FactorSlots> slotsOfFactor(const Kernel &kernel,
+                                                Term factor) {
+  Term last = kernel.binder->indices.back();
+  if (factor.uses(kernel.binder->accumulators[0]))
+    return std::nullopt;
+  FactorSlots slots;
+  slots.root = kernel.slots.lookup(factor);
+  for (Term part : postOrder(factor, [&](Term term) {
+         return term.uses(last) && (isStrict(term.op()) || term.is(Op::Read) ||
+                                    term.is(Op::Select));
+       })) {
+    if (part == last)
+      continue;
+    bool varies = part.uses(last);
+    if (varies &&
+        (part.sort().isTensor() ||
+         !(isStrict(part.op()) || part.is(Op::Read) || part.is(Op::Select))))
+      return std::nullopt;
+    if (!part.isConst())
+      (varies ? slots.parts : slots.leaves)
+          .push_back(kernel.slots.lookup(part));
+  }
+  return slots;
+}
+
+static void findProducts(Kernel &kernel) {
+  const Binder &loop = *kernel.binder;
+  if (loop.op != Op::Fold || loop.indices.empty() ||
+      loop.accumulators.size() != 1)
+    return;
+  Term sum = loop.accumulators[0];
+  if (sum.sort().isTensor() || !Matrix::fits(sum.sort()) ||
+      (sum.sort().isFloat() && sum.context().readsFloatBits()))
+    return;
+  for (auto [slot, instruction] : llvm::enumerate(kernel.instructions)) {
+    Term term = instruction.term;
+    if (!term.is(Op::Add) || !llvm::is_contained(term.operands(), sum))
+      continue;
+    if (Term product = term[term[0] == sum];
+        product.is(Op::Mul) && product.uses(loop.indices.back()))
+      if (auto x = slotsOfFactor(kernel, product[0]),
+          y = slotsOfFactor(kernel, product[1]);
+          x && y)
+        kernel.products[slot] = {*x, *y};
+  }
+}
+
 const Kernel &KernelCompiler::kernelOf(Term term) {
   if (auto found = kernels.find(term); found != kernels.end())
     return *found->second;
@@ -94,6 +142,7 @@ const Kernel &KernelCompiler::kernelOf(Term term) {
     compile(*kernel, variable);
   binder.forEachScoped(
       [&](Term part) { kernel->roots.push_back(compile(*kernel, part)); });
+  findProducts(*kernel);
   return *(kernels[term] = std::move(kernel));
 }
 

@@ -4,6 +4,7 @@
 #include "semantics/term/Term.h"
 
 #include <deque>
+#include <map>
 #include <memory>
 
 namespace tosatv {
@@ -28,6 +29,14 @@ struct Instruction {
   bool isChecked = false;
 };
 
+/// A factor that uses no accumulator, and can have a lane for each value of its
+/// loop's last index.
+struct FactorSlots {
+  unsigned root = 0;
+  /// The slots under it that use that index, and those that they build on.
+  SmallVector<unsigned> parts, leaves;
+};
+
 /// The scoped parts of a binder. What does not use the binder's variables is
 /// captured from outside, and so is computed once.
 struct Kernel {
@@ -43,6 +52,8 @@ struct Kernel {
   bool diverges = false;
   /// The bounds of the loops in it, at any depth.
   Terms innerBounds;
+  /// The factors of each slot that adds a product to the only accumulator.
+  std::map<unsigned, std::array<FactorSlots, 2>> products;
 };
 
 /// Owns one kernel for each binder.

@@ -59,6 +59,23 @@ static bool areSmall(const Lanes &lanes) {
   return high == 0;
 }
 
+/// A reshape divides a row of indices, most often within one multiple.
+static bool divideRun(Op op, const Lanes &a, const Lanes &b, Lanes &result) {
+  uint64_t divisor = b.bits[0];
+  if (!b.isUniform() || static_cast<int64_t>(divisor) <= 0 ||
+      !isRunBelow(a, INT64_MAX))
+    return false;
+  uint64_t quotient = a.bits[0] / divisor, rest = a.bits[0] % divisor;
+  for (uint64_t &bits : result.bits) {
+    bits = op == Op::Div ? quotient : rest;
+    if (++rest == divisor) {
+      rest = 0;
+      ++quotient;
+    }
+  }
+  return true;
+}
+
 /// Computes the bits for the commonest operators, and says whether it did.
 #ifdef __x86_64__
 [[gnu::target_clones("avx2", "default")]]
@@ -91,14 +108,28 @@ static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
       return zipFloats(a, b, result, std::less<>());
     case Op::Eq:
       return zipFloats(a, b, result, std::equal_to<>());
+    case Op::Neg:
+      return zipFloats(a, a, result, [](float, float x) { return -x; });
+    case Op::Abs:
+      return zipFloats(a, a, result,
+                       [](float, float x) { return std::abs(x); });
+    case Op::Same:
+      return zipFloats(a, b, result, [](float x, float y) {
+        return std::bit_cast<uint32_t>(x) == std::bit_cast<uint32_t>(y) ||
+               (std::isnan(x) && std::isnan(y));
+      });
+    case Op::IsNaN:
+      return zipFloats(a, a, result,
+                       [](float, float x) { return std::isnan(x); });
     case Op::Quiet:
       return zipFloats(a, a, result, [](float, float x) { return x; });
     default: // Left to `compute`.
       return false;
     }
   }
-  if (from.isFloat() || (from.isIndex() && (op == Op::Div || op == Op::Rem ||
-                                            !areSmall(a) || !areSmall(b))))
+  if (from.isIndex() && (op == Op::Div || op == Op::Rem))
+    return divideRun(op, a, b, result);
+  if (from.isFloat() || (from.isIndex() && (!areSmall(a) || !areSmall(b))))
     return false;
   if (op == Op::SExt || op == Op::ToIndex) {
     zipLanes(a, a, result, [=, sign = from.signBit()](uint64_t, uint64_t x) {
@@ -278,6 +309,20 @@ static Datum applyToData(Term term, llvm::MutableArrayRef<Datum> args,
   }
 }
 
+bool hasOpenBits(const Lanes &lanes) {
+  return (unionOfFlags(lanes) & (Datum::AnyZero | Datum::AnyNaN)) != 0;
+}
+
+static void addFlags(const Lanes &from, Lanes &to) {
+  if (from.flags.empty())
+    return;
+  uint8_t *flags = to.flags.data();
+  const uint8_t *added = from.flags.data();
+  for (size_t lane = 0, count = to.size(), step = !from.isUniform();
+       lane < count; ++lane)
+    flags[lane] |= added[lane * step];
+}
+
 void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude) {
   size_t count = 1;
@@ -305,6 +350,12 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
               applyQuickly(term, a, b, result);
   if (done && !flagged)
     return;
+  if (done && !hasOpenBits(a) && !hasOpenBits(b)) {
+    result.flags.assign(count, 0);
+    for (const Lanes *arg : args)
+      addFlags(*arg, result);
+    return;
+  }
   SmallVector<Datum, 3> data(args.size());
   for (size_t lane = 0; lane < count; ++lane) {
     uint8_t flags = 0;
@@ -319,6 +370,21 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
   }
 }
 
+uint64_t fingerprintOf(Sort sort, const Lanes &lanes, size_t count) {
+  uint64_t sum = 0;
+  bool isSingle = sort == Sort::f32(), isFloat = sort.isFloat();
+  for (size_t lane = 0; lane < lanes.size(); ++lane) {
+    uint64_t bits = lanes.bits[lane];
+    bool isOpen =
+        isSingle ? std::isnan(std::bit_cast<float>(static_cast<uint32_t>(bits)))
+                 : isFloat && isNaN(sort, bits);
+    isOpen |= !lanes.flags.empty() && (lanes.flags[lane] & Datum::AnyZero);
+    uint64_t mixed = ((isOpen ? 0 : bits) + 1) * 0xd6e8feb86659fd93;
+    sum += mixed ^ mixed >> 32;
+  }
+  return lanes.isUniform() ? sum * count : sum;
+}
+
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result) {
   result.reset(std::max({condition.size(), a.size(), b.size()}));
@@ -329,6 +395,17 @@ void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                           [&](uint64_t bits) { return bits == b.bits[0]; })
            : a.bits == b.bits)) {
     result = a;
+    return;
+  }
+  if (condition.flags.empty() && a.flags.empty() && b.flags.empty()) {
+    auto maskOf = [](const Lanes &lanes) {
+      return lanes.isUniform() ? 0 : ~size_t(0);
+    };
+    size_t ofTest = maskOf(condition), ofA = maskOf(a), ofB = maskOf(b);
+    for (size_t lane = 0; lane < result.size(); ++lane) {
+      uint64_t x = a.bits[lane & ofA], y = b.bits[lane & ofB];
+      result.bits[lane] = y ^ ((x ^ y) & -condition.bits[lane & ofTest]);
+    }
     return;
   }
   Datum onPoison{0,

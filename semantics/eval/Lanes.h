@@ -55,6 +55,23 @@ struct Lanes {
   }
 };
 
+inline uint8_t unionOfFlags(const Lanes &lanes) {
+  return std::reduce(lanes.flags.begin(), lanes.flags.end(), uint8_t(0),
+                     std::bit_or<uint8_t>());
+}
+/// Whether an operator may have several results on some lane. If not, it only
+/// passes the flags on.
+bool hasOpenBits(const Lanes &lanes);
+
+/// Whether the lanes count up by 1, have no flags, and stay below `size`.
+inline bool isRunBelow(const Lanes &lanes, uint64_t size) {
+  uint64_t first = lanes.bits[0], gaps = 0;
+  for (size_t i = 1; i < (lanes.isRun ? 0 : lanes.size()); ++i)
+    gaps |= lanes.bits[i] - i - first;
+  return gaps == 0 && lanes.flags.empty() && first < size &&
+         lanes.bits.back() < size;
+}
+
 /// How to treat what a program leaves open.
 struct Latitude {
   /// Takes unmodelled fast-math flags to make a result unspecified. Otherwise
@@ -69,6 +86,8 @@ struct Latitude {
   bool followsCrossings = false;
   /// Moves each result that was rounded by one more step, as `errorSeed` says.
   bool roundsLoosely = false;
+  /// Takes no shortcut through a sum of products, so that tests can compare.
+  bool takesEachStep = false;
 };
 
 /// Applies the operator of `term`, which is strict or one of the status and
@@ -85,6 +104,8 @@ inline bool isFloatSum(Term term) {
 
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result);
+/// The sum of a hash of each of `count` lanes.
+uint64_t fingerprintOf(Sort sort, const Lanes &lanes, size_t count);
 inline bool surelyFails(Datum status) {
   return status.bits != 0 && !status.has(Datum::Unspecified);
 }

@@ -53,18 +53,13 @@ const Lanes &Rows::row(uint64_t number) {
   return result;
 }
 
-/// Whether the lanes count up by 1, and stay below `size`.
-static bool isRun(const Lanes &lanes, uint64_t size) {
-  uint64_t first = lanes.bits[0], gaps = 0;
-  for (size_t i = 0; i < (lanes.isRun ? 0 : lanes.size()); ++i)
-    gaps |= lanes.bits[i] - i - first;
-  return gaps == 0 && lanes.flags.empty() && first < size &&
-         lanes.bits.back() < size;
-}
-
 const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
   if (!producer) {
     result.assign(splat);
+    return result;
+  }
+  if (whole) {
+    whole->read(index, result);
     return result;
   }
 
@@ -98,7 +93,7 @@ const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
   // or a column of the weights that each pixel needs again.
   Lanes *column = nullptr;
   if (varying.size() == 1 && shared.inside && !shared.flags &&
-      isRun(*index[varying[0]], shape[varying[0]])) {
+      isRunBelow(*index[varying[0]], shape[varying[0]])) {
     size_t d = varying[0];
     uint64_t first = index[d]->bits[0], offset = first & rowMask;
     if (d == dimension && offset + count <= rowMask + 1) {
@@ -137,6 +132,30 @@ const Lanes &Rows::read(ArrayRef<const Lanes *> index, Lanes &result) {
   if (column)
     *column = result;
   return result;
+}
+
+bool Rows::fill(Sort element, function_ref<bool(const Lanes &, size_t)> visit) {
+  Dense all(element, shape);
+  Lanes current;
+  uint64_t length = shape[dimension], full = 1 << lengthLog2, first = 0;
+  for (uint64_t number = 0; number < numRows; ++number) {
+    produce(number, current);
+    size_t count = std::min(full, length - first);
+    first = (first + count) % length;
+    all.append(current, count);
+    if (!visit(current, count))
+      return false;
+  }
+  whole = std::move(all);
+  return true;
+}
+
+void Rows::forget() {
+  whole.reset();
+  storage = {};
+  denseCache = std::vector<const Lanes *>();
+  sparseCache.shrink_and_clear();
+  columns.shrink_and_clear();
 }
 
 void Rows::scan(function_ref<bool(const Lanes &)> visit) {

@@ -1,7 +1,7 @@
 // A concrete tensor whose elements are computed a row at a time, on demand.
 #pragma once
 
-#include "semantics/eval/Lanes.h"
+#include "semantics/eval/Dense.h"
 
 #include <deque>
 
@@ -19,11 +19,17 @@ public:
   /// A row holds at most 2 ^ `lengthLog2` elements.
   Rows(ArrayRef<int64_t> shape, unsigned lengthLog2, Producer producer);
 
-  /// Gives `scratch`, or lanes that live as long as the tensor. A read out of
+  /// Gives `scratch`, or lanes that live until `forget`. A read out of
   /// bounds gives poison.
   const Lanes &read(ArrayRef<const Lanes *> index, Lanes &scratch);
   /// Computes each row in order, without keeping it, until `visit` says stop.
   void scan(function_ref<bool(const Lanes &)> visit);
+  /// Computes and keeps each row, and visits it with its length, until
+  /// `visit` says stop. Gives whether it came to the end.
+  bool fill(Sort element, function_ref<bool(const Lanes &, size_t)> visit);
+  /// Frees the rows, which are computed again if they are read.
+  void forget();
+  ArrayRef<int64_t> sizes() const { return shape; }
 
 private:
   const Lanes &row(uint64_t number);
@@ -39,6 +45,7 @@ private:
   unsigned lengthLog2 = 0;
   uint64_t numRows = 1;
 
+  std::optional<Dense> whole;
   std::deque<Lanes> storage;
   std::vector<const Lanes *> denseCache;
   llvm::DenseMap<uint64_t, const Lanes *> sparseCache;

@@ -91,7 +91,8 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
     std::vector<uint64_t> numbers = numbersOf(path);
     bool isScoped = numbers.size() > 1 &&
                     file.text.split('\n').first.contains("' operation");
-    if (isScoped || numbers.size() == 1) {
+    std::vector<Dump> own = dumpsIn(file);
+    if (isScoped || numbers.size() == 1 || own.empty()) {
       if (!previous.empty() && numbers == numbersOf(previous))
         throw UserError("the names of '" + path + "' and '" + previous +
                         "' do not say which came first" +
@@ -107,7 +108,6 @@ static std::vector<Dump> dumpsInFolder(Sources &sources, StringRef folder) {
                         advice);
       scoped = path;
     }
-    std::vector<Dump> own = dumpsIn(file);
     if (own.empty())
       own.push_back({{{"", llvm::sys::path::stem(file.file)}}, file});
     llvm::append_range(dumps, own);

@@ -227,7 +227,7 @@ bool Decision::runInputs(unsigned count, Work fuel, Budget budget) {
     std::optional<Witness> witness =
         search().tryInputs(count, fuel, Budget(budget.share(generatedShare)));
     // One long run must not cost the models their turn.
-    Budget rest(std::max(budget.left(), fuel));
+    Budget rest(search().isTooLarge ? 2 * fuel : std::max(budget.left(), fuel));
     return witness ? witness : search().tryHints(hints, fuel, rest);
   });
 }

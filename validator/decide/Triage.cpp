@@ -101,14 +101,27 @@ static bool mayExcuse(Setting setting, const FunctionResult &result) {
              : result.severity <= Severity::SpecialValues;
 }
 
+/// All but two knobs decide only a rounding, a special value, or whether a run
+/// is defined.
+static bool isLikelyExcuse(Setting setting, const FunctionResult &result) {
+  return result.severity != Severity::WrongResult || !result.counterexample ||
+         result.counterexample->kind != Mismatch::Value ||
+         setting.knob == Knob::LiteralUnsignedRescale ||
+         setting.knob == Knob::QuantizeToNearest;
+}
+
 void triage(
-    FunctionResult &result, const Reading &reading, Budget budget,
+    FunctionResult &result, const Reading &reading, Budget budget, bool isLarge,
     function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide) {
   std::vector<Setting> settings = settingsFor(result);
   llvm::erase_if(settings, [&](Setting setting) {
     return isAlreadySet(reading, setting) || !mayExcuse(setting, result);
   });
   Excuses excuses;
+  excuses.allRefuted =
+      !isLarge || std::erase_if(settings, [&](Setting setting) {
+                    return !isLikelyExcuse(setting, result);
+                  }) == 0;
   // Gives false if the work ran out.
   auto attempt = [&](Setting setting, ArrayRef<Stage> stages, double share) {
     FunctionResult soFar = result;

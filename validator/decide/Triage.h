@@ -26,8 +26,9 @@ bool isAlreadySet(const Reading &reading, Setting setting);
 std::string describeDistance(const Pair &pair, const Witness &witness);
 
 /// Decides again with each knob changed, and adds what it finds to `result`.
+/// With `isLarge`, it tries only the knobs that are likely to excuse it.
 void triage(
-    FunctionResult &result, const Reading &reading, Budget budget,
+    FunctionResult &result, const Reading &reading, Budget budget, bool isLarge,
     function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide);
 
 } // namespace tosatv

@@ -170,6 +170,8 @@ FunctionResult validate(const FunctionPair &functions,
            result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
         triage(result, options.reading, Budget(purse.forStages),
+               /*isLarge=*/purse.forLargeRuns <
+                   Purse::forTimeout(options.seconds).forLargeRuns,
                [&](Reading other, ArrayRef<Stage> stages, Work work) {
                  ValidationOptions quick{other, 0, options.unroll};
                  quick.audit = std::min(options.audit, AuditMode::Sample);

@@ -39,7 +39,7 @@ static bool isCompatibleElement(Type before, Type after) {
            x.getStorageTypeMax() == y.getStorageTypeMax() &&
            quantizationOf(x) && quantizationOf(x) == quantizationOf(y);
   if (x)
-    return isCompatibleElement(x.getStorageType(), after);
+    return x.getStorageType() && isCompatibleElement(x.getStorageType(), after);
   return before.isInteger() && after.isInteger(before.getIntOrFloatBitWidth());
 }
 

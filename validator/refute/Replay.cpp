@@ -2,6 +2,8 @@
 
 #include "semantics/term/Arithmetic.h"
 #include "validator/refute/Severity.h"
+#include "validator/support/Limits.h"
+#include "validator/support/Workers.h"
 
 #include <cmath>
 
@@ -334,7 +336,25 @@ bool Replay::confirm(Difference &difference) {
   return (!isApproximate || exceedsErrors(difference)) && staysDefined();
 }
 
+/// The sides share nothing that a run changes, so each can have a core.
+void Replay::sweep() {
+  auto sweepOne = [](Evaluator &evaluator, const Program &program) {
+    Terms results;
+    for (const Output &output : program.outputs)
+      if (output.value.data)
+        results.push_back(output.value.data);
+    evaluator.sweep(program.checks, results);
+  };
+  auto first = [&] { sweepOne(*before, pair.before); };
+  if (std::exchange(isAfterSwept, true))
+    first();
+  else
+    runTogether(first, [&] { sweepOne(after, pair.after); });
+}
+
 std::optional<Difference> Replay::showDifference(ArrayRef<int64_t> hint) {
+  if (budget >= limits::leastSweepFuel)
+    sweep();
   std::optional<Difference> difference = findDifference(hint);
   if (!difference || !confirm(*difference))
     return std::nullopt;

@@ -45,6 +45,7 @@ public:
   }
 
 private:
+  void sweep();
   /// What it finds shows nothing until it is confirmed.
   std::optional<Difference> findDifference(ArrayRef<int64_t> hint);
   /// Checks that `before` is defined throughout, and that no rounding error
@@ -66,6 +67,7 @@ private:
   Severity mildest;
   std::optional<Evaluator> before;
   Evaluator after;
+  bool isAfterSwept = false;
 };
 
 } // namespace tosatv

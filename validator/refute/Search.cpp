@@ -171,10 +171,19 @@ std::optional<Witness> Search::tryInputs(unsigned count, Work fuel,
   // More fuel deserves the first inputs again, which are the likeliest.
   if (std::exchange(wasCutShort, false))
     next = 0;
-  for (unsigned i = 0; i < count && !budget.isSpent(); ++i)
-    if (std::optional<Witness> witness =
-            tryInput(generate(next++), {}, fuel, budget))
+  isTooLarge = false;
+  for (unsigned i = 0, numCutShort = 0;
+       i < count && !budget.isSpent() && !isTooLarge; ++i) {
+    wasCutShort = false;
+    std::optional<Witness> witness =
+        tryInput(generate(next++), {}, fuel, budget);
+    numCutShort += wasCutShort;
+    wasCutShort = numCutShort > 0;
+    if (witness)
       return witness;
+    // The second input has all of its sizes 1, and all of its values 0.
+    isTooLarge = next == 2 && numCutShort == 2;
+  }
   return std::nullopt;
 }
 

@@ -27,6 +27,8 @@ public:
   bool defeats(ArrayRef<Chosen> choices) const;
   /// Whether some input ran out of fuel, and so showed nothing.
   bool wasCutShort = false;
+  /// Whether `tryInputs` gave up, since even the smallest input did so.
+  bool isTooLarge = false;
 
 private:
   /// Shared with the inputs that draw from it, which outlive the search.

@@ -96,14 +96,9 @@ struct Fingerprints {
           count > maxElements / 16 || total + count > maxElements)
         continue;
       total += count;
-      uint64_t hash = count;
-      evaluator.forEachElement(tensor.data, *shape, [&](Datum datum) {
-        if (evaluator.spent() > budget)
-          throw OverBudget();
-        bool isNaN = tensor.element().isFloat() &&
-                     tosatv::isNaN(tensor.element(), datum.bits);
-        hash += scramble(isNaN || datum.has(Datum::AnyZero) ? 0 : datum.bits);
-      });
+      if (evaluator.spent() > budget)
+        throw OverBudget();
+      uint64_t hash = count + evaluator.fingerprint(tensor.data, *shape);
       of[value] = {count, hash};
       all.insert(hash >> 1);
     }

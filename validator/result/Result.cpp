@@ -105,11 +105,16 @@ concept Record =
     std::is_same_v<T, Counterexample> || std::is_same_v<T, AuditTally> ||
     std::is_same_v<T, PassStep> || std::is_same_v<T, FunctionResult>;
 
-template <typename T> static json::Value write(T &x) {
+/// With `isCompact`, an element is a list. An object takes 4 KiB, and the
+/// inputs of a network list tens of thousands of elements.
+template <typename T> static json::Value write(T &x, bool isCompact) {
+  if constexpr (std::is_same_v<T, Element>)
+    if (isCompact)
+      return json::Array{json::Array(x.index), x.value, x.bits};
   if constexpr (Record<T>) {
     json::Object object;
     fields(x, [&](llvm::StringRef key, auto &value) {
-      object[key] = write(value);
+      object[key] = write(value, isCompact);
     });
     return object;
   } else if constexpr (std::is_enum_v<T>) {
@@ -117,11 +122,12 @@ template <typename T> static json::Value write(T &x) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return validText(x);
   } else if constexpr (requires { x.has_value(); }) {
-    return x ? write(*x) : nullptr;
+    return x ? write(*x, isCompact) : nullptr;
   } else if constexpr (requires { x.front(); }) {
     json::Array array;
+    array.reserve(x.size());
     for (auto &element : x)
-      array.push_back(write(element));
+      array.push_back(write(element, isCompact));
     return array;
   } else if constexpr (requires { typename T::mapped_type; }) {
     json::Object object;
@@ -147,6 +153,11 @@ bool fromJSON(const json::Value &value, Mismatch &kind, json::Path) {
 
 template <Record T>
 static bool fromJSON(const json::Value &value, T &x, json::Path path) {
+  if constexpr (std::is_same_v<T, Element>)
+    if (const json::Array *parts = value.getAsArray())
+      return parts->size() == 3 && json::fromJSON((*parts)[0], x.index, path) &&
+             json::fromJSON((*parts)[1], x.value, path) &&
+             json::fromJSON((*parts)[2], x.bits, path);
   json::ObjectMapper mapper(value, path);
   bool ok = bool(mapper);
   fields(x, [&](llvm::StringLiteral key, auto &field) {
@@ -157,7 +168,7 @@ static bool fromJSON(const json::Value &value, T &x, json::Path path) {
 
 json::Value toJSON(const FunctionResult &result) {
   FunctionResult copy = result;
-  return write(copy);
+  return write(copy, /*isCompact=*/false);
 }
 
 bool fromJSON(const json::Value &value, FunctionResult &result,
@@ -170,9 +181,10 @@ bool fromJSON(const json::Value &value, FunctionResult &result,
 }
 
 json::Value toInternalJSON(const FunctionResult &result) {
-  json::Value value = toJSON(result);
+  FunctionResult copy = result;
+  json::Value value = write(copy, /*isCompact=*/true);
   internalFields(result, [&](llvm::StringRef key, auto &field) {
-    (*value.getAsObject())[key] = write(field);
+    (*value.getAsObject())[key] = write(field, /*isCompact=*/true);
   });
   return value;
 }

@@ -98,6 +98,8 @@ constexpr Work auditRunFuel = 400'000;
 
 /// For each side of a run. A function that outgrows this counts as large.
 constexpr Work smallRunFuel = 20'000'000;
+/// A run with this much may compute its tensors whole, one after the other.
+constexpr Work leastSweepFuel = 1'000'000'000;
 /// For the normal forms that a large function is run in.
 constexpr Work streamlineWorkPerTerm = 2 * proofWorkPerTerm;
 /// The ways to choose for `after` that are searched.

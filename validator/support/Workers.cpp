@@ -1,5 +1,6 @@
 #include "validator/support/Workers.h"
 
+#include "semantics/term/Work.h"
 #include "validator/support/Errors.h"
 
 #include "llvm/Support/Errno.h"
@@ -13,6 +14,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fstream>
+#include <future>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -92,12 +94,30 @@ static uint64_t bytesLeft() {
   return limit.rlim_cur - std::min(limit.rlim_cur, bytesInUse());
 }
 
-void runOnDeepStack(llvm::function_ref<void()> body) {
+static std::optional<unsigned> deepStackSize() {
   // Only the pages that are touched cost memory, but `ulimit -v` counts all.
   constexpr uint64_t least = 1U << 20, most = 1U << 30;
-  auto bytes = static_cast<unsigned>(
+  return static_cast<unsigned>(
       llvm::alignDown(std::clamp(bytesLeft() / 4, least, most), least));
-  llvm::thread(std::optional(bytes), body).join();
+}
+
+void runOnDeepStack(llvm::function_ref<void()> body) {
+  llvm::thread(deepStackSize(), body).join();
+}
+
+void runTogether(llvm::function_ref<void()> first,
+                 llvm::function_ref<void()> second) {
+  std::packaged_task<void()> own(first), other(second);
+  Work done = 0;
+  llvm::thread helper(deepStackSize(), [&] {
+    other();
+    done = workSoFar();
+  });
+  own();
+  helper.join();
+  countWork(done);
+  own.get_future().get();
+  other.get_future().get();
 }
 
 /// Calls `handler` where `new` would throw, or LLVM abort.

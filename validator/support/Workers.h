@@ -50,6 +50,10 @@ void sendToParent(llvm::StringRef message);
 /// Runs `body` on a stack that is deep enough for the largest programs, as far
 /// as `ulimit -v` allows.
 void runOnDeepStack(llvm::function_ref<void()> body);
+/// Runs both to their end on two threads, and counts the work of both. Throws
+/// what `first` throws, or else what `second` does.
+void runTogether(llvm::function_ref<void()> first,
+                 llvm::function_ref<void()> second);
 
 /// Makes this process end with an error that names the limit, and not with a
 /// signal, if its memory runs out.

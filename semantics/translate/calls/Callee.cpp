@@ -36,6 +36,10 @@ bool Callee::isPrint(Operation *op) {
               : isVectorPrint(op);
 }
 
+bool Callee::printsText(Operation *op) {
+  return isPrint(op) && op->hasAttr("stringLiteral");
+}
+
 std::string Callee::meaningOf(Type type) {
   std::string meaning;
   llvm::raw_string_ostream text(meaning);

@@ -22,6 +22,7 @@ struct Callee {
   /// Whether `op` calls anything, with a body or not.
   static bool isCall(mlir::Operation *op);
   static bool isPrint(mlir::Operation *op);
+  static bool printsText(mlir::Operation *op);
   static bool isRecursive(mlir::func::FuncOp function);
   /// The function that a `func.call` names, or null for any other op.
   static mlir::func::FuncOp functionOf(mlir::Operation *op);

@@ -12,23 +12,6 @@ using namespace mlir;
 
 namespace tosatv {
 
-static bool printsText(Operation *op) {
-  return Callee::isPrint(op) && op->hasAttr("stringLiteral");
-}
-
-/// Whether different sequences of the sites' texts never read the same.
-static bool isPrefixFree(ArrayRef<Operation *> first,
-                         ArrayRef<Operation *> second) {
-  std::set<StringRef> texts;
-  for (Operation *site : llvm::concat<Operation *const>(first, second))
-    if (printsText(site))
-      texts.insert(site->getAttrOfType<StringAttr>("stringLiteral"));
-  return !texts.contains("") &&
-         std::ranges::adjacent_find(texts, [](StringRef a, StringRef b) {
-           return b.starts_with(a);
-         }) == texts.end();
-}
-
 void Outside::declare() {
   SmallVector<Operation *> sites = findCallSites(b.program.function);
   if (sites.empty())
@@ -40,9 +23,8 @@ void Outside::declare() {
     Callee callee = Callee::of(workspace, site);
     known.insert(callee.label + callee.signature);
   }
-  keepsTexts = llvm::count_if(sites, printsText) ==
-                   llvm::count_if(originals, printsText) &&
-               isPrefixFree(sites, originals);
+  keepsTexts = llvm::count_if(sites, Callee::printsText) ==
+               llvm::count_if(originals, Callee::printsText);
   for (Operation *site : findCallSites(workspace.before, /*isParallel=*/true))
     confined.insert(Callee::of(workspace, site).signature);
   if (!workspace.isCompared)
@@ -175,7 +157,7 @@ bool Outside::isScripted(const Callee &callee) const {
   bool isKnown = known.contains(callee.label + callee.signature);
   if (Callee::functionOf(b.op()))
     return callee.isDeclaredBefore && (isKnown || callee.kind != Callee::Print);
-  return isKnown || (keepsTexts && printsText(b.op()));
+  return isKnown || (keepsTexts && Callee::printsText(b.op()));
 }
 
 /// Whether an op of `function`, or of any function beside it, is one that

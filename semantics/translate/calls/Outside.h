@@ -64,7 +64,7 @@ private:
   llvm::StringSet<> known;
   /// The signatures of those that it calls in parallel.
   llvm::StringSet<> confined;
-  /// False if a text may have been split, or joined with another.
+  /// False if a text may have taken the place of a value.
   bool keepsTexts = false;
   bool marksParallel = false;
 };

@@ -19,15 +19,34 @@ static std::string valueLog(const Callee &callee, Type type) {
              : "the log of " + element + " values given to " + callee.name;
 }
 
-Script::Script(Translator &b, ArrayRef<Operation *> sites) : b(b) {
+/// Whether different sequences of these prints never read the same: all values
+/// are shown in one form, and no text starts another.
+static bool areUnambiguous(const Workspace &workspace,
+                           ArrayRef<Operation *> sites) {
+  std::set<StringRef> texts;
+  std::set<std::pair<std::string, bool>> forms;
+  for (Operation *site : llvm::make_filter_range(sites, Callee::isPrint))
+    if (Callee::printsText(site))
+      texts.insert(site->getAttrOfType<StringAttr>("stringLiteral"));
+    else if (site->getNumOperands() == 0)
+      return false;
+    else
+      forms.emplace(Callee::of(workspace, site).label,
+                    isa<ShapedType>(site->getOperand(0).getType()));
+  return forms.size() <= 1 && !texts.contains("") &&
+         std::ranges::adjacent_find(texts, [](StringRef a, StringRef b) {
+           return b.starts_with(a);
+         }) == texts.end();
+}
+
+Script::Script(Translator &b, ArrayRef<Operation *> sites)
+    : b(b), logsPrints(areUnambiguous(b.workspace, sites)) {
   for (const char *name : {callLog, sizeLog})
     logs.try_emplace(name, b, IndexType::get(b.op()->getContext()));
-  for (Operation *site : llvm::make_filter_range(sites, Callee::isPrint)) {
-    logsPrints &= site->getNumOperands() > 0 || site->hasAttr("stringLiteral");
+  for (Operation *site : llvm::make_filter_range(sites, Callee::isPrint))
     for (Type type : site->getOperandTypes())
       if (Type element = getElementTypeOrSelf(type); sortOf(element))
         printed.insert(element);
-  }
   for (Operation *site : sites) {
     Callee callee = Callee::of(b.workspace, site);
     for (Type type : site->getOperandTypes())
@@ -105,7 +124,10 @@ Objects Script::call(const Callee &callee, ArrayRef<Object> operands,
   bool isLogged = logsPrints || callee.kind != Callee::Print;
   for (auto [number, parameter, operand, value, type] : llvm::enumerate(
            callee.parameters, operands, values, b.op()->getOperandTypes())) {
-    for (Term size : value.shape)
+    // A vector of rank 0 prints as one of a single lane.
+    bool isOneLane = callee.kind == Callee::Print && isa<VectorType>(type) &&
+                     value.shape.empty();
+    for (Term size : isOneLane ? Shape{b.index(1)} : value.shape)
       if (isLogged)
         logs.at(sizeLog).append({fromIndex(size), {}});
     if (value.data)

@@ -37,9 +37,8 @@ private:
   Translator &b;
   std::map<std::string, Log> logs;
   llvm::SetVector<mlir::Type> printed;
-  /// Where punctuation is printed by itself, different prints may give the same
-  /// text. Only their values are logged then.
-  bool logsPrints = true;
+  /// Where different prints may give the same text, only values are logged.
+  bool logsPrints;
 };
 
 } // namespace tosatv
