@@ -2,6 +2,7 @@
 
 #include "semantics/core/Affine.h"
 #include "semantics/core/Tensor.h"
+#include "semantics/translate/Symbols.h"
 #include "semantics/translate/memory/Addresses.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -15,8 +16,7 @@ namespace tosatv {
 static Object getGlobal(Translator &b, memref::GetGlobalOp op) {
   if (std::optional<Object> memref = b.memory.global(op.getName()))
     return *memref;
-  auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
-      op, op.getNameAttr());
+  auto global = lookUpSymbol<memref::GlobalOp>(op, op.getNameAttr().getAttr());
   ElementsAttr value = global.getConstantInitValue();
   if (!value)
     b.unsupported("a constant global without contents");

@@ -1,11 +1,11 @@
 // Calls, prints, branches, assertions and the globals of ml_program.
 
 #include "semantics/translate/OpTable.h"
+#include "semantics/translate/Symbols.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -15,9 +15,7 @@ static Objects call(Translator &b, func::CallOp op) {
   func::FuncOp callee = Callee::functionOf(op);
   if (callee.isExternal() || b.isRunning(callee.getBody()))
     return b.outside.call(op);
-  llvm::SaveAndRestore outer(b.calls);
-  b.calls.push_back(op);
-  return b.run(callee.getBody(), b[op.getOperands()]);
+  return b.follow(op, callee);
 }
 
 static Objects switchFrom(Translator &b, scf::IndexSwitchOp op, size_t number) {
@@ -37,8 +35,7 @@ static Object mutableGlobal(Translator &b, SymbolRefAttr name) {
 }
 
 static Tensor loadGlobal(Translator &b, Operation *op, SymbolRefAttr name) {
-  auto global =
-      SymbolTable::lookupNearestSymbolFrom<ml_program::GlobalOp>(op, name);
+  auto global = dyn_cast_or_null<ml_program::GlobalOp>(lookUpSymbol(op, name));
   if (global && !global.getIsMutable())
     if (auto value = dyn_cast_or_null<ElementsAttr>(global.getValueAttr()))
       return b.constantTensor(value);

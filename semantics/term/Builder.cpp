@@ -2,6 +2,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <numeric>
+
 namespace tosatv {
 
 Term inBounds(Context &context, Indices index, Indices shape) {
@@ -178,7 +180,15 @@ Terms Builder::iterate(
 }
 
 void Builder::when(Term condition, function_ref<void()> body) {
-  for (Term status : collectChecks(body))
+  std::vector<Term> own = collectChecks(body);
+  // A nest of branches would guard each check again at each level.
+  constexpr int64_t maxGuarded = 64;
+  if (llvm::count_if(own, [](Term status) { return status.is(Op::Select); }) >
+      maxGuarded)
+    own = {
+        std::accumulate(own.begin() + 1, own.end(), own.front(),
+                        [](Term a, Term b) { return apply(Op::Both, a, b); })};
+  for (Term status : own)
     check(select(condition, status, context.ok()));
 }
 

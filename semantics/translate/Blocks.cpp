@@ -259,6 +259,45 @@ Objects Translator::operandsOfExit(Operation *terminator) {
   return (*this)[terminator->getOperands()];
 }
 
+/// A tree of calls may have exponentially many paths to one callee. Its second
+/// run on the same operands stands for the later ones, if it made nothing that
+/// is a call's own. The first does not, so that `repeated` gets its floats.
+Objects Translator::follow(Operation *call, func::FuncOp callee) {
+  Objects operands = (*this)[call->getOperands()];
+  auto runBody = [&] {
+    calls.push_back(call);
+    llvm::scope_exit leave([&] { calls.pop_back(); });
+    return run(callee.getBody(), operands);
+  };
+  if (memory.size() > 0)
+    return runBody();
+  SmallVector<unsigned> key;
+  for (const Object &operand : operands) {
+    key.append({operand.data ? operand.data.id() : ~0U,
+                static_cast<unsigned>(operand.shape.size())});
+    for (Term size : operand.shape)
+      key.push_back(size.id());
+  }
+  auto [entry, isFirst] = outcomes.try_emplace({callee, key});
+  if (isFirst)
+    return runBody();
+
+  std::optional<Outcome> outcome = entry->second;
+  if (!outcome) {
+    std::pair made(numFreshNames, workspace.symbols.size());
+    Objects results;
+    llvm::SetVector<Term> own(llvm::from_range,
+                              collectChecks([&] { results = runBody(); }));
+    outcome = {results, std::vector(own.begin(), own.end())};
+    if (made == std::pair(numFreshNames, workspace.symbols.size()) &&
+        memory.size() == 0 && program.looseOps.empty())
+      entry->second = outcome;
+  }
+  for (Term status : outcome->checks)
+    check(status);
+  return outcome->results;
+}
+
 Objects Translator::run(Region &region, ArrayRef<Object> arguments) {
   llvm::SaveAndRestore caller(current);
   if (region.empty())

@@ -8,6 +8,7 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   OpTable.cpp
   Program.cpp
   Regions.cpp
+  Symbols.cpp
   Translator.cpp
   Types.cpp
   calls/Callee.cpp

@@ -91,6 +91,8 @@ public:
 
   /// Runs a region, and gives the operands of the terminator that leaves it.
   Objects run(mlir::Region &region, ArrayRef<Object> arguments);
+  /// Runs the body of the function that `call` names.
+  Objects follow(mlir::Operation *call, mlir::func::FuncOp callee);
   Objects branch(Term condition, function_ref<Objects()> then,
                  function_ref<Objects()> otherwise);
   /// A loop nest over the current op's regions, in lexicographic order.
@@ -171,6 +173,14 @@ private:
   mlir::Operation *current;
   unsigned numFreshNames = 0;
   TermSet computed;
+  /// What a function did on some operands, once it is known to do so each time.
+  struct Outcome {
+    Objects results;
+    std::vector<Term> checks;
+  };
+  std::map<std::pair<mlir::Operation *, SmallVector<unsigned>>,
+           std::optional<Outcome>>
+      outcomes;
   llvm::DenseMap<mlir::Value, Object> objects;
   llvm::SmallPtrSet<mlir::Region *, 8> activeRegions;
   llvm::SmallPtrSet<mlir::Operation *, 4> enteredFunctions;

@@ -1,5 +1,6 @@
 #include "validator/decide/Batch.h"
 
+#include "semantics/translate/Symbols.h"
 #include "validator/support/Files.h"
 #include "validator/upgrade/Upgrade.h"
 
@@ -70,6 +71,12 @@ std::vector<FunctionResult>
 validateAll(llvm::ArrayRef<FunctionPair> functions,
             const ValidationOptions &options, const WorkerLimits &limits,
             function_ref<void(size_t, size_t)> onProgress) {
+  llvm::SmallVector<mlir::Operation *> all;
+  for (const FunctionPair &pair : functions)
+    all.append({pair.before, pair.after});
+  SymbolIndex symbols(all);
+  symbols.build();
+
   std::vector<FunctionResult> results;
   std::vector<size_t> pending;
   for (std::optional<FunctionResult> &plain :

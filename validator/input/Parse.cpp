@@ -144,14 +144,25 @@ static Location originOf(Location location, const EditedText &edited) {
   return FileLineColLoc::get(place.getFilename(), origin.line, origin.column);
 }
 
-static void restorePlaces(ModuleOp module, const EditedText &edited) {
+static void movePlaces(ModuleOp module, function_ref<Location(Location)> move) {
   module.walk([&](Operation *op) {
-    op->setLoc(originOf(op->getLoc(), edited));
+    op->setLoc(move(op->getLoc()));
     for (Region &region : op->getRegions())
       for (Block &block : region)
         for (BlockArgument argument : block.getArguments())
-          argument.setLoc(originOf(argument.getLoc(), edited));
+          argument.setLoc(move(argument.getLoc()));
   });
+}
+
+void moveDown(ModuleOp module, size_t numLines) {
+  if (numLines > 0)
+    movePlaces(module, [&](Location location) -> Location {
+      auto place = dyn_cast<FileLineColLoc>(location);
+      if (!place || place.getLine() == 0)
+        return location;
+      return FileLineColLoc::get(place.getFilename(),
+                                 place.getLine() + numLines, place.getColumn());
+    });
 }
 
 /// The dump of a function comes without those that it calls.
@@ -237,7 +248,8 @@ Attempt Reader::attempt(Respelled *old) {
       return;
     result.parsed = true;
     if (old)
-      restorePlaces(*module, old->edited);
+      movePlaces(*module,
+                 [&](Location place) { return originOf(place, old->edited); });
     if (old && !old->age.isMain() && failed(upgradeOps(*module, old->age)))
       return;
     isVerifying = true;

@@ -21,6 +21,9 @@ std::optional<Note> findRefusal(llvm::StringRef file, llvm::StringRef text);
 std::optional<Note> findLoss(mlir::MLIRContext &context, llvm::StringRef file,
                              llvm::StringRef text);
 
+/// For a module that was parsed from a text which starts further down its file.
+void moveDown(mlir::ModuleOp module, size_t numLines);
+
 /// Parses, upgrades and verifies text or bytecode, which a null character must
 /// follow. Ops get their places in `text`, whatever locations it gives them. On
 /// failure, returns null and sets `diagnostics` to an error and its notes.

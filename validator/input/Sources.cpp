@@ -122,15 +122,18 @@ Parsed Sources::tryParse(Chunk chunk) {
         ->setBlobManager(resources.emplace_back(
             std::make_shared<DialectResourceBlobManager>()));
   };
-  std::string padded;
-  if (!isSameSlice(chunk.text, textOf.lookup(chunk.file))) {
-    padded = std::string(chunk.linesBefore, '\n') + chunk.text.str();
-    chunk.text = padded;
-  }
+  std::string terminated;
+  if (!isSameSlice(chunk.text, textOf.lookup(chunk.file)))
+    chunk.text = terminated = chunk.text.str();
   Parsed parsed;
-  if (OwningOpRef<ModuleOp> module = parseAnyRelease(
-          context, chunk.file, chunk.text, renewResources, parsed.diagnostics))
+  if (OwningOpRef<ModuleOp> module =
+          parseAnyRelease(context, chunk.file, chunk.text, renewResources,
+                          parsed.diagnostics)) {
     parsed.module = *modules.emplace_back(std::move(module));
+    moveDown(parsed.module, chunk.linesBefore);
+  }
+  for (Note &note : parsed.diagnostics)
+    note.line += note.line > 0 ? chunk.linesBefore : 0;
   return parsed;
 }
 

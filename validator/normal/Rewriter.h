@@ -17,6 +17,9 @@ public:
 
   /// The table of the innermost scope that binds a variable of `term`.
   llvm::DenseMap<Term, Result> &tableFor(Term term) {
+    // Scopes nest as deep as a chain of tensors is long.
+    if (term.isClosed())
+      return outside;
     for (Scope &scope : llvm::reverse(scopes))
       if (term.usesAny(scope.variables))
         return scope.results;

@@ -8,6 +8,7 @@
 #include "validator/pair/Elided.h"
 
 #include "semantics/translate/Constants.h"
+#include "semantics/translate/Symbols.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -39,7 +40,6 @@ private:
   void visit(Operation *op);
   void countFoldable(Operation *op);
 
-  SymbolTableCollection tables;
   llvm::SetVector<Operation *> functions;
   /// Constants that are no splats, and what is computed from them.
   llvm::DenseSet<Value> tabulated;
@@ -68,7 +68,7 @@ void Census::visit(Operation *op) {
     }
   };
   op->getAttrDictionary().walk(add, [&](SymbolRefAttr name) {
-    Operation *symbol = tables.lookupNearestSymbolFrom(op, name);
+    Operation *symbol = lookUpSymbol(op, name);
     if (isa_and_nonnull<FunctionOpInterface>(symbol))
       functions.insert(symbol);
     else if (symbol)

@@ -1,5 +1,7 @@
 #include "validator/pair/Identity.h"
 
+#include "semantics/translate/Symbols.h"
+
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/IRMapping.h"
@@ -21,7 +23,6 @@ private:
 
   IRMapping mapping;
   llvm::DenseSet<std::pair<Operation *, Operation *>> visited;
-  SymbolTableCollection tables;
 };
 
 } // namespace
@@ -51,7 +52,7 @@ bool Identity::ofAttributes(Attribute x, Attribute y) {
 Operation *Identity::lookUp(Operation *from, SymbolRefAttr name) {
   Operation *found = nullptr;
   for (; from && !found; from = from->getParentOp())
-    found = tables.lookupNearestSymbolFrom(from, name);
+    found = lookUpSymbol(from, name);
   return found;
 }
 
@@ -103,6 +104,9 @@ bool Identity::ofOps(Operation *a, Operation *b) {
              [&](Region &x, Region &y) { return ofRegions(x, y); });
 }
 
-bool areIdentical(Operation *a, Operation *b) { return Identity().ofOps(a, b); }
+bool areIdentical(Operation *a, Operation *b) {
+  SymbolIndex symbols({a, b});
+  return Identity().ofOps(a, b);
+}
 
 } // namespace tosatv

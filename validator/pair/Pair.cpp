@@ -1,6 +1,7 @@
 #include "validator/pair/Pair.h"
 
 #include "semantics/ops/AllOps.h"
+#include "semantics/translate/Symbols.h"
 #include "validator/pair/Elided.h"
 #include "validator/pair/Signature.h"
 
@@ -97,6 +98,7 @@ static void compareAliases(Context &context, Program &before, Program &after) {
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
            ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
     : ranks(ranks), workspace(allOps(), reading) {
+  SymbolIndex symbols({first, second});
   workspace.isCompared = true;
   workspace.after = second;
   workspace.outResults = findOutResults(first, second);

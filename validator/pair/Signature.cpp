@@ -1,6 +1,7 @@
 #include "validator/pair/Signature.h"
 
 #include "semantics/core/Quant.h"
+#include "semantics/translate/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -237,14 +238,14 @@ static std::optional<Note> findOwnClaim(FunctionOpInterface before,
 
 std::optional<Note> findNewClaim(FunctionOpInterface before,
                                  FunctionOpInterface after) {
-  SymbolTableCollection tables;
+  SymbolIndex symbols({before, after});
   llvm::SetVector<Operation *> reached;
   reached.insert(after);
   bool isRecursive = false;
   for (size_t i = 0; i < reached.size(); ++i)
     reached[i]->walk([&](func::CallOp call) {
-      if (auto callee = tables.lookupNearestSymbolFrom<FunctionOpInterface>(
-              call, call.getCalleeAttr())) {
+      if (auto callee = lookUpSymbol<FunctionOpInterface>(
+              call, call.getCalleeAttr().getAttr())) {
         reached.insert(callee);
         isRecursive |= callee == after;
       }
@@ -253,7 +254,7 @@ std::optional<Note> findNewClaim(FunctionOpInterface before,
     bool isEntry = function == after;
     FunctionOpInterface namesake =
         isEntry ? before
-                : tables.lookupNearestSymbolFrom<FunctionOpInterface>(
+                : lookUpSymbol<FunctionOpInterface>(
                       before, SymbolTable::getSymbolName(function));
     if (namesake && namesake.isExternal() !=
                         cast<FunctionOpInterface>(function).isExternal())

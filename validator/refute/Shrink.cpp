@@ -23,6 +23,7 @@ private:
     return accept(std::move(inputs));
   }
   void shrinkSizes();
+  void clearGroups(ArrayRef<size_t> symbols, llvm::DenseSet<size_t> &cleared);
   bool makeSparse(size_t symbol, ArrayRef<uint64_t> simple);
   void dropElements(size_t symbol);
   void simplifyValues(size_t symbol, ArrayRef<uint64_t> simple);
@@ -87,6 +88,21 @@ void Shrinker::shrinkSizes() {
           low = size + 1;
       }
     }
+}
+
+/// Sets many inputs to 0 at a time, and halves each group for which that fails.
+void Shrinker::clearGroups(ArrayRef<size_t> symbols,
+                           llvm::DenseSet<size_t> &cleared) {
+  constexpr size_t leastGroup = 8;
+  if (symbols.size() < leastGroup || budget.isSpent())
+    return;
+  Inputs inputs = witness.inputs;
+  for (size_t number : symbols)
+    inputs[number] = Input::scalar(0);
+  if (accept(std::move(inputs)))
+    return cleared.insert_range(symbols);
+  clearGroups(symbols.take_front(symbols.size() / 2), cleared);
+  clearGroups(symbols.drop_front(symbols.size() / 2), cleared);
 }
 
 /// Lists the elements that the difference reads, and makes the rest simple.
@@ -168,9 +184,14 @@ Witness Shrinker::run() {
       values.append({3, 4, 5, 8, 9, 17});
     return values;
   };
-  SmallVector<size_t> hard, settings = pair.usedSettings();
+  SmallVector<size_t> given, hard, settings = pair.usedSettings();
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols))
-    if ((symbol.kind == Symbol::Data || llvm::is_contained(settings, number)) &&
+    if (symbol.kind == Symbol::Data || llvm::is_contained(settings, number))
+      given.push_back(number);
+  llvm::DenseSet<size_t> cleared;
+  clearGroups(given, cleared);
+  for (size_t number : given)
+    if (!cleared.contains(number) && !budget.isSpent() &&
         llvm::none_of(simpleValuesOf(number), [&](uint64_t value) {
           return acceptOne(number, Input::scalar(value));
         }))

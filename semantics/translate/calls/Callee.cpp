@@ -1,10 +1,12 @@
 #include "semantics/translate/calls/Callee.h"
 
 #include "semantics/translate/OpTable.h"
+#include "semantics/translate/Symbols.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -21,8 +23,7 @@ bool Callee::isCall(Operation *op) {
 
 func::FuncOp Callee::functionOf(Operation *op) {
   auto call = dyn_cast<func::CallOp>(op);
-  return call ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
-                    op, call.getCalleeAttr())
+  return call ? lookUpSymbol<func::FuncOp>(op, call.getCalleeAttr().getAttr())
               : nullptr;
 }
 
@@ -62,8 +63,8 @@ static bool isSameOrBufferized(Type before, Type after) {
 /// The declaration in `before` of what `function` is, if there is one.
 static func::FuncOp namesakeOf(const Workspace &workspace,
                                func::FuncOp function) {
-  auto other = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
-      workspace.before, function.getSymNameAttr());
+  auto other =
+      lookUpSymbol<func::FuncOp>(workspace.before, function.getSymNameAttr());
   bool agrees =
       other && other.isExternal() == function.isExternal() &&
       llvm::all_of_zip(other.getArgumentTypes(), function.getArgumentTypes(),
@@ -164,6 +165,28 @@ bool Callee::isRecursive(func::FuncOp function) {
       .contains(function);
 }
 
+/// Those of `scopes` that a cycle of calls leads to. They include all that any
+/// of them calls.
+static llvm::DenseSet<Operation *> belowCycles(ArrayRef<Operation *> scopes) {
+  llvm::DenseMap<Operation *, unsigned> numCallers;
+  for (Operation *scope : scopes)
+    scope->walk(
+        [&](func::CallOp call) { ++numCallers[Callee::functionOf(call)]; });
+  llvm::DenseSet<Operation *> left(llvm::from_range, scopes);
+  auto uncalled = llvm::filter_to_vector(
+      scopes, [&](Operation *scope) { return !numCallers.contains(scope); });
+  while (!uncalled.empty()) {
+    Operation *scope = uncalled.pop_back_val();
+    left.erase(scope);
+    scope->walk([&](func::CallOp call) {
+      if (Operation *callee = Callee::functionOf(call);
+          --numCallers[callee] == 0)
+        uncalled.push_back(callee);
+    });
+  }
+  return left;
+}
+
 static bool isParallelLoop(Operation *op) {
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   return isa<affine::AffineParallelOp, scf::ForallOp, scf::ParallelOp>(op) ||
@@ -182,11 +205,13 @@ SmallVector<Operation *> findCallSites(Operation *root, bool isParallel) {
       });
     scopes = calledFrom(loops, /*withRoots=*/true);
   }
+  llvm::DenseSet<Operation *> suspects = belowCycles(scopes.getArrayRef());
   llvm::DenseMap<Operation *, bool> isOutside;
   auto leadsOutside = [&](func::FuncOp function) {
     auto [known, isNew] = isOutside.try_emplace(function);
     if (isNew)
-      known->second = function.isExternal() || Callee::isRecursive(function);
+      known->second = function.isExternal() || (suspects.contains(function) &&
+                                                Callee::isRecursive(function));
     return known->second;
   };
   for (Operation *scope : scopes)

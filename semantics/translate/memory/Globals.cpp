@@ -1,5 +1,6 @@
 // Variables and mutable globals, whose contents are inputs and results.
 
+#include "semantics/translate/Symbols.h"
 #include "semantics/translate/Translator.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -51,7 +52,7 @@ void Memory::declareGlobal(StringRef symbol, ShapedType type,
     input = b.workspace.addInput(name, type.getElementType(), *element,
                                  type.getShape(), {.global = symbol.str()});
   auto declaration = dyn_cast<memref::GlobalOp>(op),
-       original = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+       original = lookUpSymbol<memref::GlobalOp>(
            b.workspace.before, StringAttr::get(op->getContext(), symbol));
   if (input.element() != *element ||
       input.shape != b.indices(type.getShape()) ||

@@ -155,6 +155,16 @@ Term IntegerRules::simplifyShift(Op op, Term a, Term b) {
                                                      : Term();
 }
 
+/// Long sums stay as they are, or a chain of additions would cost its square.
+constexpr size_t maxAtoms = 256;
+
+bool IntegerRules::isLongSum(Term term) {
+  if (term.is(Op::Add) &&
+      (longSums.contains(term[0]) || longSums.contains(term[1])))
+    longSums.insert(term);
+  return longSums.contains(term);
+}
+
 Term IntegerRules::simplify(Op op, Sort sort, ArrayRef<Term> operands) {
   Term a = operands[0];
   if (operands.size() == 1)
@@ -165,15 +175,18 @@ Term IntegerRules::simplify(Op op, Sort sort, ArrayRef<Term> operands) {
   if (Term lifted = throughIndices(op, a, b))
     return lifted;
 
-  // Long sums stay as they are, or a chain of additions would cost its square.
-  constexpr size_t maxAtoms = 256;
   switch (op) {
   case Op::Add:
   case Op::Sub: {
+    if (isLongSum(a) || isLongSum(b))
+      return {};
     Linear total = Linear(a).add(b, op == Op::Add ? 1 : -1);
-    return total.atoms.size() > maxAtoms
-               ? Term()
-               : by(CollectTerms, sumOf(context, total));
+    if (total.atoms.size() <= maxAtoms)
+      return by(CollectTerms, sumOf(context, total));
+    for (Term part : {a, b})
+      if (Linear(part).atoms.size() > maxAtoms)
+        longSums.insert(part);
+    return {};
   }
   case Op::Mul:
     return simplifyProduct(a, b);

@@ -17,6 +17,7 @@ public:
   Term simplify(Op op, Sort sort, ArrayRef<Term> operands);
 
 private:
+  bool isLongSum(Term term);
   Term throughIndices(Op op, Term a, Term b);
   Term simplifyConversion(Op op, Sort sort, Term a);
   Term simplifyComparison(Op op, Term a, Term b);
@@ -25,6 +26,7 @@ private:
 
   TermFacts &facts;
   ExtremeRules &extremes;
+  TermSet longSums;
 };
 
 } // namespace tosatv
