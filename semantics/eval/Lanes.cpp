@@ -323,7 +323,7 @@ static void addFlags(const Lanes &from, Lanes &to) {
     flags[lane] |= added[lane * step];
 }
 
-void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude) {
   size_t count = 1;
   bool flagged = false;
@@ -337,11 +337,11 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
     zipLanes(a, a, result, [site = term.payload()](uint64_t, uint64_t holds) {
       return holds ? 0 : site;
     });
-    return;
+    return true;
   }
   if (!flagged && term.is(Op::Both)) {
     zipLanes(a, b, result, [](uint64_t x, uint64_t y) { return x ? x : y; });
-    return;
+    return true;
   }
 
   bool done = isStrict(term.op()) && !latitude.regroupsSums &&
@@ -349,12 +349,12 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
               !(flagged && latitude.followsCrossings) &&
               applyQuickly(term, a, b, result);
   if (done && !flagged)
-    return;
+    return true;
   if (done && !hasOpenBits(a) && !hasOpenBits(b)) {
     result.flags.assign(count, 0);
     for (const Lanes *arg : args)
       addFlags(*arg, result);
-    return;
+    return true;
   }
   SmallVector<Datum, 3> data(args.size());
   for (size_t lane = 0; lane < count; ++lane) {
@@ -368,6 +368,7 @@ void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
     else
       result.set(lane, applyToData(term, data, latitude));
   }
+  return false;
 }
 
 uint64_t fingerprintOf(Sort sort, const Lanes &lanes, size_t count) {

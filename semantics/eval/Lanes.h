@@ -91,8 +91,8 @@ struct Latitude {
 };
 
 /// Applies the operator of `term`, which is strict or one of the status and
-/// poison tests.
-void applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+/// poison tests. Gives whether it could do so with vector instructions.
+bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude);
 /// Gives 1 / (1 + exp(`exponent`)) an error of its own, in a run with errors.
 void applySigmoid(Sort sort, const Lanes &exponent, Lanes &result,

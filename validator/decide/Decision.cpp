@@ -50,6 +50,8 @@ bool Decision::prove(Attempt attempt, Work work) {
   attempt.audit = options.audit;
   attempt.work = work;
   attempt.auditWork = purse.forLargeRuns;
+  attempt.enumerationWork = attempt.isThorough ? purse.forLargeRuns / 2
+                                               : limits::quickEnumerationWork;
   auto onGoal = [&](const Goal &goal) {
     FunctionResult soFar;
     soFar.reason = goal.reason;
@@ -57,6 +59,7 @@ bool Decision::prove(Attempt attempt, Work work) {
     announce(soFar, activity);
   };
   ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
+  purse.forLargeRuns -= attempt.isThorough ? outcome.enumerationWork : 0;
   for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
     if (count > 0)
       result.ruleUses[rule.name.str()] += count;

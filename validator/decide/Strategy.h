@@ -49,7 +49,8 @@ struct Purse {
   static Purse forTimeout(double seconds);
 
   Work forStages = 0;
-  /// For `RunLarge`, for steering a large function, and for the audit.
+  /// For `RunLarge`, for steering a large function, for trying each value of a
+  /// claim, and for the audit.
   Work forLargeRuns = 0;
 };
 

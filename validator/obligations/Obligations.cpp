@@ -23,7 +23,8 @@ public:
                 .ignoresZeroSign =
                     pair.workspace.reading.has(Knob::IgnoreZeroSign),
                 .isThorough = attempt.isThorough,
-                .solverWork = attempt.work}) {}
+                .solverWork = attempt.work,
+                .enumerationWork = attempt.enumerationWork}) {}
 
   ProofOutcome run();
   const Simplifier &terms() const { return context; }
@@ -409,6 +410,7 @@ ProofOutcome Obligations::run() {
   }
   if (!outcome.proved)
     collectHints();
+  outcome.enumerationWork = prover.scalars.workEnumerated();
   return outcome;
 }
 

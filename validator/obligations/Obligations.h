@@ -19,6 +19,7 @@ struct Attempt {
   /// For the solver's part in the audit.
   Work auditWork = 0;
   bool takesShortcuts = true;
+  Work enumerationWork = 0;
 };
 
 /// Where to look for a counterexample.
@@ -51,6 +52,8 @@ struct ProofOutcome : Goal {
   AuditOutcome audit;
   /// How many steps each rule took part in.
   std::vector<int64_t> ruleUses;
+  /// How much of `Attempt::enumerationWork` it used.
+  Work enumerationWork = 0;
 };
 
 /// The values that `symbol` may have, if it is an index.

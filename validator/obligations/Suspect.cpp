@@ -104,8 +104,9 @@ faultyValuesOf(Simplifier &context, const OpenClaim &open, Term element) {
   auto isAboutItAlone = [&](Term term) {
     return context.isInputFree(term) && term.freeVars() == ArrayRef(variable);
   };
-  Term output = generalize(open.before),
-       claim = eq(output, generalize(open.after));
+  Term output = generalize(open.before), other = generalize(open.after),
+       claim =
+           output.sort().isFloat() ? same(output, other) : eq(output, other);
   if (!isAboutItAlone(output) || !isAboutItAlone(claim))
     return {};
   for (Term fact : open.known)
@@ -127,7 +128,7 @@ faultyValuesOf(Simplifier &context, const OpenClaim &open, Term element) {
 std::optional<Suspect> findSuspect(const Program &before, Simplifier &context,
                                    Normalizer &normalize, const OpenClaim &open,
                                    Indices index, Indices shape) {
-  if (!open.before || !open.before.sort().isInt())
+  if (!open.before)
     return std::nullopt;
   constexpr size_t maxOps = 32;
   std::vector<Term> parts = scalarsUnder(open.before);

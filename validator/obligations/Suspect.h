@@ -17,7 +17,7 @@ struct Suspect {
   std::vector<uint64_t> faulty;
 };
 
-/// Looks for faulty values where an integer output steps from one number to the
+/// Looks for faulty values where an output steps from one number to the
 /// next, which is where roundings disagree. `index` and `shape` are those of
 /// the output that `open` is about.
 std::optional<Suspect> findSuspect(const Program &before, Simplifier &context,

@@ -1,5 +1,6 @@
 add_layer(prove ABOVE eval smt support normal SOURCES
   Contradictions.cpp
+  Enumeration.cpp
   Extremes.cpp
   Facts.cpp
   Guards.cpp

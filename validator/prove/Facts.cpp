@@ -74,7 +74,8 @@ void Facts::split(Term condition, Quantified outer,
       split(guarded->second, inner, parts);
     } else {
       inner.body = implies(inner.body, part);
-      inner.reads = readsUnder(inner.body);
+      if (!inner.variables.empty())
+        inner.reads = readsUnder(inner.body);
       parts.push_back(inner);
     }
   }

@@ -21,6 +21,8 @@ struct ProofOptions {
   bool isThorough = false;
   /// What the solver's queries take their shares of.
   Work solverWork = Budget::unlimited().left();
+  /// For trying each value of a few bits. It comes on top of the proof's work.
+  Work enumerationWork = 0;
 };
 
 class Proof {

@@ -1,13 +1,39 @@
 #include "validator/prove/Scalars.h"
 
-#include "semantics/eval/Evaluator.h"
+#include "semantics/eval/Shapes.h"
 #include "validator/normal/Rewriter.h"
+#include "validator/prove/Enumeration.h"
 #include "validator/prove/Extremes.h"
-#include "validator/prove/Simulation.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
 namespace tosatv {
+
+void ScalarProver::keep(Model model) {
+  if (clues.models.size() < limits::maxModels)
+    clues.models.push_back(std::move(model));
+}
+
+/// A few elements of a large constant
+/// may be all that differs, and no search would come upon them.
+static Model findFailingPoint(Simplifier &context, Binder all) {
+  all.op = Op::Map;
+  SmallVector<int64_t> shape;
+  for (Term bound : all.bounds)
+    shape.push_back(bound.value());
+  Model model;
+  uint64_t position = 0;
+  if (!shape.empty())
+    Evaluator({}, context.budget.left())
+        .forEachElement(context.bind(all), shape, [&](Datum holds) {
+          if (!holds.bits && model.scalars.empty())
+            for (auto [variable, i] :
+                 llvm::zip_equal(all.indices, indexAt(position, shape)))
+              model.scalars[variable] = i;
+          ++position;
+        });
+  return model;
+}
 
 std::optional<bool> ScalarProver::evaluate(Term claim) {
   if (claim.isConst())
@@ -32,8 +58,10 @@ std::optional<bool> ScalarProver::evaluate(Term claim) {
         Evaluator({}, context.budget.left()).scalar(context.bind(all));
     if (result.flags)
       return std::nullopt;
-    if (!result.bits)
+    if (!result.bits) {
+      keep(findFailingPoint(context, all));
       return false;
+    }
     for (Term part : postOrder(claim))
       if (part.is(Op::Named))
         context.journal.unfolded.insert(part);
@@ -62,19 +90,39 @@ Solver::Answer ScalarProver::ask(ArrayRef<Term> known, Term claim,
   return answer;
 }
 
+/// Empty unless that settles it. Leaves may take values that they never have,
+/// so a failure does only if all of them are inputs.
+std::optional<bool> ScalarProver::enumerate(ArrayRef<Term> given, Term claim,
+                                            const Simulation &simulation) {
+  Enumeration all(given, claim);
+  Work start = workSoFar(), left = context.budget.left(),
+       granted = proof.options.enumerationWork;
+  Enumeration::Answer answer = all.run(granted - std::min(granted, enumerated));
+  enumerated = std::min(granted, enumerated + workSoFar() - start);
+  context.budget = Budget(left);
+  if (answer == Enumeration::Answer::Holds)
+    return proof.conclude(Rewrite::EnumerateClaim, claim, context.boolean(true),
+                          {all.premises.begin(), all.premises.end()});
+  if (answer == Enumeration::Answer::TooLarge)
+    return std::nullopt;
+  keep(simulation.modelWith(all.failure));
+  bool isExact = all.premises.size() == given.size() &&
+                 llvm::all_of(all.failure, [](auto leaf) {
+                   return sourceOf(leaf.first).is(Op::Symbol);
+                 });
+  return isExact ? std::optional(false) : std::nullopt;
+}
+
 bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
   bool keepsModel = query == Query::Whole;
   Terms roots(given);
   if (claim.isTrue() || llvm::is_contained(given, claim))
     return true;
   roots.push_back(claim);
-  auto keep = [&](Model model) {
-    if (keepsModel && clues.models.size() < limits::maxModels)
-      clues.models.push_back(std::move(model));
-  };
-  if (std::optional<Model> model =
-          Simulation(context, roots).falsify(given, claim)) {
-    keep(std::move(*model));
+  Simulation simulation(context, roots);
+  if (std::optional<Model> model = simulation.falsify(given, claim)) {
+    if (keepsModel)
+      keep(std::move(*model));
     return false;
   }
 
@@ -102,8 +150,11 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
   Model model;
   Solver::Answer answer =
       ask(known, claim, Precision::Exact, query, keepsModel ? &model : nullptr);
-  if (answer == Solver::Answer::Invalid)
+  if (answer == Solver::Answer::Invalid && keepsModel)
     keep(std::move(model));
+  if (answer == Solver::Answer::Unknown)
+    if (std::optional<bool> holds = enumerate(given, claim, simulation))
+      return *holds;
   clues.solverGaveUp |= keepsModel && answer == Solver::Answer::Unknown;
   return answer == Solver::Answer::Valid;
 }

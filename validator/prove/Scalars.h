@@ -4,6 +4,7 @@
 
 #include "validator/prove/Clues.h"
 #include "validator/prove/Proof.h"
+#include "validator/prove/Simulation.h"
 
 namespace tosatv {
 
@@ -26,12 +27,17 @@ public:
     return solve(given, claim, Query::OnTheSide);
   }
 
+  Work workEnumerated() const { return enumerated; }
+
 private:
   enum class Query : uint8_t { OnTheSide, Whole };
 
   bool solve(ArrayRef<Term> given, Term claim, Query query);
   Solver::Answer ask(ArrayRef<Term> known, Term claim, Precision precision,
                      Query query, Model *model);
+  std::optional<bool> enumerate(ArrayRef<Term> given, Term claim,
+                                const Simulation &simulation);
+  void keep(Model model);
   Term sweep(Term a, Term b);
   bool equalLocally(Term a, Term b, Likeness likeness);
   Term findSufficient(ArrayRef<Term> known, Term claim);
@@ -44,6 +50,7 @@ private:
   /// Claims that hold, or were not shown to, without any facts.
   llvm::DenseMap<Term, bool> localClaims;
   unsigned numGiveUps = 0;
+  Work enumerated = 0;
 };
 
 } // namespace tosatv

@@ -95,25 +95,37 @@ Simulation::Simulation(Simplifier &context, ArrayRef<Term> roots)
   }
 }
 
+Model Simulation::modelAt(size_t sample,
+                          const llvm::DenseMap<Term, uint64_t> &chosen) const {
+  auto valueOf = [&](Term term) {
+    return chosen.lookup_or(term, samplesOf(term)[sample]);
+  };
+  Model model;
+  for (Term term : terms) {
+    if (term.is(Op::Var) || term.is(Op::Symbol))
+      model.scalars[term] = valueOf(term);
+    if (!term.is(Op::Read) || !term[0].is(Op::Symbol))
+      continue;
+    Model::Element &element = model.elements.emplace_back(
+        term[0], SmallVector<int64_t>(), valueOf(term));
+    for (Term i : term.operands().drop_front())
+      element.index.push_back(static_cast<int64_t>(valueOf(i)));
+  }
+  return model;
+}
+
+Model Simulation::modelWith(
+    const llvm::DenseMap<Term, uint64_t> &chosen) const {
+  return modelAt(std::countr_one(invalid) % numSamples, chosen);
+}
+
 std::optional<Model> Simulation::falsify(ArrayRef<Term> facts,
                                          Term claim) const {
   for (size_t sample = 0; sample < numSamples; ++sample) {
     auto valueOf = [&](Term term) { return samplesOf(term)[sample]; };
-    if ((invalid >> sample & 1) || valueOf(claim) ||
-        !llvm::all_of(facts, valueOf))
-      continue;
-    Model model;
-    for (Term term : terms) {
-      if (term.is(Op::Var) || term.is(Op::Symbol))
-        model.scalars[term] = valueOf(term);
-      if (!term.is(Op::Read) || !term[0].is(Op::Symbol))
-        continue;
-      Model::Element &element = model.elements.emplace_back(
-          term[0], SmallVector<int64_t>(), valueOf(term));
-      for (Term i : term.operands().drop_front())
-        element.index.push_back(static_cast<int64_t>(valueOf(i)));
-    }
-    return model;
+    if (!(invalid >> sample & 1) && !valueOf(claim) &&
+        llvm::all_of(facts, valueOf))
+      return modelAt(sample, llvm::DenseMap<Term, uint64_t>());
   }
   return std::nullopt;
 }

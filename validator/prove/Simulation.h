@@ -14,6 +14,8 @@ public:
 
   /// A sample on which all the facts hold and the claim does not.
   std::optional<Model> falsify(ArrayRef<Term> facts, Term claim) const;
+  /// Some sample, in which these terms have other values.
+  Model modelWith(const llvm::DenseMap<Term, uint64_t> &chosen) const;
   /// Equal for terms that agree on every sample. Empty if a term never varies.
   std::optional<uint64_t> signatureOf(Term term) const;
 
@@ -21,6 +23,8 @@ private:
   static constexpr size_t numSamples = 48;
   using Samples = std::array<uint64_t, numSamples>;
 
+  Model modelAt(size_t sample,
+                const llvm::DenseMap<Term, uint64_t> &chosen) const;
   uint64_t leafValue(Term leaf, uint64_t key, size_t sample);
   const Samples &samplesOf(Term term) const {
     return values[slots.lookup(term)];

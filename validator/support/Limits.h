@@ -32,6 +32,8 @@ constexpr Work proofWorkPerTerm = 20'000;
 constexpr double sideQueryShare = 0.25, wholeQueryShare = 0.7;
 /// A quick proof leaves the solver alone once it has given up this often.
 constexpr unsigned maxQuickGiveUps = 2;
+/// For a quick proof to try each value of a claim on which the solver gave up.
+constexpr Work quickEnumerationWork = 100'000'000;
 /// For finding out where a proof failed.
 constexpr Work diagnosisWork = 500'000'000;
 /// For a check of constants that may show `before` to be undefined.

@@ -89,6 +89,21 @@ RULE(EvaluateClaim) {
   };
   crediting([&] { Claims(*this).check(plain.ok(), allAre(1), allAre(3)); });
 }
+RULE(EnumerateClaim) {
+  Term x = scalar(Sort::floating(llvm::APFloat::IEEEhalf()));
+  // With no work for the solver, only running each value decides it.
+  auto isProved = [&](Term a, Term b) {
+    Prover prover(normal, sharedSolver(),
+                  {.solverWork = 1, .enumerationWork = 1'000'000'000});
+    return prover.refines(normalize(a), normalize(b), {});
+  };
+  Term twice = x * 2 * 3, rare = realLike(x, 1027);
+  crediting([&] {
+    EXPECT_TRUE(isProved(twice, x * 6));
+    EXPECT_FALSE(isProved(twice, select(eq(x + x, rare + rare), x, x * 6)));
+  });
+  EXPECT_TRUE(Claims(*this).areAlwaysEqual(twice, x * 6));
+}
 RULE(GeneralizeClaim) {
   Term x = scalar(i4), y = scalar(i4), detail = x * y;
   crediting([&] {
