@@ -21,6 +21,10 @@ private:
   llvm::SmallVector<mlir::Operation *> added;
 };
 
+/// The ops in the block of `function` that are no functions.
+llvm::SmallVector<mlir::Operation *>
+declarationsBeside(mlir::Operation *function);
+
 /// As `SymbolTable::lookupNearestSymbolFrom`.
 mlir::Operation *lookUpSymbol(mlir::Operation *from, mlir::SymbolRefAttr name);
 

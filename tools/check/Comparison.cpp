@@ -110,11 +110,7 @@ void Comparison::addFirings(Finding &finding, StringRef symbol) const {
     else
       (firing.succeeded ? finding.fired : finding.tried).push_back(firing.name);
   }
-  // What was taken out leaves empty lines.
-  std::string alone = before.isolate(symbol);
-  for (StringRef line : llvm::split(alone, '\n'))
-    if (!line.empty())
-      finding.text += (line + "\n").str();
+  finding.text += before.excerpt(symbol);
 }
 
 Position Comparison::positionOf(FunctionPair pair) const {

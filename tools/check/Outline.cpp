@@ -2,7 +2,9 @@
 
 #include "validator/upgrade/Lexer.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MD5.h"
 
 using llvm::StringRef;
@@ -107,6 +109,8 @@ Outline::Outline(StringRef text) : text(text) {
     }
     StringRef line = takeLine(rest);
     ++lines;
+    if (line != "\n")
+      filledLines.push_back(line);
     for (StringRef tokens = line, token; !(token = takeToken(tokens)).empty();)
       if (token == "{")
         scope.push_back(line);
@@ -117,23 +121,32 @@ Outline::Outline(StringRef text) : text(text) {
     else
       otherLines.push_back(line);
   }
+  llvm::StringMap<size_t> numUsers;
+  for (const Function &function : functions) {
+    byName[function.name].push_back(&function - functions.data());
+    for (const std::string &used : function.symbolsUsed)
+      ++numUsers[used];
+  }
   for (size_t i : privates)
-    for (const Function &other : functions)
-      if (&other != &functions[i] && other.symbolsUsed.count(functions[i].name))
-        functions[i].isEntry = false;
+    if (Function &own = functions[i];
+        numUsers.lookup(own.name) > own.symbolsUsed.count(own.name))
+      own.isEntry = false;
 }
 
 std::vector<std::string> Outline::entries() const {
   std::vector<std::string> names;
+  llvm::StringSet<> seen;
   for (const Function &function : functions)
-    if (function.isEntry && !llvm::is_contained(names, function.name))
+    if (function.isEntry && seen.insert(function.name).second)
       names.push_back(function.name);
   return names;
 }
 
-static bool hasName(const Outline::Function &function, StringRef name) {
-  return name.consume_back(function.name) &&
-         (name.empty() || name.ends_with("::"));
+std::vector<const Outline::Function *> Outline::named(StringRef name) const {
+  std::vector<const Function *> found;
+  for (size_t place : byName.lookup(name))
+    found.push_back(&functions[place]);
+  return found;
 }
 
 const Outline::Function *Outline::find(StringRef name, Ordinal which) const {
@@ -142,13 +155,9 @@ const Outline::Function *Outline::find(StringRef name, Ordinal which) const {
 }
 
 size_t Outline::ordinalOf(StringRef name, size_t line) const {
-  size_t ordinal = 0;
-  for (const Function &function : functions)
-    if (function.name == name) {
-      if (function.linesBefore + 1 == line)
-        return ordinal;
-      ++ordinal;
-    }
+  for (auto [ordinal, function] : llvm::enumerate(named(name)))
+    if (function->linesBefore + 1 == line)
+      return ordinal;
   return StringRef::npos;
 }
 
@@ -158,26 +167,32 @@ static const char *moduleOf(const Outline::Function &function) {
 
 std::vector<const Outline::Function *> Outline::closureOf(StringRef name,
                                                           Ordinal which) const {
-  std::vector<const Function *> closure;
-  size_t ordinal = 0;
-  for (const Function &function : functions)
-    if (which ? function.name == name && ordinal++ == *which
-              : hasName(function, name))
-      closure.push_back(&function);
-  // A function in the user's own module hides its namesakes elsewhere.
-  auto mayUse = [&](const Function &user, const Function &used) {
-    return user.symbolsUsed.count(used.name) &&
-           (user.reachesOut || moduleOf(user) == moduleOf(used) ||
-            llvm::none_of(functions, [&](const Function &near) {
-              return near.name == used.name && moduleOf(near) == moduleOf(user);
-            }));
-  };
-  for (size_t i = 0; i < closure.size(); ++i)
-    for (const Function &function : functions)
-      if (mayUse(*closure[i], function) &&
-          !llvm::is_contained(closure, &function))
-        closure.push_back(&function);
-  return closure;
+  std::vector<const Function *> found = named(name);
+  if (which)
+    found =
+        *which < found.size() ? std::vector{found[*which]} : decltype(found)();
+  for (size_t end = 0;
+       !which && (end = name.find("::", end)) != StringRef::npos; ++end)
+    llvm::append_range(found, named(name.drop_front(end + 2)));
+  // A digest depends on this order, which is that of the text at each step.
+  llvm::SetVector<const Function *> closure;
+  for (size_t i = 0;; ++i) {
+    llvm::sort(found);
+    closure.insert_range(std::exchange(found, {}));
+    if (i == closure.size())
+      return {closure.begin(), closure.end()};
+    const Function &user = *closure[i];
+    auto isNear = [&](const Function *used) {
+      return moduleOf(*used) == moduleOf(user);
+    };
+    for (const std::string &symbol : user.symbolsUsed) {
+      std::vector<const Function *> used = named(symbol);
+      // A function in the user's own module hides its namesakes elsewhere.
+      if (!user.reachesOut && llvm::any_of(used, isNear))
+        std::erase_if(used, std::not_fn(isNear));
+      llvm::append_range(found, used);
+    }
+  }
 }
 
 std::set<std::string> Outline::functionsOf(StringRef name) const {
@@ -198,6 +213,19 @@ std::string Outline::isolate(StringRef name) const {
       from = function.text.end();
     }
   return kept.append(from, text.end());
+}
+
+std::string Outline::excerpt(StringRef name) const {
+  std::vector<StringRef> parts = filledLines;
+  for (const Function *function : closureOf(name, {}))
+    parts.push_back(function->text);
+  std::ranges::sort(parts, {}, &StringRef::data);
+  std::string kept;
+  for (StringRef part : parts)
+    for (StringRef line : llvm::split(part, '\n'))
+      if (!line.empty())
+        kept += (line + "\n").str();
+  return kept;
 }
 
 bool Outline::isOnly(StringRef name) const {

@@ -47,6 +47,8 @@ public:
   /// The text without the functions that `name` does not need. Each line that
   /// is kept keeps its number.
   std::string isolate(llvm::StringRef name) const;
+  /// The same without its empty lines.
+  std::string excerpt(llvm::StringRef name) const;
   /// The name of the first function, if there is one.
   std::string firstName() const {
     return functions.empty() ? "" : functions.front().name;
@@ -68,6 +70,7 @@ public:
                   Ordinal which = {}) const;
 
 private:
+  std::vector<const Function *> named(llvm::StringRef name) const;
   std::vector<const Function *> closureOf(llvm::StringRef name,
                                           Ordinal which) const;
   std::string spell(llvm::StringRef name, Ordinal which) const;
@@ -75,8 +78,10 @@ private:
   llvm::StringRef text;
   std::vector<Function> functions;
   llvm::StringMap<llvm::StringRef> aliases;
-  /// The lines outside of functions.
-  std::vector<llvm::StringRef> otherLines;
+  /// The places in `functions`.
+  llvm::StringMap<llvm::SmallVector<size_t, 1>> byName;
+  /// The lines outside of functions: all but aliases, and all but empty ones.
+  std::vector<llvm::StringRef> otherLines, filledLines;
 };
 
 } // namespace tosatv

@@ -1,5 +1,6 @@
 #include "validator/decide/Batch.h"
 
+#include "semantics/ops/AllOps.h"
 #include "semantics/translate/Symbols.h"
 #include "validator/support/Files.h"
 #include "validator/upgrade/Upgrade.h"
@@ -86,6 +87,9 @@ validateAll(llvm::ArrayRef<FunctionPair> functions,
     results.push_back(std::move(plain).value_or(FunctionResult()));
   }
 
+  // Each worker would otherwise build this for itself.
+  if (pending.size() > 1)
+    allOps();
   size_t done = 0;
   auto showProgress = [&] {
     if (onProgress)

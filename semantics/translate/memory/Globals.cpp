@@ -85,8 +85,7 @@ void Memory::declareGlobals(func::FuncOp function) {
              global && !global.getConstant())
       add(global.getSymName(), global.getType(), global.getInitialValueAttr());
   };
-  for (Operation &op : *function->getBlock())
-    declare(&op);
+  llvm::for_each(declarationsBeside(function), declare);
   for (tosa::VariableOp variable : function.getOps<tosa::VariableOp>())
     declare(variable);
   for (const auto &[symbol, declaration] : found)

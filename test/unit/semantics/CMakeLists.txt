@@ -1,1 +1,1 @@
-add_unit_tests(semantics-tests eval llvm ErrorBoundTest.cpp PrintTest.cpp TermTest.cpp)
+add_unit_tests(semantics-tests eval llvm ErrorBoundTest.cpp EvaluatorTest.cpp PrintTest.cpp TermTest.cpp)

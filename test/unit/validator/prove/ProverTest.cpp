@@ -90,7 +90,7 @@ RULE(EvaluateClaim) {
   crediting([&] { Claims(*this).check(plain.ok(), allAre(1), allAre(3)); });
 }
 RULE(EnumerateClaim) {
-  Term x = scalar(Sort::floating(llvm::APFloat::IEEEhalf()));
+  Term x = scalar(f16);
   // With no work for the solver, only running each value decides it.
   auto isProved = [&](Term a, Term b) {
     Prover prover(normal, sharedSolver(),
