@@ -97,7 +97,7 @@ public:
 
 private:
   bool isTranscendental(Term term);
-  bool isWorthSweeping(ArrayRef<Term> tensors);
+  bool isWorthSweeping(ArrayRef<Term> steps);
 
   const Slot &get(Frame &frame, unsigned slot) {
     return frame.known[slot] ? *frame.known[slot] : compute(frame, slot);

@@ -8,8 +8,6 @@
 #include "semantics/eval/Shapes.h"
 #include "semantics/term/Arithmetic.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-
 #include <cmath>
 
 namespace tosatv {
@@ -27,7 +25,7 @@ static bool isStored(Term term) {
           term.is(Op::Table));
 }
 
-bool Evaluator::Machine::isWorthSweeping(ArrayRef<Term> tensors) {
+bool Evaluator::Machine::isWorthSweeping(ArrayRef<Term> steps) {
   auto sizeOf = [&](Term binder) {
     double size = 1;
     for (Term bound : Binder(binder).bounds)
@@ -38,8 +36,8 @@ bool Evaluator::Machine::isWorthSweeping(ArrayRef<Term> tensors) {
     return size;
   };
   double elements = 0, iterations = 0;
-  for (Term tensor : tensors) {
-    if (!isBinder(tensor.op()))
+  for (Term tensor : steps) {
+    if (!isStored(tensor) || !isBinder(tensor.op()))
       continue;
     double size = sizeOf(tensor);
     elements += size;
@@ -48,7 +46,11 @@ bool Evaluator::Machine::isWorthSweeping(ArrayRef<Term> tensors) {
       if (isBinder(part.op()) && !part.isClosed())
         iterations += part.is(Op::Fold) ? size * sizeOf(part) : INFINITY;
   }
-  return elements >= minElements && elements <= maxElements &&
+  // Without sums or checks, an element of a result needs only a few others.
+  bool needsMost =
+      iterations >= elements / 2 ||
+      llvm::any_of(steps, [](Term step) { return step.is(Op::All); });
+  return needsMost && elements >= minElements && elements <= maxElements &&
          iterations <= maxIterations;
 }
 
@@ -65,8 +67,7 @@ void Evaluator::Machine::sweep(ArrayRef<Term> checks, ArrayRef<Term> results) {
     return isResult.contains(term) ||
            !(isStored(term) || isCheck.contains(term));
   });
-  if (latitude.followsCrossings ||
-      !isWorthSweeping(llvm::filter_to_vector(steps, isStored)))
+  if (latitude.followsCrossings || !isWorthSweeping(steps))
     return;
 
   llvm::DenseMap<Term, size_t> placeOf, lastRead;

@@ -285,13 +285,23 @@ Objects Translator::follow(Operation *call, func::FuncOp callee) {
   std::optional<Outcome> outcome = entry->second;
   if (!outcome) {
     std::pair made(numFreshNames, workspace.symbols.size());
+    size_t firstOwn = context.size();
     Objects results;
     llvm::SetVector<Term> own(llvm::from_range,
                               collectChecks([&] { results = runBody(); }));
     outcome = {results, std::vector(own.begin(), own.end())};
     if (made == std::pair(numFreshNames, workspace.symbols.size()) &&
-        memory.size() == 0 && program.looseOps.empty())
+        memory.size() == 0 && program.looseOps.empty()) {
       entry->second = outcome;
+      std::vector<Term> roots = outcome->checks;
+      for (const Object &result : results)
+        if (result.data)
+          roots.push_back(result.data);
+      for (Term part :
+           postOrder(roots, [&](Term term) { return term.id() >= firstOwn; }))
+        if (part.id() >= firstOwn && part.sort().isFloat())
+          program.repeated.insert(part);
+    }
   }
   for (Term status : outcome->checks)
     check(status);

@@ -62,6 +62,25 @@ Term guessLane(Term a, Term b) {
   return {};
 }
 
+Term guessPiecewiseIndex(Term a, Term b, size_t maxTests) {
+  if (a.isClosed() && b.isClosed())
+    return {};
+  llvm::DenseMap<Term, size_t> numTests;
+  for (Term test : scalarsUnder({a, b})) {
+    if (!(test.is(Op::Lt) || test.is(Op::Eq)) || !test[0].sort().isIndex() ||
+        test.freeVars().size() != 1)
+      continue;
+    Term index = test.freeVars()[0], bound = boundOf(index);
+    // Halving decides only a comparison of the index itself with a number.
+    Linear gap = Linear(test[0]).add(test[1], -1);
+    if (bound && bound.isConst() && bound.value() > 1 &&
+        gap.atoms.size() == 1 && gap.atoms[0].first == index &&
+        ++numTests[index] > maxTests)
+      return index;
+  }
+  return {};
+}
+
 unsigned Faults::distanceOf(ArrayRef<Term> unknowns) {
   unsigned distance = 0;
   for (Term unknown : unknowns)

@@ -16,6 +16,10 @@ Term guessCase(Simplifier &context, Term a, Term b);
 /// code does that was unrolled lane by lane. Null if there is none.
 Term guessLane(Term a, Term b);
 
+/// An index with a constant bound that `a` and `b` test over `maxTests` times,
+/// as a concatenation of many pieces does. Null if there is none.
+Term guessPiecewiseIndex(Term a, Term b, size_t maxTests);
+
 /// Once one layer of a network differs, so do all that follow it. This says how
 /// far behind a term's fault lies, so that the prover can give up early.
 class Faults {

@@ -130,6 +130,11 @@ bool Prover::proveLoopStatus(Term status) {
          });
 }
 
+static bool isScalarPart(Term term) {
+  return !term.sort().isTensor() && !term.is(Op::Result) &&
+         !isBinder(term.op());
+}
+
 /// Replaces each unknown that only one side has by its `expansion`, if any.
 bool Prover::expand(Term &a, Term &b, function_ref<Term(Term)> expansion) {
   TermSet inA, inB;
@@ -141,19 +146,13 @@ bool Prover::expand(Term &a, Term &b, function_ref<Term(Term)> expansion) {
     return inA.contains(source) != inB.contains(source);
   };
   bool changed = false;
-  Rewriter rewriter(
-      context,
-      [](Term term) {
-        return !term.sort().isTensor() && !term.is(Op::Result) &&
-               !isBinder(term.op());
-      },
-      [&](Term term) {
-        Term expanded = !term.sort().isTensor() && isUnshared(sourceOf(term))
-                            ? expansion(term)
-                            : Term();
-        changed |= bool(expanded);
-        return expanded ? expanded : term;
-      });
+  Rewriter rewriter(context, isScalarPart, [&](Term term) {
+    Term expanded = !term.sort().isTensor() && isUnshared(sourceOf(term))
+                        ? expansion(term)
+                        : Term();
+    changed |= bool(expanded);
+    return expanded ? expanded : term;
+  });
   a = rewriter(a);
   b = rewriter(b);
   return changed;
@@ -227,6 +226,21 @@ bool Prover::equalByLanes(Term a, Term b, Term lane, Likeness likeness) {
                         return equal(at(a), at(b), likeness);
                       }) &&
          proof.conclude(Rewrite::SplitLanes, a, b, likeness, proof.facts.all());
+}
+
+/// In each half, ranges alone decide the tests of the other half's pieces.
+bool Prover::equalByHalves(Term a, Term b, Term index, Likeness likeness) {
+  auto holdsFrom = [&](int64_t first, int64_t end) {
+    Term inside = context.indexBelow(context.index(end - first)) + first;
+    Facts::Scope given(proof.facts, eq(index, inside));
+    Rewriter at(context, index, inside);
+    return equal(at(a), at(b), likeness);
+  };
+  // Single pieces mostly match as they are, so it pays to go on.
+  llvm::SaveAndRestore<size_t> finer(maxPieces, 0);
+  int64_t size = boundOf(index).value();
+  return holdsFrom(0, size / 2) && holdsFrom(size / 2, size) &&
+         proof.conclude(Rewrite::SplitRange, a, b, likeness, proof.facts.all());
 }
 
 bool Prover::mayTryInduction() {
@@ -304,6 +318,17 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     return tensor ? context.readExposed(tensor, index) : Term();
   };
 
+  // Where one side has no maps to share, the other's need not go one by one.
+  Rewriter unfoldAll(context, isScalarPart, [&](Term term) {
+    Term element = unfoldLarge(term);
+    return element ? unfoldAll(element) : term;
+  });
+  if (Terms ofA = unknownsUnder(a), ofB = unknownsUnder(b);
+      ofA.empty() != ofB.empty()) {
+    Term &folded = ofA.empty() ? b : a;
+    folded = unfoldAll(folded);
+  }
+
   for (bool isNarrowed = false, triedCases = false;;) {
     context.budget.check();
     b = matcher.unify(a, b);
@@ -325,6 +350,9 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
         ofA.size() == ofB.size() && llvm::all_of(ofB, [&](Term unknown) {
           return llvm::is_contained(ofA, unknown);
         });
+    if (Term index =
+            sharesUnknowns ? guessPiecewiseIndex(a, b, maxPieces) : Term())
+      return equalByHalves(a, b, index, likeness);
     if (isNear && !std::exchange(isNarrowed, true)) {
       std::pair given(a, b);
       a = proof.narrow(a);

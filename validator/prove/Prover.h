@@ -11,6 +11,7 @@
 #include "validator/normal/Normalizer.h"
 #include "validator/prove/Matching.h"
 #include "validator/prove/Scalars.h"
+#include "validator/support/Limits.h"
 
 namespace tosatv {
 
@@ -44,6 +45,7 @@ private:
   bool equalScalars(Term a, Term b, Likeness likeness);
   bool equalTensors(Term a, Term b);
   bool equalByCases(Term a, Term b, Likeness likeness);
+  bool equalByHalves(Term a, Term b, Term index, Likeness likeness);
   bool equalByLanes(Term a, Term b, Term lane, Likeness likeness);
   bool equalRegrouped(Term a, Term b, Likeness likeness);
   bool expand(Term &a, Term &b, function_ref<Term(Term)> expansion);
@@ -52,6 +54,7 @@ private:
   Faults faults;
   Matcher matcher;
   unsigned caseDepth = 0, inductionDepth = 0, numInductions = 0;
+  size_t maxPieces = limits::maxPieces;
 };
 
 } // namespace tosatv

@@ -51,6 +51,8 @@ constexpr int64_t maxTinyDomain = 64, maxSmallDomain = 4096;
 constexpr unsigned maxCaseDepth = 16;
 /// The values of an index that are taken one by one, in unrolled vector code.
 constexpr int64_t maxLanes = 256;
+/// The tests of one index that go to the solver together.
+constexpr size_t maxPieces = 64;
 /// Over how many folds a difference is followed, in the hope that it vanishes.
 constexpr unsigned maxQuickChase = 1, maxThoroughChase = 3;
 /// The partners that are tried for one fold, and how many may be unlike it.

@@ -128,7 +128,13 @@ TEST_F(EvaluatorTest, SweepingChangesNoValue) {
         }));
   }
   Evaluator swept(inputs, fuel), plain(inputs, fuel);
-  swept.sweep({}, all.back().data);
+  std::vector<Term> checks = b.collectChecks([&] {
+    b.forAll(all[3].shape, [&](Indices i) {
+      b.check(
+          context.intern(Op::Require, Sort::status(), ~isPoison(all[3](i)), 1));
+    });
+  });
+  swept.sweep(checks, all.back().data);
   EXPECT_GT(swept.spent(), rows * columns * layers);
   EXPECT_EQ(elementsOf(swept, all.back()), elementsOf(plain, all.back()));
   // The first tensors have been freed by now.

@@ -176,6 +176,39 @@ RULE(SplitLanes) {
   Term j = index(0, 2);
   EXPECT_TRUE(Claims(*this).areAlwaysEqual(whole(j), unrolled(2)(j)));
 }
+RULE(SplitRange) {
+  constexpr int64_t numPieces = 40;
+  Term x = scalar(i8);
+  Shape shape{b.index(2 * numPieces)};
+  Tensor joined = b.tensor(shape, [&](Indices i) {
+    Term value = x;
+    for (int64_t k = numPieces; k > 0; --k)
+      value = select(i[0] < 2 * k, x ^ like(x, k), value);
+    return value;
+  });
+  auto inserted = [&](int64_t skipped) {
+    return b.tensor(shape, [&](Indices i) {
+      Term value = x;
+      for (int64_t k = 1; k <= numPieces; ++k)
+        if (k != skipped)
+          value = select((i[0] >= 2 * k - 2) & (i[0] < 2 * k), x ^ like(x, k),
+                         value);
+      return value;
+    });
+  };
+  auto isProved = [&](int64_t skipped) {
+    return Claims(*this).makeProver()->refines(
+        normalize(joined.data), normalize(inserted(skipped).data), shape);
+  };
+  crediting([&] {
+    EXPECT_TRUE(isProved(0));
+    for (int64_t skipped :
+         {int64_t(1), numPieces / 2, numPieces / 2 + 1, numPieces})
+      EXPECT_FALSE(isProved(skipped));
+  });
+  Term i = index(0, 2 * numPieces - 1);
+  EXPECT_TRUE(Claims(*this).areAlwaysEqual(joined(i), inserted(0)(i)));
+}
 RULE(CompareMembers) {
   Term x = scalar(i2), y = scalar(i2), p = index(0, 1) > 0;
   auto padded = [&](int64_t padding) {
