@@ -323,6 +323,21 @@ static void addFlags(const Lanes &from, Lanes &to) {
     flags[lane] |= added[lane * step];
 }
 
+/// For a sum or a product in f32: the sign of an operand's zero shows only in a
+/// result that is zero, and not even there if +0.0 is added to it.
+static void settleZeros(Op op, const Lanes &a, const Lanes &b, Lanes &result) {
+  auto isPlusZero = [](Datum x) {
+    return x.bits == 0 && !x.has(Datum::AnyZero);
+  };
+  for (auto [lane, flags] : llvm::enumerate(result.flags))
+    if ((flags & Datum::AnyZero) &&
+        (result.bits[lane] & ~Sort::f32().signBit() ||
+         (op == Op::Add && (isPlusZero(a[lane]) || isPlusZero(b[lane])))))
+      flags &= ~Datum::AnyZero;
+  if (!unionOfFlags(result))
+    result.flags.clear();
+}
+
 bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude) {
   size_t count = 1;
@@ -350,10 +365,16 @@ bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
               applyQuickly(term, a, b, result);
   if (done && !flagged)
     return true;
-  if (done && !hasOpenBits(a) && !hasOpenBits(b)) {
+  bool isSumOrProduct =
+      term.sort() == Sort::f32() && (term.is(Op::Add) || term.is(Op::Mul));
+  uint8_t open =
+      (unionOfFlags(a) | unionOfFlags(b)) & (Datum::AnyZero | Datum::AnyNaN);
+  if (done && (!open || (open == Datum::AnyZero && isSumOrProduct))) {
     result.flags.assign(count, 0);
     for (const Lanes *arg : args)
       addFlags(*arg, result);
+    if (open)
+      settleZeros(term.op(), a, b, result);
     return true;
   }
   SmallVector<Datum, 3> data(args.size());

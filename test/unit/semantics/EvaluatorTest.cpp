@@ -5,6 +5,7 @@
 #include "semantics/term/Arithmetic.h"
 #include "semantics/term/Builder.h"
 
+#include <cmath>
 #include <gtest/gtest.h>
 
 using namespace tosatv;
@@ -110,6 +111,30 @@ TEST_F(EvaluatorTest, SumsOfProductsPassFlagsOn) {
     expectSameEachWay(product(spoil(x), w));
     expectSameEachWay(product(x, spoil(w)));
   }
+}
+
+TEST_F(EvaluatorTest, OpenZerosGoAlikeInF32AndF64) {
+  auto resultsIn = [&](Sort sort) {
+    Term open = context.intern(Op::Opaque, Sort::boolean(), {}, 0);
+    Terms values{select(open, b.real(sort, 0), b.real(sort, -0.0)),
+                 select(open, b.real(sort, -0.0), b.real(sort, 0))};
+    for (double value : {0.0, -0.0, -2.0, double(INFINITY)})
+      values.push_back(b.real(sort, value));
+    std::vector<std::pair<uint8_t, std::string>> results;
+    for (Op op : {Op::Add, Op::Mul})
+      for (Term x : values)
+        for (Term y : values) {
+          Datum datum = Evaluator(inputs, fuel).scalar(apply(op, x, y));
+          double value = toDouble(sort, datum.bits);
+          results.emplace_back(datum.flags,
+                               std::to_string(datum.flags || std::isnan(value)
+                                                  ? std::abs(value)
+                                                  : value));
+        }
+    return results;
+  };
+  // Only f32 takes a shortcut.
+  EXPECT_EQ(resultsIn(Sort::f32()), resultsIn(Sort::f64()));
 }
 
 TEST_F(EvaluatorTest, SweepingChangesNoValue) {
