@@ -236,9 +236,11 @@ void Translator::runOp(Operation *op) {
       requireOrdinary(*this, result);
     memory.placeResult(value, result);
     bool computes = op->getNumRegions() == 0 && !Callee::isCall(op);
-    if (computes && isa<FloatType>(value.getType()) &&
-        !computed.insert(result.data).second)
-      program.repeated.insert(result.data);
+    // Only an index variable would tell two such results apart.
+    if (Term own = result.data; computes && own && result.shape.empty() &&
+                                own.sort().element().isFloat() &&
+                                !computed.insert(own).second)
+      program.repeated.insert(own.is(Op::Map) ? Binder(own).body : own);
     bind(value, result);
   }
 }
