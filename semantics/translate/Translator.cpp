@@ -203,6 +203,15 @@ void Translator::bind(Value value, const Object &object) {
     program.trace.emplace_back(value, object);
 }
 
+/// Null unless `object` is a float, alone or at rank 0. Two ops that compute
+/// such a one alike give one term, since no index variable tells them apart.
+static Term onlyFloatOf(const Object &object) {
+  Term data = object.data;
+  if (!data || !object.shape.empty() || !data.sort().element().isFloat())
+    return {};
+  return data.is(Op::Map) || data.is(Op::Splat) ? data.operands().back() : data;
+}
+
 void Translator::runOp(Operation *op) {
   current = op;
   for (Type type : op->getResultTypes())
@@ -236,11 +245,14 @@ void Translator::runOp(Operation *op) {
       requireOrdinary(*this, result);
     memory.placeResult(value, result);
     bool computes = op->getNumRegions() == 0 && !Callee::isCall(op);
-    // Only an index variable would tell two such results apart.
-    if (Term own = result.data; computes && own && result.shape.empty() &&
-                                own.sort().element().isFloat() &&
-                                !computed.insert(own).second)
-      program.repeated.insert(own.is(Op::Map) ? Binder(own).body : own);
+    if (Term own = onlyFloatOf(result);
+        computes && own &&
+        llvm::none_of(op->getOperands(),
+                      [&](Value operand) {
+                        return onlyFloatOf((*this)[operand]) == own;
+                      }) &&
+        !computed.insert(own).second)
+      program.repeated.insert(own);
     bind(value, result);
   }
 }
