@@ -10,6 +10,23 @@ static bool makesNaN(Term term) {
   return term.sort().isFloat() && scramblesNaN(term.op());
 }
 
+Terms nanSourcesOf(const Tensor &value) {
+  // An op wraps what it computes in only a few choices.
+  constexpr size_t maxVisited = 32;
+  Terms sources, pending;
+  if (value.data && value.shape.empty())
+    pending.push_back(value.data);
+  for (size_t i = 0; i < std::min(pending.size(), maxVisited); ++i)
+    if (Term term = pending[i]; makesNaN(term))
+      sources.push_back(term);
+    else if (term.is(Op::Select))
+      pending.append({term[1], term[2]});
+    else if (term.is(Op::Map) || term.is(Op::Splat) || term.is(Op::Neg) ||
+             term.is(Op::Abs))
+      pending.push_back(term.operands().back());
+  return sources;
+}
+
 /// The floats whose bits may reach a bitcast, back to the ops that make them.
 static std::vector<Term> inspectedFloats(ArrayRef<Term> all) {
   llvm::SetVector<Term> roots;
@@ -97,7 +114,7 @@ bool maySeeTwinNaNs(const Program &program) {
     return true;
 
   // Terms over the same inputs may have one normal form, like x + y and y + x.
-  std::set<std::set<uint64_t>> inputSets;
+  std::set<std::set<uint64_t>> inputSets, partialSets;
   for (Term source : sources) {
     std::set<uint64_t> inputs;
     for (Term part : postOrder(source))
@@ -105,7 +122,14 @@ bool maySeeTwinNaNs(const Program &program) {
         inputs.insert(part.payload());
     if (!inputSets.insert(inputs).second)
       return true;
+    if (llvm::any_of(source.freeVars(), holdsFloats))
+      partialSets.insert(inputs);
   }
+  // An accumulator may hold further inputs.
+  for (const std::set<uint64_t> &part : partialSets)
+    for (const std::set<uint64_t> &whole : inputSets)
+      if (part != whole && std::ranges::includes(whole, part))
+        return true;
   return llvm::any_of(all, [&](Term term) {
     return isBinder(term.op()) && mayRepeatIn(term, sources);
   });

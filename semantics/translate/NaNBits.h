@@ -7,6 +7,10 @@
 
 namespace tosatv {
 
+/// The terms that may make the NaN in a scalar or in a tensor of rank 0. No
+/// index variable tells apart two ops that compute one of these.
+Terms nanSourcesOf(const Tensor &value);
+
 /// Whether `program` may look at the bits of two NaNs that a proof would take
 /// for one.
 bool maySeeTwinNaNs(const Program &program);

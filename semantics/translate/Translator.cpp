@@ -1,4 +1,5 @@
 #include "semantics/translate/Translator.h"
+#include "semantics/translate/NaNBits.h"
 
 #include "semantics/translate/Domain.h"
 #include "semantics/translate/OpTable.h"
@@ -203,15 +204,6 @@ void Translator::bind(Value value, const Object &object) {
     program.trace.emplace_back(value, object);
 }
 
-/// Null unless `object` is a float, alone or at rank 0. Two ops that compute
-/// such a one alike give one term, since no index variable tells them apart.
-static Term onlyFloatOf(const Object &object) {
-  Term data = object.data;
-  if (!data || !object.shape.empty() || !data.sort().element().isFloat())
-    return {};
-  return data.is(Op::Map) || data.is(Op::Splat) ? data.operands().back() : data;
-}
-
 void Translator::runOp(Operation *op) {
   current = op;
   for (Type type : op->getResultTypes())
@@ -244,17 +236,21 @@ void Translator::runOp(Operation *op) {
     if (result.data)
       requireOrdinary(*this, result);
     memory.placeResult(value, result);
-    bool computes = op->getNumRegions() == 0 && !Callee::isCall(op);
-    if (Term own = onlyFloatOf(result);
-        computes && own &&
-        llvm::none_of(op->getOperands(),
-                      [&](Value operand) {
-                        return onlyFloatOf((*this)[operand]) == own;
-                      }) &&
-        !computed.insert(own).second)
-      program.repeated.insert(own);
     bind(value, result);
   }
+
+  // A branch or a call gives what its ops have computed. A short loop gives
+  // their terms with its start put in.
+  if (!isa<LoopLikeOpInterface>(op) &&
+      (op->getNumRegions() > 0 || Callee::isCall(op)))
+    return;
+  TermSet seen;
+  for (Value operand : op->getOperands())
+    seen.insert_range(nanSourcesOf((*this)[operand]));
+  for (const Object &result : results)
+    for (Term source : nanSourcesOf(result))
+      if (seen.insert(source).second && !computed.insert(source).second)
+        program.repeated.insert(source);
 }
 
 static std::string withOperandTypes(StringRef description, Operation *op) {
