@@ -3,6 +3,7 @@
 
 #include "semantics/core/Arith.h"
 #include "semantics/core/Tensor.h"
+#include "semantics/translate/NaNBits.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -24,7 +25,10 @@ static Term updateAtomically(Translator &b, memref::AtomicRMWOp op) {
     kind = static_cast<unsigned>(op.getKind());
   return b.memory.update(
       b[op.getMemref()], b.indicesOf(op.getIndices()), kind, [&](Term old) {
-        return combine(b, op.getKind(), old, b[op.getValue()].data);
+        Term next = combine(b, op.getKind(), old, b[op.getValue()].data);
+        // It is no op's result, so nothing else would see it computed twice.
+        b.program.repeated.insert_range(nanSourcesOf({next, {}}));
+        return next;
       });
 }
 

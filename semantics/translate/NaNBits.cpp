@@ -14,12 +14,14 @@ Terms nanSourcesOf(const Tensor &value) {
   // An op wraps what it computes in only a few choices.
   constexpr size_t maxVisited = 32;
   Terms sources, pending;
-  if (value.data && value.shape.empty())
+  if (value.data &&
+      llvm::all_of(value.shape, [](Term size) { return size.isValue(1); }))
     pending.push_back(value.data);
   for (size_t i = 0; i < std::min(pending.size(), maxVisited); ++i)
-    if (Term term = pending[i]; makesNaN(term))
-      sources.push_back(term);
-    else if (term.is(Op::Select))
+    if (Term term = pending[i]; makesNaN(term)) {
+      if (!llvm::is_contained(sources, term))
+        sources.push_back(term);
+    } else if (term.is(Op::Select))
       pending.append({term[1], term[2]});
     else if (term.is(Op::Map) || term.is(Op::Splat) || term.is(Op::Neg) ||
              term.is(Op::Abs))

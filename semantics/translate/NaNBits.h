@@ -7,7 +7,7 @@
 
 namespace tosatv {
 
-/// The terms that may make the NaN in a scalar or in a tensor of rank 0. No
+/// The terms that may make the NaN in a scalar or a tensor of one element. No
 /// index variable tells apart two ops that compute one of these.
 Terms nanSourcesOf(const Tensor &value);
 

@@ -244,12 +244,12 @@ void Translator::runOp(Operation *op) {
   if (!isa<LoopLikeOpInterface>(op) &&
       (op->getNumRegions() > 0 || Callee::isCall(op)))
     return;
-  TermSet seen;
+  TermSet given;
   for (Value operand : op->getOperands())
-    seen.insert_range(nanSourcesOf((*this)[operand]));
+    given.insert_range(nanSourcesOf((*this)[operand]));
   for (const Object &result : results)
     for (Term source : nanSourcesOf(result))
-      if (seen.insert(source).second && !computed.insert(source).second)
+      if (!given.contains(source) && !computed.insert(source).second)
         program.repeated.insert(source);
 }
 
