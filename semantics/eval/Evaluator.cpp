@@ -154,7 +154,11 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
       noMeaning(term.op(), term.sort());
   }
 
-  applyToLanes(term, lanesOf(operands), result.lanes, latitude);
+  // Errors are slow to make. That takes no fuel, which is set by an exact run.
+  constexpr Work errorWork = 16;
+  if (!applyToLanes(term, lanesOf(operands), result.lanes, latitude) &&
+      latitude.errorSeed != 0)
+    countWork(errorWork * result.lanes.size());
   if (instruction.exponent)
     applySigmoid(term.sort(), get(frame, *instruction.exponent).view(),
                  result.lanes, latitude);
