@@ -56,6 +56,8 @@ bool Decision::prove(Attempt attempt, Work work) {
     FunctionResult soFar;
     soFar.reason = goal.reason;
     soFar.notes = goal.notes;
+    if (nearMiss)
+      soFar.notes.push_back(*nearMiss);
     announce(soFar, activity);
   };
   ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
