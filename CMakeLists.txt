@@ -18,6 +18,10 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
 endif()
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+find_path(mpfr_include mpfr.h NO_CACHE REQUIRED)
+find_path(gmp_include gmpxx.h NO_CACHE REQUIRED)
+find_library(mpfr_library mpfr NO_CACHE REQUIRED)
+find_library(gmp_library gmp NO_CACHE REQUIRED)
 
 # Only Z3_ROOT is searched when it is given, so that the system's Z3 cannot win.
 if(Z3_ROOT)

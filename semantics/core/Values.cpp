@@ -1,6 +1,7 @@
 // The ops of the arith dialect that work on values of any type, memrefs too.
 
 #include "semantics/translate/OpTable.h"
+#include "semantics/translate/Variables.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -29,12 +30,12 @@ void addValueOps(OpTable &ops) {
   StringRef section = "arith dialect";
   ops.add(section, [](Translator &b, ConstantOp op) -> Object {
     if (auto elements = dyn_cast<ElementsAttr>(op.getValue())) {
-      Tensor contents = b.constantTensor(elements);
+      Tensor contents = tensorOfAttribute(b, "value", elements);
       return isa<MemRefType>(op.getType())
                  ? b.memory.allocate(contents, Buffer::Constant, op.getType())
                  : contents;
     }
-    return b.constantScalar(op.getValue());
+    return scalarOfAttribute(b, "value", op.getValue());
   });
   ops.add(section, [](Translator &b, SelectOp op) -> Objects {
     Object condition = b[op.getCondition()], x = b[op.getTrueValue()],

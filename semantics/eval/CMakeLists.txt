@@ -10,4 +10,5 @@ add_layer(eval ABOVE term SOURCES
   Samples.cpp
   Shapes.cpp
   Stores.cpp
-  Sweep.cpp)
+  Sweep.cpp
+  Vectorized.cpp)

@@ -34,37 +34,12 @@ uint64_t pickResult(Sort sort, Tolerated results, uint64_t seed,
   return fromDouble(sort, value);
 }
 
-static bool wasRounded(Term term, ArrayRef<uint64_t> args, double result) {
-  Sort from = term[0].sort();
-  double a = numberOf(from, args[0]), b = numberOf(from, args.back());
-  switch (term.op()) {
-  case Op::Add:
-    return result - a != b || result - b != a;
-  case Op::Sub:
-    return a - result != b || result + b != a;
-  case Op::Mul:
-    return std::fma(a, b, -result) != 0;
-  case Op::Div:
-    return std::fma(result, b, -a) != 0;
-  case Op::Sqrt:
-    return std::fma(result, result, -a) != 0;
-  case Op::Fma:
-    return std::fma(a, numberOf(from, args[1]), b - result) != 0;
-  case Op::FloatCast:
-  case Op::SIToFP:
-    return result != a;
-  case Op::UIToFP:
-    return result != static_cast<double>(args[0]);
-  default: // These are exact, or have errors of their own.
-    return false;
-  }
-}
-
 uint64_t roundLoosely(Term term, ArrayRef<uint64_t> args, uint64_t result,
                       uint64_t seed) {
   Sort sort = term.sort();
   double value = toDouble(sort, result);
-  if (!std::isfinite(value) || !wasRounded(term, args, value))
+  if (!std::isfinite(value) ||
+      !wasRounded(term.op(), term[0].sort(), args, value))
     return result;
   llvm::APFloat moved(sort.semantics(), llvm::APInt(sort.width, result));
   moved.next(/*nextDown=*/(scramble(scramble(seed / 2) + result) + seed) & 1);

@@ -1,150 +1,14 @@
 #include "semantics/eval/Lanes.h"
 
 #include "semantics/eval/Errors.h"
+#include "semantics/eval/Vectorized.h"
 #include "semantics/term/Arithmetic.h"
+#include "semantics/term/FastMath.h"
 
 #include <bit>
 #include <cmath>
 
 namespace tosatv {
-
-// These are inlined so that they use the vector instructions of their caller.
-template <typename Function>
-[[gnu::always_inline]] static inline void
-zipLanes(const Lanes &a, const Lanes &b, Lanes &result, Function function) {
-  const uint64_t *x = a.bits.data(), *y = b.bits.data();
-  uint64_t *out = result.bits.data();
-  size_t count = result.size();
-  if (a.isUniform())
-    for (uint64_t i = 0, shared = *x; i < count; ++i)
-      out[i] = function(shared, y[i]);
-  else if (b.isUniform())
-    for (uint64_t i = 0, shared = *y; i < count; ++i)
-      out[i] = function(x[i], shared);
-  else
-    for (size_t i = 0; i < count; ++i)
-      out[i] = function(x[i], y[i]);
-}
-
-template <Op... Ops>
-[[gnu::always_inline]] static inline bool
-zipIntegers(Op op, Sort from, const Lanes &a, const Lanes &b, Lanes &result) {
-  return ((op == Ops && (zipLanes(a, b, result,
-                                  [from](uint64_t x, uint64_t y) {
-                                    return computeInteger(Ops, from, x, y);
-                                  }),
-                         true)) ||
-          ...);
-}
-
-template <typename Function>
-[[gnu::always_inline]] static inline bool
-zipFloats(const Lanes &a, const Lanes &b, Lanes &result, Function function) {
-  zipLanes(a, b, result, [function](uint64_t x, uint64_t y) -> uint64_t {
-    auto value = function(std::bit_cast<float>(static_cast<uint32_t>(x)),
-                          std::bit_cast<float>(static_cast<uint32_t>(y)));
-    if constexpr (std::is_same_v<decltype(value), bool>)
-      return value;
-    else
-      return std::bit_cast<uint32_t>(value);
-  });
-  return true;
-}
-
-/// Whether every index fits in 32 bits, so that one operation cannot overflow.
-static bool areSmall(const Lanes &lanes) {
-  uint64_t high = 0;
-  for (uint64_t bits : lanes.bits)
-    high |= (bits + (uint64_t(1) << 31)) >> 32;
-  return high == 0;
-}
-
-/// A reshape divides a row of indices, most often within one multiple.
-static bool divideRun(Op op, const Lanes &a, const Lanes &b, Lanes &result) {
-  uint64_t divisor = b.bits[0];
-  if (!b.isUniform() || static_cast<int64_t>(divisor) <= 0 ||
-      !isRunBelow(a, INT64_MAX))
-    return false;
-  uint64_t quotient = a.bits[0] / divisor, rest = a.bits[0] % divisor;
-  for (uint64_t &bits : result.bits) {
-    bits = op == Op::Div ? quotient : rest;
-    if (++rest == divisor) {
-      rest = 0;
-      ++quotient;
-    }
-  }
-  return true;
-}
-
-/// Computes the bits for the commonest operators, and says whether it did.
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-static bool applyQuickly(Term term, const Lanes &a, const Lanes &b,
-                         Lanes &result) {
-  Op op = term.op();
-  Sort from = term[0].sort();
-  uint64_t mask = term.sort().mask();
-  if (from == Sort::f32()) {
-    if (term.context().readsFloatBits())
-      return false;
-    switch (op) {
-    case Op::Add:
-      return zipFloats(a, b, result, std::plus<>());
-    case Op::Sub:
-      return zipFloats(a, b, result, std::minus<>());
-    case Op::Mul:
-      return zipFloats(a, b, result, std::multiplies<>());
-    case Op::Div:
-      return zipFloats(a, b, result, std::divides<>());
-    case Op::Min:
-    case Op::Max:
-      return zipFloats(a, b, result, [isMin = op == Op::Min](float x, float y) {
-        return std::isunordered(x, y)                        ? NAN
-               : (x == y ? std::signbit(x) : x < y) == isMin ? x
-                                                             : y;
-      });
-    case Op::Lt:
-      return zipFloats(a, b, result, std::less<>());
-    case Op::Eq:
-      return zipFloats(a, b, result, std::equal_to<>());
-    case Op::Neg:
-      return zipFloats(a, a, result, [](float, float x) { return -x; });
-    case Op::Abs:
-      return zipFloats(a, a, result,
-                       [](float, float x) { return std::abs(x); });
-    case Op::Same:
-      return zipFloats(a, b, result, [](float x, float y) {
-        return std::bit_cast<uint32_t>(x) == std::bit_cast<uint32_t>(y) ||
-               (std::isnan(x) && std::isnan(y));
-      });
-    case Op::IsNaN:
-      return zipFloats(a, a, result,
-                       [](float, float x) { return std::isnan(x); });
-    case Op::Quiet:
-      return zipFloats(a, a, result, [](float, float x) { return x; });
-    default: // Left to `compute`.
-      return false;
-    }
-  }
-  if (from.isIndex() && (op == Op::Div || op == Op::Rem))
-    return divideRun(op, a, b, result);
-  if (from.isFloat() || (from.isIndex() && (!areSmall(a) || !areSmall(b))))
-    return false;
-  if (op == Op::SExt || op == Op::ToIndex) {
-    zipLanes(a, a, result, [=, sign = from.signBit()](uint64_t, uint64_t x) {
-      return ((x ^ sign) - sign) & mask;
-    });
-    return true;
-  }
-  if (op == Op::ZExt || op == Op::Trunc || op == Op::FromIndex) {
-    zipLanes(a, a, result, [=](uint64_t, uint64_t x) { return x & mask; });
-    return true;
-  }
-  return zipIntegers<Op::Add, Op::Sub, Op::Mul, Op::Lt, Op::Eq, Op::And, Op::Or,
-                     Op::Xor, Op::Min, Op::Max, Op::ULt, Op::Shl, Op::LShr,
-                     Op::AShr>(op, from, a, b, result);
-}
 
 /// One datum that stands for both `a` and `b`.
 static Datum either(Sort sort, Datum a, Datum b) {
@@ -218,6 +82,33 @@ static Datum inAnyOrder(Op op, Sort sort, ArrayRef<uint64_t> args, Datum sum,
   return sum;
 }
 
+/// What an `Op::Loose` leaves open, as the flags of a `Datum`.
+static unsigned freedomOf(Term loose, ArrayRef<uint64_t> args) {
+  using enum FastMath::Flag;
+  FastMath permits = FastMath::of(loose);
+  if (!permits.flags || permits.has(Reassociate | Reciprocal | Approximate) ||
+      !loose.sort().isFloat())
+    return Datum::Unspecified;
+  Sort from = loose[1].sort();
+  double value = toDouble(loose.sort(), args[0]);
+  bool isSum =
+           llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Fma}, permits.op),
+       isPlain = isSum || permits.op == Op::Mul || permits.op == Op::FloatCast;
+  // Contracting skips a rounding, and so changes nothing where there is none.
+  if (permits.has(Contract) && !isSum &&
+      (!isPlain || !std::isfinite(value) ||
+       wasRounded(permits.op, from, args.drop_front(), value)))
+    return Datum::Unspecified;
+  if (!permits.has(NoSignedZeros))
+    return 0;
+  bool takesZero = llvm::any_of(args.drop_front(), [&](uint64_t bits) {
+    return numberOf(from, bits) == 0;
+  });
+  return takesZero && !isPlain ? Datum::Unspecified
+         : value == 0          ? Datum::AnyZero
+                               : 0;
+}
+
 static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
                          const Latitude &latitude) {
   Op op = term.op();
@@ -240,14 +131,16 @@ static Datum applyStrict(Term term, llvm::MutableArrayRef<Datum> args,
 
   std::optional<uint64_t> value = compute(op, sort, from, term.payload(), bits);
   bool showsNaN = op == Op::Bitcast && (flags & Datum::AnyNaN);
-  if (!value || showsNaN || (op == Op::Loose && latitude.looseIsUnspecified))
+  if (!value || showsNaN)
     flags |= Datum::Unspecified;
+  if (op == Op::Loose && latitude.looseIsUnspecified)
+    flags |= freedomOf(term, bits);
   if (op != Op::Neg && op != Op::Abs)
     flags &= ~Datum::AnyNaN;
   Datum result{value.value_or(0), static_cast<uint8_t>(flags)};
   if (latitude.regroupsSums && isFloatSum(term))
     result = inAnyOrder(op, sort, bits, result, latitude.errorSeed);
-  if (op == Op::Math)
+  if (op == Op::Math && !(latitude.roundsMathCorrectly && sort.width <= 32))
     result = applyMath(term, bits, result, latitude.errorSeed);
   if (latitude.roundsLoosely && sort.isFloat())
     result.bits = roundLoosely(term, bits, result.bits, latitude.errorSeed);
@@ -362,9 +255,11 @@ bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
   bool done = isStrict(term.op()) && !latitude.regroupsSums &&
               !latitude.roundsLoosely &&
               !(flagged && latitude.followsCrossings) &&
-              applyQuickly(term, a, b, result);
+              applyQuickly(term, args, result, latitude);
   if (done && !flagged)
     return true;
+  // Only the first and the last operand are looked at below.
+  done &= args.size() <= 2;
   bool isSumOrProduct =
       term.sort() == Sort::f32() && (term.is(Op::Add) || term.is(Op::Mul));
   uint8_t open =

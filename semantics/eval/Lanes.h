@@ -74,8 +74,8 @@ inline bool isRunBelow(const Lanes &lanes, uint64_t size) {
 
 /// How to treat what a program leaves open.
 struct Latitude {
-  /// Takes unmodelled fast-math flags to make a result unspecified. Otherwise
-  /// they give the strict result, which is one that they permit.
+  /// Takes a result to be unspecified where its fast-math flags may change it.
+  /// Otherwise they give the strict result, which is one that they permit.
   bool looseIsUnspecified = false;
   /// Takes a float sum to be approximate unless no order of it could round.
   bool regroupsSums = false;
@@ -86,6 +86,8 @@ struct Latitude {
   bool followsCrossings = false;
   /// Moves each result that was rounded by one more step, as `errorSeed` says.
   bool roundsLoosely = false;
+  /// Takes a transcendental of up to 32 bits to be correctly rounded.
+  bool roundsMathCorrectly = false;
   /// Takes no shortcut through a sum of products, so that tests can compare.
   bool takesEachStep = false;
 };

@@ -31,15 +31,15 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
     index[axis] = position;
     return index;
   };
-  auto reduce = [&](const Tensor &values, double init,
+  auto reduce = [&](const Tensor &values, Term init,
                     function_ref<Term(Term, Term)> step) {
     return b.tensor(rows, [&](Indices i) {
-      return b.fold(
-          {x.shape[axis]}, b.real(x.element(), init),
-          [&](Term acc, Term k) { return step(values(with(i, k)), acc); });
+      return b.fold({x.shape[axis]}, init, [&](Term acc, Term k) {
+        return step(values(with(i, k)), acc);
+      });
     });
   };
-  double none = hasNaN(x.element()) ? NAN : -INFINITY;
+  Term zero = b.constant(x.element(), 0), none = noExtremeLike(zero, Op::Max);
   Tensor greatest = reduce(x, none, [&](Term value, Term acc) {
     return floatExtreme(b, Op::Max, value, acc, Zeros::Free,
                         /*ignoresNaN=*/true);
@@ -47,7 +47,7 @@ static Objects softmax(Translator &b, linalg::SoftmaxOp op) {
   Tensor powers = b.tensor(x.shape, [&](Indices i) {
     return math(MathFunction::Exp, x(i) - greatest(with(i, b.index(0))));
   });
-  Tensor sum = reduce(powers, 0, std::plus<>());
+  Tensor sum = reduce(powers, zero, std::plus<>());
   Tensor result = b.tensor(
       x.shape, [&](Indices i) { return powers(i) / sum(with(i, b.index(0))); });
   if (!output.view)

@@ -1,2 +1,3 @@
 add_layer(spec SOURCES
-  Readings.cpp)
+  Readings.cpp
+  Tolerance.cpp)

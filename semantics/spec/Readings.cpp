@@ -144,6 +144,12 @@ llvm::ArrayRef<KnobInfo> allKnobs() {
        {First, First, First, First},
        "vector.contract",
        "Is a product rounded before it is added?"},
+      {Knob::RealArithmetic,
+       "arithmetic",
+       {"ieee", "real"},
+       {First, First, First, First},
+       "Supported Number Formats",
+       "Do float ops round, or are floats real numbers?"},
   }};
   return knobs;
 }

@@ -1,7 +1,10 @@
 // The places where the TOSA specification can be read in more than one way.
 #pragma once
 
+#include "semantics/spec/Tolerance.h"
+
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -38,8 +41,9 @@ enum class Knob : uint8_t {
   ExtraPrecision,
   QuantizeToNearest,
   FuseContraction,
+  RealArithmetic,
 };
-constexpr size_t numKnobs = static_cast<size_t>(Knob::FuseContraction) + 1;
+constexpr size_t numKnobs = static_cast<size_t>(Knob::RealArithmetic) + 1;
 
 /// Whether the second value of a knob leaves some runs out of the comparison.
 constexpr bool narrowsInputs(Knob knob) {
@@ -52,7 +56,17 @@ constexpr bool addsFreedom(Knob knob) {
 /// Whether a knob says what is compared, and so is no part of a program.
 constexpr bool bearsOnComparison(Knob knob) {
   return knob == Knob::IgnoreZeroSign || knob == Knob::AnyOrder ||
-         narrowsInputs(knob);
+         knob == Knob::RealArithmetic || narrowsInputs(knob);
+}
+/// Whether the two values of a knob mean the same over the reals.
+constexpr bool isAboutRounding(Knob knob) {
+  using enum Knob;
+  return llvm::is_contained({MultiplyPadding, SkipStrideGaps, BiasFirst,
+                             AnyOrder, NoSumInit, OrderedZeros, FlushSubnormals,
+                             NarrowTowardZero, AverageByReciprocal,
+                             NegateBySubtracting, CompareZerosAnyhow,
+                             ExtraPrecision, FuseContraction},
+                            knob);
 }
 
 /// Under `index-range=32`, indices and sizes are below this in magnitude.
@@ -96,6 +110,8 @@ public:
     return permitted[static_cast<size_t>(knob)];
   }
   bool has(Knob knob) const { return (*this)[knob] == Permitted::Second; }
+
+  Tolerance tolerance;
 
 private:
   std::array<Permitted, numKnobs> permitted{};

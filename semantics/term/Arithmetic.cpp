@@ -55,6 +55,53 @@ uint64_t fromDouble(Sort sort, double value, RoundingMode mode) {
   return result.bitcastToAPInt().getZExtValue();
 }
 
+bool wasRounded(Op op, Sort from, llvm::ArrayRef<uint64_t> args,
+                double result) {
+  double a = numberOf(from, args[0]), b = numberOf(from, args.back());
+  switch (op) {
+  case Op::Add:
+    return result - a != b || result - b != a;
+  case Op::Sub:
+    return a - result != b || result + b != a;
+  case Op::Mul:
+    return std::fma(a, b, -result) != 0;
+  case Op::Div:
+    return std::fma(result, b, -a) != 0;
+  case Op::Sqrt:
+    return std::fma(result, result, -a) != 0;
+  case Op::Fma:
+    return std::fma(a, numberOf(from, args[1]), b - result) != 0;
+  case Op::FloatCast:
+  case Op::SIToFP:
+    return result != a;
+  case Op::UIToFP:
+    return result != static_cast<double>(args[0]);
+  default: // These are exact, or have errors of their own.
+    return false;
+  }
+}
+
+int precisionOf(Sort sort) {
+  return static_cast<int>(APFloat::semanticsPrecision(sort.semantics()));
+}
+
+double epsilonOf(Sort sort) { return std::ldexp(1, 1 - precisionOf(sort)); }
+
+double ulpOf(Sort sort, double value) {
+  return std::ldexp(
+      epsilonOf(sort),
+      std::ilogb(std::max(std::abs(value), smallestNormal(sort))));
+}
+
+bool mayBeRounded(Sort sort, double value) {
+  if (value == 0 || !std::isfinite(value))
+    return false;
+  int precision = precisionOf(sort), exponent = 0;
+  double digits = std::ldexp(std::frexp(value, &exponent), precision / 2);
+  return digits != std::trunc(digits) &&
+         (value != std::trunc(value) || exponent > precision);
+}
+
 bool isNaN(Sort sort, uint64_t bits) {
   return std::isnan(toDouble(sort, bits));
 }
@@ -170,8 +217,7 @@ static uint64_t computeFloat(Op op, Sort sort, Sort from, uint64_t payload,
   case Op::Same:
     return isSame(from, a, b);
   case Op::Math:
-    return fromDouble(sort,
-                      referenceValue(static_cast<MathFunction>(payload), x, y));
+    return roundedValue(static_cast<MathFunction>(payload), sort, x, y);
   case Op::FloatCast:
     return fromDouble(sort, x, static_cast<RoundingMode>(payload));
   case Op::FPToSI:

@@ -34,6 +34,18 @@ bool isIEEE(Sort sort);
 bool hasNaN(Sort sort);
 double largestFinite(Sort sort);
 double smallestNormal(Sort sort);
+/// The number of significant bits.
+int precisionOf(Sort sort);
+/// The distance from 1 to the next float.
+double epsilonOf(Sort sort);
+/// The distance between the floats around a finite `value`.
+double ulpOf(Sort sort, double value);
+
+/// Whether `result`, which is finite, is not the real value of `op`.
+bool wasRounded(Op op, Sort from, llvm::ArrayRef<uint64_t> args, double result);
+/// Whether a constant looks like the rounding of another number. One that is
+/// whole, or that uses only half of its digits, is taken to be meant as it is.
+bool mayBeRounded(Sort sort, double value);
 
 /// Throws `IllSorted`. It ends each switch that gives operators a meaning, so
 /// that one which the switch does not list cannot take another's.

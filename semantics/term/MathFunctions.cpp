@@ -4,10 +4,12 @@
 #include "semantics/term/MathFunctions.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "semantics/term/MultiPrecision.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -21,9 +23,7 @@ namespace {
 struct Point {
   Point(Sort sort, double x, double y, double result)
       : sort(sort), x(x), y(y), result(result), tiny(smallestNormal(sort)),
-        epsilon(std::ldexp(
-            1, 1 - static_cast<int>(
-                       llvm::APFloat::semanticsPrecision(sort.semantics())))) {}
+        epsilon(epsilonOf(sort)) {}
 
   /// At least one ULP of `value`, and less than two.
   double unitOf(double value) const {
@@ -169,6 +169,22 @@ unsigned arityOf(MathFunction function) { return infoOf(function).arity; }
 
 double referenceValue(MathFunction function, double x, double y) {
   return infoOf(function).function(x, y);
+}
+
+uint64_t roundedValue(MathFunction function, Sort sort, double x, double y) {
+  double value = referenceValue(function, x, y);
+  if (sort == Sort::f64() || std::isnan(value) ||
+      fromDouble(sort, value * (1 - referenceSlack)) ==
+          fromDouble(sort, value * (1 + referenceSlack)))
+    return fromDouble(sort, value);
+  // An inexact result gets an odd last bit, so that it rounds only once.
+  BigFloat precise;
+  bool isExact = applyPrecisely(function, precise, BigFloat(x), BigFloat(y),
+                                MPFR_RNDZ) == 0;
+  value = mpfr_get_d(precise.value, MPFR_RNDZ);
+  isExact &= mpfr_cmp_d(precise.value, value) == 0;
+  return fromDouble(
+      sort, std::bit_cast<double>(std::bit_cast<uint64_t>(value) | !isExact));
 }
 
 ArrayRef<double> specialPoints(MathFunction function) {

@@ -15,6 +15,11 @@ unsigned arityOf(MathFunction function);
 /// The value in double precision. A unary function ignores `y`.
 double referenceValue(MathFunction function, double x, double y);
 
+/// A bound on the relative error of `referenceValue`, with digits to spare.
+constexpr double referenceSlack = 0x1p-48;
+/// The value in `sort`. It is correctly rounded, unless that is f64.
+uint64_t roundedValue(MathFunction function, Sort sort, double x, double y);
+
 /// The arguments at which a proof knows the value of a unary function.
 llvm::ArrayRef<double> specialPoints(MathFunction function);
 /// Whether a proof knows the value of `function` on `args`.

@@ -68,7 +68,19 @@ Term infinityLike(Term a, bool negative) {
   return realLike(a, negative ? -INFINITY : INFINITY);
 }
 
-Term isInfinite(Term a) { return abs(a) > largestLike(a, false); }
+Term isInfinite(Term a) {
+  if (!a.context().isOverReals)
+    return abs(a) > largestLike(a, false);
+  return isIEEE(a.sort()) ? eq(abs(a), infinityLike(a, false))
+                          : a.context().boolean(false);
+}
+
+Term noExtremeLike(Term a, Op op) {
+  return hasNaN(a.sort()) && !a.context().isOverReals
+             ? realLike(a, NAN)
+             : infinityLike(a, /*negative=*/op == Op::Max);
+}
+
 Term isFinite(Term a) { return ~isInfinite(a) & ~isNaN(a); }
 
 Term isSubnormal(Term a) {

@@ -17,6 +17,8 @@ Term sliceBits(ArrayRef<Term> words, uint64_t first, unsigned width,
 inline Term umin(Term a, Term b) { return select(ult(a, b), a, b); }
 inline Term umax(Term a, Term b) { return select(ult(a, b), b, a); }
 
+/// The start of a `Min` or `Max` that prefers a number to a NaN.
+Term noExtremeLike(Term a, Op op);
 Term isInfinite(Term a);
 Term isFinite(Term a);
 Term isSubnormal(Term a);

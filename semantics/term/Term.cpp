@@ -7,6 +7,8 @@
 
 #include <bit>
 
+#include <cmath>
+
 namespace tosatv {
 
 const TableData &Term::table() const {
@@ -109,6 +111,8 @@ Term Context::intern(Op op, Sort sort, ArrayRef<Term> operands,
   node->freeVars = collectFreeVars(Term(node));
   nodes.insert(node);
   hasFloatBitcast |= op == Op::Bitcast && operands[0].sort().isFloat();
+  hasNaNConstant |=
+      isOverReals && op == Op::Const && sort.isFloat() && isNaN(sort, payload);
   return Term(node);
 }
 
@@ -142,8 +146,31 @@ Term Context::real(Sort sort, double value) {
 }
 
 Term Context::table(const TableData &data) {
+  if (isOverReals && data.sort().isFloat())
+    for (size_t position = 0; position < data.size(); ++position)
+      hasNaNConstant |= isNaN(data.sort(), data[position]);
   return intern(Op::Table, data.sort().tensor(data.shape().size()), {},
                 std::bit_cast<uint64_t>(&data));
+}
+
+/// Whether `result` is the real value of a float operator. A constant that may
+/// have been rounded stays as it is, since its format says by how much.
+static bool foldsOverReals(Op op, Sort sort, Sort from, ArrayRef<uint64_t> args,
+                           uint64_t result) {
+  if (llvm::is_contained({Op::Neg, Op::Abs, Op::Min, Op::Max, Op::Quiet}, op))
+    return true;
+  double value = toDouble(sort, result);
+  if (op == Op::FloatCast && std::isinf(value))
+    return value == toDouble(from, args[0]);
+  auto isPlain = [&](uint64_t bits) {
+    constexpr double limit = 0x1p50;
+    double size = std::abs(numberOf(from, bits));
+    return size == 0 || (size < limit && size > 1 / limit &&
+                         !(from.isFloat() && mayBeRounded(from, size)));
+  };
+  return op != Op::Math && op != Op::Fma && op != Op::Rem &&
+         llvm::all_of(args, isPlain) && std::isfinite(value) &&
+         !mayBeRounded(sort, value) && !wasRounded(op, from, args, value);
 }
 
 Term Context::foldConstants(Op op, Sort sort, ArrayRef<Term> operands,
@@ -163,7 +190,10 @@ Term Context::foldConstants(Op op, Sort sort, ArrayRef<Term> operands,
       !isSpecialCase(static_cast<MathFunction>(payload), from, args))
     return {};
   std::optional<uint64_t> result = compute(op, sort, from, payload, args);
-  return result ? bits(sort, *result) : Term();
+  if (!result || (isOverReals && sort.isFloat() &&
+                  !foldsOverReals(op, sort, from, args, *result)))
+    return {};
+  return bits(sort, *result);
 }
 
 Term Context::build(Op op, Sort sort, ArrayRef<Term> operands,
@@ -176,6 +206,14 @@ Term Context::build(Op op, Sort sort, ArrayRef<Term> operands,
   Term a = operands.empty() ? Term() : operands[0];
   Term b = operands.size() < 2 ? Term() : operands[1];
   switch (op) {
+  case Op::IsNaN:
+    if (isOverReals)
+      return boolean(false);
+    break;
+  case Op::Same:
+    if (isOverReals)
+      return build(Op::Eq, sort, operands);
+    break;
   case Op::Select:
     if (a.isConst())
       return a.isTrue() ? b : operands[2];

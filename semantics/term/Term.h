@@ -160,6 +160,11 @@ public:
   /// Whether some term looks at the bits of a float, and so of a NaN.
   bool readsFloatBits() const { return hasFloatBitcast; }
 
+  /// Whether floats are real numbers, which no operator rounds.
+  bool isOverReals = false;
+  /// Over the reals: whether some constant is NaN, which has no meaning there.
+  bool hasNaNConstant = false;
+
   /// Building a term throws `OutOfWork` once this is spent.
   Budget budget = Budget::unlimited();
 

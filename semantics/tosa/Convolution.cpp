@@ -1,6 +1,7 @@
 // The dot products of section 2.3: convolutions and the matrix product.
 
 #include "semantics/tosa/DotProduct.h"
+#include "semantics/translate/Variables.h"
 
 using namespace mlir;
 using namespace mlir::tosa;
@@ -16,8 +17,9 @@ static void requireSameChannels(Translator &b, Term ofInput, Term ofWeight) {
 template <typename OpType>
 static Slide slideOf(Translator &b, OpType op, size_t d, Term inputSize,
                      Term kernelSize) {
-  ConvolutionWindow window{b.indices(op.getPad()), b.indices(op.getStride()),
-                           b.indices(op.getDilation())};
+  ConvolutionWindow window{indicesOfAttribute(b, "pad", op.getPad()),
+                           indicesOfAttribute(b, "stride", op.getStride()),
+                           indicesOfAttribute(b, "dilation", op.getDilation())};
   return window.slide(b, d, inputSize, kernelSize);
 }
 

@@ -2,6 +2,7 @@
 
 #include "semantics/core/Arith.h"
 #include "semantics/tosa/Tosa.h"
+#include "semantics/translate/Variables.h"
 
 using namespace mlir;
 using namespace mlir::tosa;
@@ -93,8 +94,8 @@ static Term arithmeticRightShift(Translator &b, ArithmeticRightShiftOp op,
 }
 
 static Term clamp(Translator &b, ClampOp op, const Number &number, Args x) {
-  Term low = b.constantScalar(cast<TypedAttr>(op.getMinVal()));
-  Term high = b.constantScalar(cast<TypedAttr>(op.getMaxVal()));
+  Term low = scalarOfAttribute(b, "min_val", cast<TypedAttr>(op.getMinVal()));
+  Term high = scalarOfAttribute(b, "max_val", cast<TypedAttr>(op.getMaxVal()));
   if (low.sort() != number.sort || high.sort() != number.sort)
     b.unsupported("a bound of another type");
   b.require(number.isFloat() ? low <= high : ~number.less(high, low),

@@ -2,6 +2,7 @@
 // to 2.17.
 
 #include "semantics/tosa/Tosa.h"
+#include "semantics/translate/Variables.h"
 
 using namespace mlir;
 using namespace mlir::tosa;
@@ -32,7 +33,7 @@ static Object variableNamed(Translator &b, StringRef name) {
 
 void addTosaGraphOps(OpTable &ops) {
   ops.add("2.14.1", [](Translator &b, ConstOp op) {
-    Tensor values = b.constantTensor(op.getValues());
+    Tensor values = tensorOfAttribute(b, "values", op.getValues());
     if (values.element() != b.elementOf(op))
       b.unsupported("values of another type than the result");
     return values;

@@ -1,6 +1,7 @@
 // The pooling ops of section 2.3.
 
 #include "semantics/tosa/Tosa.h"
+#include "semantics/translate/Variables.h"
 
 using namespace mlir;
 using namespace mlir::tosa;
@@ -13,8 +14,9 @@ namespace {
 /// one.
 struct PoolWindow {
   static PoolWindow ofAttributes(Translator &b, auto op) {
-    return {b.indices(op.getKernel()), b.indices(op.getStride()),
-            b.indices(op.getPad())};
+    return {indicesOfAttribute(b, "kernel", op.getKernel()),
+            indicesOfAttribute(b, "stride", op.getStride()),
+            indicesOfAttribute(b, "pad", op.getPad())};
   }
   static PoolWindow ofOperands(Translator &b, auto op) {
     auto [kernel, stride, pad] = op.template lastOperands<3>();

@@ -43,7 +43,7 @@ static Tensor reduceExtreme(Translator &b, OpType op) {
         return number.extreme(Kind, acc, number.flush(x), op.getNanMode());
       });
   if (!number.isFloat() || op.getNanMode() != NanPropagationMode::IGNORE ||
-      !b.reads(Knob::FiniteMinMaxInit))
+      !b.reads(Knob::FiniteMinMaxInit) || b.context.isOverReals)
     return extreme;
   // A finite start would hide that every element is NaN.
   Tensor allNaN = reduce(b, op, b.boolean(true),

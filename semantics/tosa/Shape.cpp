@@ -2,6 +2,7 @@
 
 #include "semantics/core/Windows.h"
 #include "semantics/tosa/Tosa.h"
+#include "semantics/translate/Variables.h"
 
 using namespace mlir;
 using namespace mlir::tosa;
@@ -57,8 +58,8 @@ static void assertEqualShape(Translator &b, draft::AssertEqualShapeOp op) {
 
 void addTosaShapeOps(OpTable &ops) {
   ops.add("2.18.1", [](Translator &b, ConstShapeOp op) {
-    Shape sizes =
-        b.indices(llvm::to_vector(op.getValues().getValues<int64_t>()));
+    Shape sizes = indicesOfAttribute(
+        b, "values", llvm::to_vector(op.getValues().getValues<int64_t>()));
     // A shape of rank 0 is written with one value, which means nothing.
     sizes.resize(op.getType().getRank());
     return sizes;

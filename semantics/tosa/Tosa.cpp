@@ -160,8 +160,8 @@ Term Number::extreme(Op op, Term x, Term y, NanPropagationMode nanMode) const {
 Term Number::extremeInit(Op op, NanPropagationMode nanMode) const {
   if (!isFloat() || b.reads(Knob::FiniteMinMaxInit))
     return op == Op::Max ? lowest() : highest();
-  if (nanMode == NanPropagationMode::IGNORE && hasNaN(sort))
-    return b.real(sort, NAN);
+  if (nanMode == NanPropagationMode::IGNORE)
+    return noExtremeLike(b.constant(sort, 0), op);
   return infinityLike(b.constant(sort, 0), /*negative=*/op == Op::Max);
 }
 

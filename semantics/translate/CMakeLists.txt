@@ -11,6 +11,7 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   Symbols.cpp
   Translator.cpp
   Types.cpp
+  Variables.cpp
   calls/Callee.cpp
   calls/Log.cpp
   calls/Outside.cpp
@@ -23,7 +24,7 @@ add_layer(translate MLIR ABOVE term spec SOURCES
   memory/Layouts.cpp
   memory/Lifetimes.cpp
   memory/Memory.cpp
-  memory/Polynomial.cpp
+  memory/Products.cpp
   memory/Races.cpp
   memory/State.cpp
   memory/Tenancy.cpp

@@ -10,13 +10,13 @@ namespace tosatv {
 
 Term withAnyNaN(Term x) {
   Sort sort = x.sort();
-  bool hasSeveral =
-      sort.isFloat() && isNaN(sort, fromDouble(sort, NAN) ^ sort.signBit());
+  bool hasSeveral = sort.isFloat() && !x.context().isOverReals &&
+                    isNaN(sort, fromDouble(sort, NAN) ^ sort.signBit());
   return hasSeveral ? apply(Op::Quiet, x) : x;
 }
 
 Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
-              ArrayRef<Term> operands) {
+              ArrayRef<Term> operands, FastMath permits) {
   std::set<uint64_t> inputs;
   for (const Object &operand : b[b.op()->getOperands()])
     inputs.insert(operand.data.id());
@@ -25,8 +25,9 @@ Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
   b.program.looseOps[description.str()][inputs].insert(site);
   Terms parts{usual};
   llvm::append_range(parts, operands);
-  return b.context.build(Op::Loose, usual.sort(), parts,
-                         b.workspace.opaqueFunction(description.str()));
+  return b.context.build(
+      Op::Loose, usual.sort(), parts,
+      permits.payloadFor(b.workspace.opaqueFunction(description.str())));
 }
 
 static bool isInLoop(const Program::Site &site) {
@@ -90,6 +91,8 @@ Term floatExtreme(Translator &b, Op op, Term x, Term y, Zeros zeros,
            toDouble(operand.sort(), operand.payload()) == 0;
   };
   Term result = apply(op, x, y);
+  if (b.context.isOverReals)
+    return result;
   if (zeros != Zeros::Ordered && mayBeZero(x) && mayBeZero(y)) {
     Term byPosition = op == Op::Max ? x : y;
     result = select(eq(x, y),

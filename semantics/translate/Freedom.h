@@ -3,6 +3,7 @@
 // None of them is poison: the maximum of two zeros, times 2, is still a zero.
 #pragma once
 
+#include "semantics/term/FastMath.h"
 #include "semantics/translate/Translator.h"
 
 namespace tosatv {
@@ -11,9 +12,10 @@ namespace tosatv {
 Term withAnyNaN(Term x);
 
 /// Any value, of which `usual` is one. Ops with the same `description` and
-/// `operands` must be permitted the same values.
+/// `operands` must be permitted the same values. `permits` may say more of
+/// those.
 Term anyValue(Translator &b, const llvm::Twine &description, Term usual,
-              ArrayRef<Term> operands);
+              ArrayRef<Term> operands, FastMath permits = {});
 
 /// For each description, how many ops repeat another on the same operands.
 /// A proof takes such twins to give one value, which they need not. A loop of

@@ -74,21 +74,58 @@ void OpTable::checkAttributes(Operation *function) const {
                             op->getLoc());
 }
 
-/// `nnan` and `ninf` give poison. The other flags are not modelled.
+/// The flags that can change what `op` gives.
+static unsigned flagsThatBearOn(Op op, Sort sort) {
+  using enum FastMath::Flag;
+  if (sort.isBool() || op == Op::Abs)
+    return 0;
+  switch (op) {
+  case Op::Min:
+  case Op::Max:
+  case Op::Round:
+    return NoSignedZeros;
+  case Op::Add:
+  case Op::Sub:
+  case Op::Neg:
+  case Op::Fma:
+  case Op::FloatCast:
+    return Contract | Reassociate | NoSignedZeros;
+  case Op::Mul:
+    return ~Approximate;
+  default:
+    return ~0U;
+  }
+}
+
+static FastMath permissionsOf(arith::FastMathFlags flags, Args operands,
+                              Term result) {
+  using enum arith::FastMathFlags;
+  FastMath permits;
+  if (result.operands() == operands)
+    permits.op = result.op();
+  for (auto [theirs, own] : {std::pair(contract, FastMath::Contract),
+                             {reassoc, FastMath::Reassociate},
+                             {arcp, FastMath::Reciprocal},
+                             {nsz, FastMath::NoSignedZeros},
+                             {afn, FastMath::Approximate}})
+    if (bitEnumContainsAny(flags, theirs))
+      permits.flags |= own & flagsThatBearOn(permits.op, result.sort());
+  return permits;
+}
+
+/// `nnan` and `ninf` give poison. The other flags leave the result open, unless
+/// nothing rounds anyway.
 Term applyFastMath(Translator &b, arith::FastMathFlags flags, Args operands,
                    Term result) {
   using enum arith::FastMathFlags;
-  arith::FastMathFlags others = bitEnumClear(flags, nnan | ninf);
-  if (others != none) {
-    // What a flag permits depends on the op and its operands, in any order if
-    // it commutes.
-    Terms parts(operands);
-    if (b.op()->hasTrait<OpTrait::IsCommutative>() && operands.size() == 2)
-      parts = {min(operands[0], operands[1]), max(operands[0], operands[1])};
+  if (FastMath permits = permissionsOf(flags, operands, result);
+      permits.flags && !b.context.isOverReals) {
+    permits.commutes =
+        b.op()->hasTrait<OpTrait::IsCommutative>() && operands.size() == 2;
     result = anyValue(b,
                       b.op()->getName().getStringRef() + " " +
-                          stringifyFastMathFlags(others),
-                      result, parts);
+                          Twine(unsigned(permits.flags)),
+                      result, operands, permits);
   }
   Term forbidden = b.boolean(false);
   for (Term value : llvm::concat<const Term>(operands, ArrayRef(result))) {

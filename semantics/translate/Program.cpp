@@ -3,7 +3,7 @@
 #include "semantics/translate/Domain.h"
 #include "semantics/translate/Freedom.h"
 #include "semantics/translate/NaNBits.h"
-#include "semantics/translate/Translator.h"
+#include "semantics/translate/Variables.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -216,6 +216,8 @@ Program translate(Workspace &workspace, func::FuncOp function, Side side,
   program.checks = b.collectChecks([&] {
     try {
       translateBody(b, program, arguments, observed);
+      if (workspace.variables)
+        workspace.variables->finish(b);
     } catch (const Translator::NeverDefined &) {
       program.isComplete = false;
       program.outputs.clear();

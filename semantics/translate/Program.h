@@ -98,6 +98,7 @@ struct GivenLayout {
 };
 
 class OpTable;
+class Variables;
 
 /// Everything that the two functions of one validation share.
 class Workspace {
@@ -147,6 +148,10 @@ public:
   /// The elided constants of `before` that `after` may not share. They are
   /// opaque, so that no refutation chooses their contents.
   llvm::StringSet<> unsharedConstants;
+
+  /// Of a rewrite rule, and the terms that they have by their names.
+  const Variables *variables = nullptr;
+  llvm::StringMap<Terms> variableTerms;
 
   /// False where one function is run or explained alone.
   bool isCompared = false;

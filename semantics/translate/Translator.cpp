@@ -1,7 +1,7 @@
 #include "semantics/translate/Translator.h"
-#include "semantics/translate/NaNBits.h"
 
 #include "semantics/translate/Domain.h"
+#include "semantics/translate/NaNBits.h"
 #include "semantics/translate/OpTable.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -191,6 +191,8 @@ void Translator::unsupported(const Twine &what) {
 }
 
 Term Translator::chooses(Knob knob, bool likely) {
+  if (context.isOverReals && isAboutRounding(knob))
+    return boolean(false);
   workspace.consulted.set(static_cast<size_t>(knob));
   if (workspace.reading[knob] != Permitted::Either)
     return boolean(workspace.reading.has(knob));

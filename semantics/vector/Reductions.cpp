@@ -83,12 +83,10 @@ static Term identityOf(Translator &b, CombiningKind kind, Sort sort) {
     return like(zero, sort.minSigned());
   case MINNUMF:
   case MAXNUMF:
-    if (hasNaN(sort))
-      return b.real(sort, NAN);
-    [[fallthrough]];
+    return noExtremeLike(zero, kind == MAXNUMF ? Op::Max : Op::Min);
   case MINIMUMF:
   case MAXIMUMF:
-    return infinityLike(zero, /*negative=*/kind == MAXNUMF || kind == MAXIMUMF);
+    return infinityLike(zero, /*negative=*/kind == MAXIMUMF);
   }
   llvm_unreachable("each kind has a case");
 }
@@ -96,7 +94,7 @@ static Term identityOf(Translator &b, CombiningKind kind, Sort sort) {
 static void noteOpenOrder(Translator &b, CombiningKind kind, Sort sort) {
   if (sort.isFloat() &&
       (kind == CombiningKind::ADD || kind == CombiningKind::MUL) &&
-      !b.reads(Knob::AnyOrder))
+      !b.reads(Knob::AnyOrder) && !b.context.isOverReals)
     b.workspace.warnings.insert(
         ("'" + b.op()->getName().getStringRef() +
          "' leaves its order open; accumulation-order=sequential takes it in "

@@ -36,6 +36,13 @@ void CommandLine::parse() const {
   throw ReportedError();
 }
 
+void ExecuteOption::requireExact(const Reading &reading) const {
+  if (executes && relationOf(reading) != Relation::Exact)
+    throw UserError(
+        "--execute compares bits, so it takes no --tolerance and no "
+        "arithmetic=real");
+}
+
 Reading ReadingOptions::reading() const {
   return valueOrThrow(Reading::parse(spec, pins));
 }
@@ -46,6 +53,12 @@ ValidationOptions SharedOptions::validation() const {
     throw UserError("--unroll must be from 1 to " + llvm::Twine(maxUnroll));
   ValidationOptions options{reading(), limits().seconds, unroll};
   options.audit = audit;
+  for (const std::string &bound : tolerances)
+    if (llvm::Error error = options.reading.tolerance.add(bound))
+      throw UserError(llvm::toString(std::move(error)));
+  if (options.reading.tolerance && options.reading.has(Knob::RealArithmetic))
+    throw UserError("--tolerance bounds rounding errors, of which there are "
+                    "none under arithmetic=real");
   if (!dumpDirectory.empty()) {
     std::error_code error = llvm::sys::fs::create_directories(dumpDirectory);
     if (error || !llvm::sys::fs::is_directory(dumpDirectory) ||
@@ -78,7 +91,10 @@ WorkerLimits SharedOptions::limits() const {
   constexpr double maxSeconds = 1e6;
   if (!(timeout > 0 && timeout <= maxSeconds))
     throw UserError("--timeout must be above 0 and at most 1000000 seconds");
-  return {timeout, parseSize(memoryLimit),
+  // A bound on an error may take a run of each f32.
+  constexpr double secondsWithTolerance = 120;
+  bool takesLonger = !tolerances.empty() && timeout.getNumOccurrences() == 0;
+  return {takesLonger ? secondsWithTolerance : timeout, parseSize(memoryLimit),
           jobs ? jobs.getValue()
                : llvm::hardware_concurrency().compute_thread_count()};
 }

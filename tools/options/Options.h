@@ -37,6 +37,9 @@ struct JsonOption {
 };
 
 struct ExecuteOption {
+  /// Throws if it is given, and `reading` does not compare bits.
+  void requireExact(const Reading &reading) const;
+
   cl::opt<bool> executes{"execute",
                          cl::desc("Compile and run what cannot be decided. "
                                   "This runs native code from the input")};
@@ -59,11 +62,16 @@ struct SharedOptions : JsonOption, ReadingOptions {
   ValidationOptions validation() const;
   WorkerLimits limits() const;
 
+  cl::list<std::string> tolerances{
+      "tolerance",
+      cl::desc("How far a float result may be off: Nulp, a distance, or spec"),
+      cl::value_desc("bound")};
   cl::opt<std::string> function{"function", cl::desc("Only this function"),
                                 cl::value_desc("name")};
-  cl::opt<double> timeout{
-      "timeout", cl::desc("The time limit for each function (default 30)"),
-      cl::value_desc("seconds"), cl::init(30)};
+  cl::opt<double> timeout{"timeout",
+                          cl::desc("The time limit for each function (default "
+                                   "30, or 120 with --tolerance)"),
+                          cl::value_desc("seconds"), cl::init(30)};
   cl::opt<std::string> memoryLimit{
       "memory-limit",
       cl::desc("The memory limit for each function, in MiB or with a unit "

@@ -99,6 +99,14 @@ void printResult(raw_ostream &out, const Sources &sources,
       printLine(out, fmt::format("  shown with {}",
                                  fmt::join(example->choices, "; ")));
   }
+  if (const std::optional<WorstError> &worst = result.worstError)
+    printLine(out,
+              worst->ulpsAt.empty()
+                  ? "  worst error: none"
+                  : fmt::format("  worst error: {} ULP at {}, and {} at {}",
+                                worst->ulps, fmt::join(worst->ulpsAt, ", "),
+                                worst->absolute,
+                                fmt::join(worst->absoluteAt, ", ")));
   if (!result.triage.empty())
     printLine(out, "  " + result.triage);
   if (result.severity)

@@ -45,6 +45,7 @@ static Exit runCheck(const CommandLine &whole) {
 
   CheckOptions settings = optimizer.with(options);
   settings.executes = execute.executes;
+  execute.requireExact(settings.validation.reading);
   Checker checker(settings);
   checker.followsPasses = true;
   std::vector<Chunk> inputs;

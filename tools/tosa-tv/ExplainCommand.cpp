@@ -66,6 +66,7 @@ static Exit runExplain(const CommandLine &command) {
                             cl::desc("input.mlir"));
   removeOptions({&options.audit, &options.dumpDirectory, &options.stats,
                  &options.unroll});
+  options.tolerances.removeArgument();
   command.parse();
   Reading reading = options.reading();
   Sources sources;

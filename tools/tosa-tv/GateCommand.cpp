@@ -72,6 +72,7 @@ static Exit runGate(const CommandLine &command) {
 
   CheckOptions settings = optimizer.with(options);
   settings.executes = execute.executes;
+  execute.requireExact(options.reading());
   settings.baseProgram = baseProgram;
   Checker checker(settings);
   checker.optimizer.requireRunnable({});

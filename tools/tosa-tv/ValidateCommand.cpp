@@ -28,9 +28,13 @@ Exit runValidate(const CommandLine &command) {
       "reproducer",
       cl::desc("Write each difference here, as a program for stock MLIR tools"),
       cl::value_desc("folder"));
+  cl::opt<uint64_t> seed(
+      "seed", cl::desc("Picks the inputs that the search tries (default 0)"));
   ExecuteOption execute;
   command.parse();
   ValidationOptions validation = options.validation();
+  validation.seed = seed;
+  execute.requireExact(validation.reading);
 
   auto start = std::chrono::steady_clock::now();
   Sources sources;

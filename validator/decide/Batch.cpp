@@ -109,11 +109,13 @@ validateAll(llvm::ArrayRef<FunctionPair> functions,
         ++done;
         showProgress();
       });
-  for (auto [pair, result] : llvm::zip_equal(functions, results))
+  for (auto [pair, result] : llvm::zip_equal(functions, results)) {
+    result.relation = relationOf(options.reading);
     for (mlir::Operation *side : {pair.before, pair.after})
       if (std::optional<std::string> upgrade = describeUpgrade(side);
           upgrade && !llvm::is_contained(result.warnings, *upgrade))
         result.warnings.push_back(*upgrade);
+  }
   return results;
 }
 

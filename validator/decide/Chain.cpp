@@ -215,6 +215,11 @@ static Chain conclude(ArrayRef<Link> links, const Reading &reading) {
     // Each proof leaves out the runs in which its own `before` meets one.
     result.reason = "each pass is proved, but such proofs do not chain under "
                     "special-values=absent";
+  } else if (llvm::count_if(links, [](const Link &link) {
+               return link.result->usesTolerance;
+             }) > 1) {
+    result.reason =
+        "each pass is within the tolerance, but their errors add up";
   } else {
     result = *changed->result;
     // Only the first function's runs are the ones that count.
@@ -224,6 +229,7 @@ static Chain conclude(ArrayRef<Link> links, const Reading &reading) {
                                   "` is vacuous: " + link.result->reason);
   }
   addUp(result, links);
+  result.relation = relationOf(reading);
   return chain;
 }
 

@@ -3,10 +3,13 @@
 #include "validator/decide/Messages.h"
 #include "validator/decide/Triage.h"
 #include "validator/refute/Describe.h"
+#include "validator/refute/RealReplay.h"
 #include "validator/refute/Steer.h"
+#include "validator/rounding/Accuracy.h"
 #include "validator/support/Limits.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <fmt/format.h>
 
@@ -50,8 +53,9 @@ bool Decision::prove(Attempt attempt, Work work) {
   attempt.audit = options.audit;
   attempt.work = work;
   attempt.auditWork = purse.forLargeRuns;
-  attempt.enumerationWork = attempt.isThorough ? purse.forLargeRuns / 2
-                                               : limits::quickEnumerationWork;
+  attempt.enumerationWork = attempt.boundsErrors ? purse.forErrors
+                            : attempt.isThorough ? purse.forLargeRuns / 2
+                                                 : limits::quickEnumerationWork;
   auto onGoal = [&](const Goal &goal) {
     FunctionResult soFar;
     soFar.reason = goal.reason;
@@ -62,6 +66,9 @@ bool Decision::prove(Attempt attempt, Work work) {
   };
   ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
   purse.forLargeRuns -= attempt.isThorough ? outcome.enumerationWork : 0;
+  purse.forErrors -= attempt.boundsErrors ? outcome.enumerationWork : 0;
+  if (outcome.worstError)
+    result.worstError = outcome.worstError;
   for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
     if (count > 0)
       result.ruleUses[rule.name.str()] += count;
@@ -92,6 +99,10 @@ bool Decision::prove(Attempt attempt, Work work) {
 
   result.verdict = Verdict::Proved;
   result.vacuous = outcome.vacuous;
+  result.usesTolerance = outcome.usesTolerance;
+  for (const std::string &assumption : outcome.assumptions)
+    if (!llvm::is_contained(result.assumes, assumption))
+      result.assumes.push_back(assumption);
   result.reason = outcome.reason;
   result.notes = outcome.notes;
   for (auto [number, chosen] :
@@ -151,7 +162,8 @@ std::vector<Hint> Decision::hintsOnOrdinaryInputs(Work work) {
        {Knob::IgnoreZeroSign, Knob::NoSpecialValues, Knob::NarrowIndices})
     narrow.pin(knob, true);
   // These knobs add no symbols, so the models fit both pairs.
-  Pair ordinary(pair.before.function, pair.after.function, narrow, pair.ranks);
+  Pair ordinary(pair.before.function, pair.after.function, narrow, pair.ranks,
+                std::nullopt, options.variables);
   return tryToProve(ordinary,
                     {.choices = choices.front(),
                      .bound = {},
@@ -173,6 +185,34 @@ std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
     witness =
         worse.tryHints(hintsOnOrdinaryInputs(budget.left() / 2), fuel, budget);
   return witness;
+}
+
+/// Whether the functions are equal over the reals, and defined there on this
+/// ordinary input. No worse witness is then looked for: each would be an
+/// overflow or a cancellation.
+bool Decision::isRoundingAlone(const Witness &witness) {
+  const Difference &difference = witness.difference;
+  if (!options.triages || options.readingOfAfter ||
+      difference.kind != Mismatch::Value ||
+      (difference.severity != Severity::Rounding &&
+       difference.severity != Severity::WrongResult) ||
+      !mayHoldOverReals(pair.workspace.reading, result) ||
+      (isLarge && difference.severity == Severity::WrongResult))
+    return false;
+  announce(result, "trying a proof over the reals");
+  result.holdsOverReals =
+      holdsOverReals(pair.before.function, pair.after.function, options,
+                     Budget(purse.forStages).share(limits::realExcuseShare));
+  if (result.holdsOverReals != true ||
+      difference.severity == Severity::Rounding)
+    return result.holdsOverReals == true;
+  try {
+    return realElementOf(pair.before, witness.inputs, difference,
+                         limits::smallRunFuel)
+        .has_value();
+  } catch (const OverBudget &) {
+    return false;
+  }
 }
 
 /// Each step from the witness to its report may be the last, so each sends what
@@ -197,7 +237,8 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
 
   auto timer = timePhase(result, "shrink");
   Witness small;
-  Work forWorse = Budget(purse.forStages).share(limits::worseWitnessShare);
+  Work allForWorse = Budget(purse.forStages).share(limits::worseWitnessShare),
+       forWorse = allForWorse;
   while (witness) {
     describeRefutation(pair, *witness, result);
     announce(result, "shrinking the input");
@@ -208,7 +249,12 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
       status.bits =
           streamlined->findBrokenRule(status.bits, small.inputs, small.cost);
     describeRefutation(pair, small, result);
-    if (small.difference.severity <= options.severeEnough || isLarge)
+    if (forWorse == allForWorse && isRoundingAlone(small)) {
+      result.severity = Severity::Rounding;
+      break;
+    }
+    if (small.difference.severity <= options.severeEnough || isLarge ||
+        pair.workspace.reading.tolerance)
       break;
     announce(result, "looking for a worse input");
     Budget budget(forWorse);
@@ -239,9 +285,12 @@ bool Decision::runInputs(unsigned count, Work fuel, Budget budget) {
 
 /// The stage's share says only until when another input may start.
 bool Decision::runLarge(const Stage &stage, Budget budget) {
-  streamlined.emplace(pair, solver,
-                      limits::streamlineWorkPerTerm *
-                          pair.workspace.context.size());
+  // A replay over the reals has normal forms of its own.
+  if (!pair.workspace.context.isOverReals &&
+      !pair.workspace.reading.tolerance.followsSpec)
+    streamlined.emplace(pair, solver,
+                        limits::streamlineWorkPerTerm *
+                            pair.workspace.context.size());
   return refute([&] {
     return search().tryInputs(suspect ? 1 : stage.numInputs, budget.left() / 2,
                               Budget(budget.share(stage.share)));
@@ -262,6 +311,47 @@ bool Decision::steer(Budget budget) {
                                 steered.nearest)));
     return steered.witness;
   });
+}
+
+bool Decision::boundErrors(Budget budget) {
+  const Tolerance &tolerance = pair.workspace.reading.tolerance;
+  if (!tolerance)
+    return false;
+  Work work = budget.left();
+  for (const SmallVector<Chosen> &chosen : choices) {
+    if (prove({.choices = chosen, .bound = {}, .boundsErrors = true}, work))
+      return true;
+    if (result.worstError || budget.isSpent())
+      break;
+  }
+  return result.worstError && refute([&] {
+           return search().tryHints(hints, limits::smallRunFuel, Budget(work));
+         });
+}
+
+/// The `math` dialect states no error bounds, so both functions call whichever
+/// library they are linked with. A pass that is wrong for one library is wrong.
+bool Decision::runWithOneLibrary(unsigned count, Budget budget) {
+  std::vector<Term> calls = postOrder(pair.before.roots());
+  llvm::erase_if(calls, [](Term term) { return !term.is(Op::Math); });
+  // A pass may fold a call with the library of its own host.
+  auto takesInput = [](Term call) {
+    return llvm::any_of(postOrder(call), [](Term term) {
+      return term.is(Op::Symbol) && !term.sort().isIndex();
+    });
+  };
+  if (calls.empty() || isLarge || pair.roundsMathCorrectly ||
+      hasTosaFloats(pair.before) || pair.workspace.context.isOverReals ||
+      pair.workspace.reading.tolerance || !llvm::all_of(calls, takesInput))
+    return false;
+  llvm::SaveAndRestore correctly(pair.roundsMathCorrectly, true);
+  bool isRefuted = refute([&] {
+    return Search(pair).tryInputs(count, limits::smallRunFuel, budget);
+  });
+  if (isRefuted && result.counterexample)
+    result.counterexample->choices.emplace_back(
+        "a math library that rounds correctly");
+  return isRefuted;
 }
 
 bool Decision::runStage(const Stage &stage, Budget budget) {
@@ -288,6 +378,10 @@ bool Decision::runStage(const Stage &stage, Budget budget) {
     return isLarge && runLarge(stage, budget);
   case Method::Steer:
     return steer(budget);
+  case Method::BoundErrors:
+    return boundErrors(budget);
+  case Method::RunWithOneLibrary:
+    return runWithOneLibrary(stage.numInputs, budget);
   }
   llvm_unreachable("each method has a case");
 }

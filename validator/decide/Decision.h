@@ -35,6 +35,9 @@ public:
   /// Stops at the first stage that settles the verdict.
   void run(ArrayRef<Stage> stages);
 
+  /// Whether the first inputs ran out of fuel.
+  bool isLarge = false;
+
 private:
   // Each of these says whether it has settled the verdict.
   bool runStage(const Stage &stage, Budget budget);
@@ -44,8 +47,11 @@ private:
   bool runInputs(unsigned count, Work fuel, Budget budget);
   bool runLarge(const Stage &stage, Budget budget);
   bool steer(Budget budget);
+  bool boundErrors(Budget budget);
+  bool runWithOneLibrary(unsigned count, Budget budget);
   bool refute(function_ref<std::optional<Witness>()> find);
 
+  bool isRoundingAlone(const Witness &witness);
   std::optional<Witness> findWorse(Severity than, Budget budget);
   std::vector<Hint> hintsOnOrdinaryInputs(Work work);
   std::string findAuditFailure(const Attempt &attempt,
@@ -65,8 +71,6 @@ private:
   /// The search may hold its terms.
   std::optional<Streamlined> streamlined;
   std::optional<Search> startedSearch;
-  /// Whether the first inputs ran out of fuel.
-  bool isLarge = false;
   std::vector<Hint> hints;
   std::optional<Suspect> suspect;
   std::optional<Note> nearMiss;

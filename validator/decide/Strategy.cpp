@@ -6,6 +6,8 @@ namespace tosatv {
 
 llvm::ArrayRef<Stage> fullStrategy() {
   static constexpr Stage stages[] = {
+      // Under a tolerance, an exact proof would only fail, and slowly.
+      {"bounding the error", Method::BoundErrors, 0.1},
       // Most right rewrites end here, without a solver.
       {"trying a quick proof", Method::Prove, 0.35},
       // Most wrong ones end here, on the first few inputs.
@@ -22,6 +24,8 @@ llvm::ArrayRef<Stage> fullStrategy() {
       // This gives a weaker verdict, so it comes last.
       {"trying a bounded proof", Method::ProveBounded, 0.6},
       {"running the bounded proof's models", Method::RunAtLength, 0.4},
+      // A difference that each library shows is worth more.
+      {"running with one math library", Method::RunWithOneLibrary, 0.3, 100},
   };
   return stages;
 }
@@ -42,9 +46,19 @@ llvm::ArrayRef<Stage> retryStrategy() {
   return stages;
 }
 
+llvm::ArrayRef<Stage> realExcuseStrategy() {
+  static constexpr Stage stages[] = {
+      {"trying a quick proof", Method::Prove, 0.3},
+      {"running the first inputs", Method::RunBriefly, 0.2, 4},
+      {"trying a thorough proof", Method::ProveThoroughly, 1},
+  };
+  return stages;
+}
+
 Purse Purse::forTimeout(double seconds) {
   return {limits::workFor(seconds, limits::stagesShare),
-          limits::workFor(seconds, limits::largeRunShare)};
+          limits::workFor(seconds, limits::largeRunShare),
+          limits::workFor(seconds, limits::errorSweepShare)};
 }
 
 } // namespace tosatv

@@ -26,6 +26,11 @@ enum class Method : uint8_t {
   RunLarge,
   /// A climb toward the rare value that a failed proof points at.
   Steer,
+  /// A proof up to the tolerance, if there is one, and then a run of its worst
+  /// input.
+  BoundErrors,
+  /// Generated inputs, with a math library that rounds correctly.
+  RunWithOneLibrary,
 };
 
 struct Stage {
@@ -42,6 +47,8 @@ llvm::ArrayRef<Stage> fullStrategy();
 llvm::ArrayRef<Stage> quickStrategy();
 /// For a question of triage on which the quick strategy ran out of work.
 llvm::ArrayRef<Stage> retryStrategy();
+/// For the question whether rounding alone explains a difference.
+llvm::ArrayRef<Stage> realExcuseStrategy();
 
 /// The work that is left for one function. What a stage does not use stays for
 /// the later ones.
@@ -52,6 +59,8 @@ struct Purse {
   /// For `RunLarge`, for steering a large function, for trying each value of a
   /// claim, and for the audit.
   Work forLargeRuns = 0;
+  /// For finding the worst error under a tolerance.
+  Work forErrors = 0;
 };
 
 } // namespace tosatv

@@ -24,6 +24,12 @@ bool isAlreadySet(const Reading &reading, Setting setting) {
          (setting.value ? Permitted::Second : Permitted::First);
 }
 
+bool mayHoldOverReals(const Reading &reading, const FunctionResult &result) {
+  // Each function that has a float depends on this knob.
+  return !reading.has(Knob::RealArithmetic) && !reading.tolerance &&
+         llvm::is_contained(result.knobs, infoOf(Knob::NoSpecialValues).name);
+}
+
 /// An error in ULP that the specification permits for an op on every input.
 static uint64_t permittedError(llvm::StringRef op, Sort sort) {
   // RESIZE may be off by about 1/170 of its largest input.
@@ -77,9 +83,12 @@ struct Excuses {
 
 std::string Excuses::describe(const FunctionResult &result) const {
   std::vector<std::string> parts;
-  if (!proved.empty())
+  std::vector<std::string> all = proved;
+  if (result.holdsOverReals == true)
+    all.push_back(Setting{Knob::RealArithmetic, true}.text());
+  if (!all.empty())
     parts.push_back(
-        fmt::format("holds under {}", fmt::join(proved, ", or under ")));
+        fmt::format("holds under {}", fmt::join(all, ", or under ")));
   if (!result.triage.empty())
     parts.push_back(result.triage);
   if (!outOfWork.empty())
@@ -111,21 +120,25 @@ static bool isLikelyExcuse(Setting setting, const FunctionResult &result) {
 }
 
 void triage(
-    FunctionResult &result, const Reading &reading, Budget budget, bool isLarge,
+    FunctionResult &result, const Reading &reading, Budget budget,
     function_ref<FunctionResult(Reading, ArrayRef<Stage>, Work)> decide) {
   std::vector<Setting> settings = settingsFor(result);
   llvm::erase_if(settings, [&](Setting setting) {
-    return isAlreadySet(reading, setting) || !mayExcuse(setting, result);
+    return isAlreadySet(reading, setting) || !mayExcuse(setting, result) ||
+           (reading.has(Knob::RealArithmetic) &&
+            (isAboutRounding(setting.knob) ||
+             setting.knob == Knob::IgnoreZeroSign ||
+             setting.knob == Knob::NoSpecialValues));
   });
   Excuses excuses;
   excuses.allRefuted =
-      !isLarge || std::erase_if(settings, [&](Setting setting) {
-                    return !isLikelyExcuse(setting, result);
-                  }) == 0;
+      !result.isLarge || std::erase_if(settings, [&](Setting setting) {
+                           return !isLikelyExcuse(setting, result);
+                         }) == 0;
   // Gives false if the work ran out.
   auto attempt = [&](Setting setting, ArrayRef<Stage> stages, double share) {
     FunctionResult soFar = result;
-    if (!excuses.proved.empty())
+    if (!excuses.proved.empty() || result.holdsOverReals == true)
       soFar.triage = excuses.describe(result);
     sendInterim(soFar, "triage was trying " + setting.text());
 
@@ -153,7 +166,7 @@ void triage(
       open.push_back(setting);
   // One excuse is enough. Without any, the open settings share what is left.
   for (auto [number, setting] : llvm::enumerate(open))
-    if (!excuses.proved.empty() ||
+    if (!excuses.proved.empty() || result.holdsOverReals == true ||
         !attempt(setting, retryStrategy(),
                  1.0 / static_cast<double>(open.size() - number)))
       excuses.outOfWork.push_back(setting.text());

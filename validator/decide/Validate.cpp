@@ -61,8 +61,9 @@ static FunctionResult decideOne(func::FuncOp before, func::FuncOp after,
     {
       auto timer = timePhase(result, "translate");
       pair.emplace(before, after, options.reading, ranks,
-                   options.readingOfAfter);
+                   options.readingOfAfter, options.variables);
     }
+    pair->seed = options.seed;
     const Workspace &workspace = pair->workspace;
     llvm::append_range(result.warnings, workspace.warnings);
     for (const KnobInfo &knob : allKnobs())
@@ -70,7 +71,9 @@ static FunctionResult decideOne(func::FuncOp before, func::FuncOp after,
         result.knobs.push_back(knob.name.str());
     recursive.insert_range(workspace.recursive);
     result.work = work;
-    Decision(*pair, options, audience, purse, solver, result).run(stages);
+    Decision decision(*pair, options, audience, purse, solver, result);
+    decision.run(stages);
+    result.isLarge = decision.isLarge;
     work = result.work;
     if (result.verdict == Verdict::Proved || result.verdict == Verdict::Bounded)
       llvm::append_range(result.assumes, workspace.assumptions);
@@ -146,8 +149,35 @@ static FunctionResult decide(func::FuncOp before, func::FuncOp after,
   return result;
 }
 
+/// The verdict under another reading, which may not support the functions.
+static FunctionResult decideAgain(func::FuncOp before, func::FuncOp after,
+                                  const ValidationOptions &options,
+                                  Reading reading, ArrayRef<Stage> stages,
+                                  Work work) {
+  ValidationOptions quick{reading, 0, options.unroll};
+  quick.audit = std::min(options.audit, AuditMode::Sample);
+  quick.variables = options.variables;
+  Purse share{work, 0};
+  try {
+    return decide(before, after, quick, share, Audience::Triage, stages);
+  } catch (const Unsupported &) {
+    return {};
+  }
+}
+
+bool holdsOverReals(func::FuncOp before, func::FuncOp after,
+                    const ValidationOptions &options, Work work) {
+  Reading real = options.reading;
+  real.pin(Knob::RealArithmetic, true);
+  FunctionResult result =
+      decideAgain(before, after, options, real, realExcuseStrategy(), work);
+  return result.verdict == Verdict::Proved && !result.vacuous;
+}
+
 FunctionResult validate(const FunctionPair &functions,
-                        const ValidationOptions &options) {
+                        const ValidationOptions &given) {
+  ValidationOptions options = given;
+  options.variables = functions.variables;
   using Clock = std::chrono::steady_clock;
   auto start = Clock::now();
   FunctionResult result;
@@ -169,19 +199,15 @@ FunctionResult validate(const FunctionPair &functions,
           (result.verdict == Verdict::Refuted ||
            result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
-        triage(result, options.reading, Budget(purse.forStages),
-               /*isLarge=*/purse.forLargeRuns <
-                   Purse::forTimeout(options.seconds).forLargeRuns,
+        Budget budget(purse.forStages);
+        if (result.verdict == Verdict::Unknown && !options.readingOfAfter &&
+            mayHoldOverReals(options.reading, result))
+          result.holdsOverReals = holdsOverReals(
+              before, after, options, budget.share(limits::realExcuseShare));
+        triage(result, options.reading, budget,
                [&](Reading other, ArrayRef<Stage> stages, Work work) {
-                 ValidationOptions quick{other, 0, options.unroll};
-                 quick.audit = std::min(options.audit, AuditMode::Sample);
-                 Purse share{work, 0};
-                 try {
-                   return decide(before, after, quick, share, Audience::Triage,
-                                 stages);
-                 } catch (const Unsupported &) {
-                   return FunctionResult();
-                 }
+                 return decideAgain(before, after, options, other, stages,
+                                    work);
                });
       }
     } catch (const Unsupported &unsupported) {
@@ -196,6 +222,7 @@ FunctionResult validate(const FunctionPair &functions,
     nameObstacles(functions, result);
   }
   result.name = functions.name;
+  result.relation = relationOf(options.reading);
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return result;
 }

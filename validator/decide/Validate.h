@@ -23,11 +23,25 @@ struct ValidationOptions {
   AuditMode audit = AuditMode::Sample;
   /// The search for a worse witness ends at one of this severity.
   Severity severeEnough = Severity::WrongResult;
+  /// Picks the inputs that the search tries.
+  uint64_t seed = 0;
+  /// `validate` takes these from its functions.
+  const Variables *variables = nullptr;
 };
+
+inline Relation relationOf(const Reading &reading) {
+  return reading.has(Knob::RealArithmetic) ? Relation::Real
+         : reading.tolerance               ? Relation::Tolerance
+                                           : Relation::Exact;
+}
+
+/// Whether a quick proof shows the refinement under arithmetic=real.
+bool holdsOverReals(mlir::func::FuncOp before, mlir::func::FuncOp after,
+                    const ValidationOptions &options, Work work);
 
 /// The result depends on the functions and the options alone, apart from its
 /// times. Call this in a worker, which gives it a deep stack and a time limit.
 FunctionResult validate(const FunctionPair &functions,
-                        const ValidationOptions &options);
+                        const ValidationOptions &given);
 
 } // namespace tosatv

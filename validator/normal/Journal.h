@@ -14,7 +14,8 @@ enum class Rewrite : uint8_t {
 
 struct RewriteInfo {
   /// `Scalar` and `Range` rules look at no binder, so a solver can check them.
-  enum Kind : uint8_t { Scalar, Range, Map, Loop, Proof };
+  /// `Real` rules hold of real numbers, and `Bound` rules up to some error.
+  enum Kind : uint8_t { Scalar, Range, Map, Loop, Proof, Real, Bound };
 
   Rewrite rule;
   Kind kind;

@@ -1,5 +1,7 @@
 #include "validator/normal/Normalizer.h"
 
+#include "semantics/term/FastMath.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
@@ -25,6 +27,8 @@ Normal Normalizer::operator()(Term plain) {
 }
 
 Normal Normalizer::translate(Term plain) {
+  if (Term cut = options.cuts.lookup(plain))
+    return defined(cut);
   Sort sort = plain.sort();
   switch (plain.op()) {
   case Op::Const:
@@ -93,6 +97,9 @@ Normal Normalizer::translate(Term plain) {
              read((*this)(plain[0]).poison, ArrayRef(operands).drop_front());
   if (plain.is(Op::Loose) && !options.keepsLoose)
     return {operands[0], poison};
+  if (FastMath::of(plain).commutes && !options.keepsOperands)
+    operands = {operands[0], min(operands[1], operands[2]),
+                max(operands[1], operands[2])};
   if (plain.is(Op::Quiet) && !options.tracksNaNs)
     return {operands[0], poison};
   Term value = context.build(plain.op(), sort, operands, plain.payload());

@@ -17,13 +17,17 @@ public:
     std::vector<Term> symbols;
     /// Keeps the bits of a NaN from arithmetic apart from those of a move.
     bool tracksNaNs = false;
-    /// Keeps unmodelled fast-math flags. Without them a result is the strict
-    /// one.
+    /// Keeps fast-math flags. Without them a result is the strict one.
     bool keepsLoose = false;
     /// If set, a while loop that runs more often than this fails its check.
     std::optional<unsigned> unroll;
     /// If set, the checks of all other rules pass.
     std::optional<uint64_t> onlyRule = {};
+    /// Leaves the operands of an op with fast-math flags as they are. Otherwise
+    /// those that commute are sorted by value.
+    bool keepsOperands = false;
+    /// What to take some closed terms for.
+    TermMap cuts = TermMap();
   };
 
   Normalizer(Simplifier &context, Options options)

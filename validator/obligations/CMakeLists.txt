@@ -1,4 +1,4 @@
-add_layer(obligations MLIR ABOVE pair audit prove SOURCES
+add_layer(obligations MLIR ABOVE audit rounding SOURCES
   Blocker.cpp
   Obligations.cpp
   Streamlined.cpp

@@ -1,12 +1,20 @@
 #include "validator/obligations/Obligations.h"
 
 #include "semantics/eval/Evaluator.h"
+#include "validator/algebra/RealAudit.h"
+#include "validator/algebra/RealProver.h"
 #include "validator/obligations/Blocker.h"
 #include "validator/prove/Contradictions.h"
 #include "validator/prove/Prover.h"
 #include "validator/prove/Sizes.h"
 #include "validator/prove/Unknowns.h"
+#include "validator/rounding/Conformance.h"
+#include "validator/rounding/Permits.h"
 #include "validator/support/Limits.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <fmt/format.h>
 
 namespace tosatv {
 
@@ -17,20 +25,35 @@ public:
   Obligations(const Pair &pair, const Attempt &attempt, Solver &solver,
               function_ref<void(const Goal &)> onGoal)
       : pair(pair), attempt(attempt), onGoal(onGoal),
-        context(pair.workspace.reading.has(Knob::AnyOrder)),
+        context(isOverReals() || pair.workspace.reading.has(Knob::AnyOrder)),
         prover(context, solver,
                {.tracksNaNs = pair.workspace.context.readsFloatBits(),
                 .ignoresZeroSign =
                     pair.workspace.reading.has(Knob::IgnoreZeroSign),
                 .isThorough = attempt.isThorough,
                 .solverWork = attempt.work,
-                .enumerationWork = attempt.enumerationWork}) {}
+                .enumerationWork = attempt.enumerationWork}) {
+    context.isOverReals = isOverReals();
+  }
 
   ProofOutcome run();
-  const Simplifier &terms() const { return context; }
+  /// Call this for a proof.
+  AuditOutcome audit(Solver &solver);
 
 private:
-  Normalizer makeNormalizer();
+  bool isOverReals() const { return pair.workspace.context.isOverReals; }
+  /// The other prover knows floats only as IEEE has them.
+  bool needsReals(Term term) {
+    return isOverReals() && reals.isNeededFor(term);
+  }
+  void assume(Term condition);
+  bool prove(Term claim) {
+    return needsReals(claim) ? reals.prove(claim) : prover.prove(claim);
+  }
+  bool refines(Normalizer &normalize, Term before, Term after, Indices shape);
+  void describeMeans();
+
+  Normalizer makeNormalizer(bool showsFlags = false);
   void limitProducts(Normalizer &normalize, Indices shape);
   bool learnAboutSizes();
   Term assumeBefore(Normalizer &normalize);
@@ -47,6 +70,11 @@ private:
   function_ref<void(const Goal &)> onGoal;
   Simplifier context;
   Prover prover;
+  RealProver reals{context, attempt.isThorough};
+  Permits permits{prover};
+  ErrorBounds errors{attempt.enumerationWork};
+  /// Under `--tolerance spec`: the ops, and the values that conform to them.
+  TermMap cuts;
   ProofOutcome outcome;
 
   Sizes sizes;
@@ -62,11 +90,13 @@ static Work workForSize(const Pair &pair) {
   return limits::proofWorkPerTerm * pair.workspace.context.size();
 }
 
-Normalizer Obligations::makeNormalizer() {
+Normalizer Obligations::makeNormalizer(bool showsFlags) {
   Normalizer::Options options{{},
                               pair.workspace.context.readsFloatBits(),
-                              !pair.after.looseOps.empty(),
+                              showsFlags || !pair.after.looseOps.empty(),
                               attempt.bound};
+  options.keepsOperands = showsFlags;
+  options.cuts = cuts;
   for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Sort sort = symbol.value.data.sort();
     options.symbols.push_back(
@@ -143,13 +173,22 @@ Term Obligations::findContradictedCheck(Normalizer &normalize,
   Terms conditions, checks;
   for (Term check : pair.before.checks)
     for (Term part : Simplifier::conjuncts(normalize(check).value))
-      if (!part.isTrue() && isRelevant(part)) {
+      if (!part.isTrue() && !needsReals(part) && isRelevant(part)) {
         conditions.push_back(part);
         checks.push_back(check);
       }
   std::optional<size_t> first =
       findContradiction(prover.proof, prover.scalars, conditions);
   return first ? checks[*first] : Term();
+}
+
+void Obligations::assume(Term condition) {
+  if (!isOverReals())
+    return prover.proof.facts.assume(condition);
+  reals.assume(condition);
+  for (Term part : Simplifier::conjuncts(condition))
+    if (!needsReals(part))
+      prover.proof.facts.assume(part);
 }
 
 /// Gives a check of `before` that shows it never to be defined, if one is
@@ -159,9 +198,9 @@ Term Obligations::assumeBefore(Normalizer &normalize) {
     Term condition = normalize(check).value;
     if (condition.isFalse() ||
         (!condition.isTrue() && context.isInputFree(condition) &&
-         evaluatesToFalse(condition)))
+         !needsReals(condition) && evaluatesToFalse(condition)))
       return check;
-    prover.proof.facts.assume(condition);
+    assume(condition);
   }
   if (Term check = findContradictedCheck(normalize, std::not_fn(isQuantified)))
     return check;
@@ -199,6 +238,28 @@ static mlir::Location locationOf(const Output &output, const Program &program) {
   return output.source ? output.source.getLoc() : program.function->getLoc();
 }
 
+bool Obligations::refines(Normalizer &normalize, Term before, Term after,
+                          Indices shape) {
+  Normal first = normalize(before), second = normalize(after);
+  if (llvm::any_of(
+          std::array{first.value, first.poison, second.value, second.poison},
+          [&](Term term) { return needsReals(term); }))
+    return reals.refines(first, second, shape);
+  if (const Tolerance &tolerance = pair.workspace.reading.tolerance;
+      attempt.boundsErrors && tolerance.isNumeric())
+    if (std::optional<bool> holds =
+            isWithin(tolerance, prover, first, second, shape, errors))
+      return *holds;
+  // The solver takes long to find that rounding tells two terms apart.
+  if (!pair.before.looseOps.empty() && first.value != second.value &&
+      !attempt.bound) {
+    Normalizer withFlags = makeNormalizer(/*showsFlags=*/true);
+    if (permits.refines(withFlags(before), withFlags(after), shape))
+      return true;
+  }
+  return prover.refines(first, second, shape);
+}
+
 bool Obligations::discharge(Normalizer &normalize) {
   Note wholeOfAfter(pair.after.function->getLoc(), "`after` is here");
   auto dischargeChecks = [&](bool quantified) {
@@ -224,11 +285,15 @@ bool Obligations::discharge(Normalizer &normalize) {
           outcome.notes.emplace_back(rule->op->getLoc(), rule->text);
       }
       onGoal(outcome);
-      if (!prover.prove(condition))
+      if (needsReals(condition)
+              ? !llvm::all_of(Simplifier::conjuncts(condition),
+                              [&](Term part) { return prove(part); })
+              : !prover.prove(condition))
         return false;
       // An earlier check, which is still to be shown, may guard what a loop
       // reads.
-      if (quantified || llvm::none_of(scalarsUnder(condition), isUnknown))
+      if (!needsReals(condition) &&
+          (quantified || llvm::none_of(scalarsUnder(condition), isUnknown)))
         prover.proof.facts.assume(condition);
     }
     return true;
@@ -249,7 +314,7 @@ bool Obligations::discharge(Normalizer &normalize) {
     Terms shape;
     for (auto [x, y] : llvm::zip_equal(before.value.shape, after.value.shape)) {
       shape.push_back(normalize(x).value);
-      if (!prover.prove(eq(shape.back(), normalize(y).value)))
+      if (!prove(eq(shape.back(), normalize(y).value)))
         return false;
     }
     outcome.reason = "could not show that " + before.name + " stays the same";
@@ -257,8 +322,7 @@ bool Obligations::discharge(Normalizer &normalize) {
     outputIndex = context.elementIndices(shape);
     outputShape = shape;
     if (before.value.data &&
-        !prover.refines(normalize(before.value.data),
-                        normalize(after.value.data), shape))
+        !refines(normalize, before.value.data, after.value.data, shape))
       return false;
   }
   outputIndex.clear();
@@ -333,7 +397,7 @@ void Obligations::diagnose(Normalizer &normalize) {
   try {
     if (std::optional<Note> note = findBlocker(pair, normalize, prover.clues))
       outcome.notes.push_back(*note);
-    if (!attempt.bound && !outputShape.empty())
+    if (!attempt.bound && !outputShape.empty() && !isOverReals())
       outcome.suspect =
           findSuspect(pair.before, context, normalize, prover.clues.openClaim,
                       outputIndex, outputShape);
@@ -351,6 +415,20 @@ Interval rangeOf(const Workspace &workspace, const Symbol &symbol) {
     return {0, sizeLimit - 1};
   return symbol.kind == Symbol::Setting ? Interval{-maxAddress, maxAddress}
                                         : Interval::of(Sort::integer(64));
+}
+
+std::vector<Term> symbolsForRuns(const Workspace &workspace,
+                                 Simplifier &context) {
+  std::vector<Term> symbols;
+  for (auto [number, symbol] : llvm::enumerate(workspace.symbols)) {
+    Sort sort = symbol.value.data.sort();
+    symbols.push_back(symbol.kind == Symbol::Mode ? context.boolean(false)
+                      : sort.isIndex()
+                          ? context.rangedLeaf(Op::Symbol, sort, number,
+                                               rangeOf(workspace, symbol))
+                          : context.intern(Op::Symbol, sort, {}, number));
+  }
+  return symbols;
 }
 
 ProofOutcome Obligations::show() {
@@ -371,7 +449,16 @@ ProofOutcome Obligations::show() {
 
   Normalizer normalize = makeNormalizer();
   Term contradicted = assumeBefore(normalize);
-  if (!contradicted && !discharge(normalize)) {
+  std::optional<Normalizer> withCuts;
+  if (!contradicted && attempt.boundsErrors &&
+      pair.workspace.reading.tolerance.followsSpec) {
+    cuts = findConformingValues(pair, prover, errors, [&](const TermMap &some) {
+      llvm::SaveAndRestore trying(cuts, some);
+      return makeNormalizer();
+    });
+    contradicted = assumeBefore(withCuts.emplace(makeNormalizer()));
+  }
+  if (!contradicted && !discharge(withCuts ? *withCuts : normalize)) {
     outcome.lacksWork = prover.clues.solverGaveUp;
     if (outcome.lacksWork)
       outcome.reason += " (the solver gave up)";
@@ -410,8 +497,51 @@ ProofOutcome Obligations::run() {
   }
   if (!outcome.proved)
     collectHints();
-  outcome.enumerationWork = prover.scalars.workEnumerated();
+  outcome.enumerationWork = std::min(attempt.enumerationWork,
+                                     prover.scalars.workEnumerated() +
+                                         attempt.enumerationWork - errors.work);
+  describeMeans();
   return outcome;
+}
+
+void Obligations::describeMeans() {
+  outcome.ruleUses = context.journal.uses;
+  reals.countUses(outcome.ruleUses);
+  for (auto [total, own] :
+       llvm::zip_equal(outcome.ruleUses, permits.journal.uses))
+    total += own;
+  for (Rewrite rule : errors.rules)
+    ++outcome.ruleUses[static_cast<size_t>(rule)];
+  outcome.usesTolerance = !errors.rules.empty();
+  outcome.worstError = errors.worst;
+  outcome.assumptions = errors.assumptions;
+  if (!outcome.proved && errors.lacksWork) {
+    outcome.reason += " (running each input needs a longer --timeout)";
+    outcome.lacksWork = true;
+  }
+  if (isOverReals())
+    outcome.assumptions.emplace_back("floats are real numbers, which ignores "
+                                     "rounding, overflow and cancellation");
+  if (double slack = reals.slackUsed(); slack > 0)
+    outcome.assumptions.push_back(
+        fmt::format("constants were rounded: coefficients differ by up to "
+                    "{:.2g} of their size",
+                    slack));
+}
+
+AuditOutcome Obligations::audit(Solver &solver) {
+  AuditOutcome all =
+      auditSteps(context, attempt.audit, solver, Budget(attempt.auditWork));
+  context.budget = Budget::unlimited();
+  if (all.failure.empty())
+    all.failure = reals.audit(attempt.audit, all.tally);
+  if (all.failure.empty())
+    all.failure = auditOverReals(permits.journal, nullptr, context, {},
+                                 attempt.audit, all.tally);
+  // Only the runs of both functions check these.
+  all.tally.steps += std::ssize(errors.rules);
+  all.tally.unchecked += std::ssize(errors.rules);
+  return all;
 }
 
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
@@ -419,12 +549,10 @@ ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,
                         function_ref<void(const Goal &)> onGoal) {
   Obligations obligations(pair, attempt, solver, onGoal);
   ProofOutcome outcome = obligations.run();
-  outcome.ruleUses = obligations.terms().journal.uses;
   if (!outcome.proved)
     return outcome;
   onGoal({"found a proof, but could not finish its audit", {}});
-  outcome.audit = auditSteps(obligations.terms(), attempt.audit, solver,
-                             Budget(attempt.auditWork));
+  outcome.audit = obligations.audit(solver);
   return outcome;
 }
 

@@ -20,6 +20,8 @@ struct Attempt {
   Work auditWork = 0;
   bool takesShortcuts = true;
   Work enumerationWork = 0;
+  /// Whether it uses the tolerance, and not only exact equality.
+  bool boundsErrors = false;
 };
 
 /// Where to look for a counterexample.
@@ -54,10 +56,18 @@ struct ProofOutcome : Goal {
   std::vector<int64_t> ruleUses;
   /// How much of `Attempt::enumerationWork` it used.
   Work enumerationWork = 0;
+  /// What else a proof rests on.
+  std::vector<std::string> assumptions;
+  bool usesTolerance = false;
+  std::optional<WorstError> worstError;
 };
 
 /// The values that `symbol` may have, if it is an index.
 Interval rangeOf(const Workspace &workspace, const Symbol &symbol);
+
+/// What each symbol is in a normal form that a replay runs.
+std::vector<Term> symbolsForRuns(const Workspace &workspace,
+                                 Simplifier &context);
 
 /// Calls `onGoal` before each part that may take long.
 ProofOutcome tryToProve(const Pair &pair, const Attempt &attempt,

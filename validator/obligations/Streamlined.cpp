@@ -25,19 +25,12 @@ static bool writesTensorsInLoops(const Program &program) {
 }
 
 Normalizer Streamlined::makeNormalizer(std::optional<uint64_t> onlyRule) {
-  Normalizer::Options options{{},
+  Normalizer::Options options{symbolsForRuns(pair.workspace, context),
                               pair.workspace.context.readsFloatBits(),
                               /*keepsLoose=*/true,
                               {},
-                              onlyRule};
-  for (auto [number, symbol] : llvm::enumerate(pair.workspace.symbols)) {
-    Sort sort = symbol.value.data.sort();
-    options.symbols.push_back(
-        symbol.kind == Symbol::Mode ? context.boolean(false)
-        : sort.isIndex() ? context.rangedLeaf(Op::Symbol, sort, number,
-                                              rangeOf(pair.workspace, symbol))
-                         : context.intern(Op::Symbol, sort, {}, number));
-  }
+                              onlyRule,
+                              /*keepsOperands=*/true};
   return {context, options};
 }
 

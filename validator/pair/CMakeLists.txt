@@ -1,7 +1,8 @@
-add_layer(pair MLIR ABOVE ops result SOURCES
+add_layer(pair MLIR ABOVE ops real result SOURCES
   Choices.cpp
   Elided.cpp
   Functions.cpp
   Identity.cpp
   Pair.cpp
+  RealDomain.cpp
   Signature.cpp)

@@ -251,6 +251,9 @@ std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
 }
 
 std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
+  // The sides of a rule may differ in their variables alone.
+  if (pair.variables)
+    return std::nullopt;
   FunctionOpInterface before = pair.before, after = pair.after;
   FunctionResult result;
   result.name = pair.name;

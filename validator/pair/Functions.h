@@ -9,6 +9,8 @@
 
 namespace tosatv {
 
+class Variables;
+
 struct FunctionPair {
   /// With the names of the modules around it, as in "inner::f".
   std::string name;
@@ -17,6 +19,8 @@ struct FunctionPair {
   mlir::FunctionOpInterface after;
   /// Whether only its callers can see it, and so it is validated through them.
   bool isInternal = false;
+  /// Set if the two are the sides of a rewrite rule.
+  const Variables *variables = nullptr;
 };
 
 /// Each function with a body in `before`, and its namesake in `after`.

@@ -3,6 +3,7 @@
 #include "semantics/ops/AllOps.h"
 #include "semantics/translate/Symbols.h"
 #include "validator/pair/Elided.h"
+#include "validator/pair/RealDomain.h"
 #include "validator/pair/Signature.h"
 
 #include <map>
@@ -96,11 +97,15 @@ static void compareAliases(Context &context, Program &before, Program &after) {
 }
 
 Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
-           ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter)
+           ArrayRef<unsigned> ranks, std::optional<Reading> readingOfAfter,
+           const Variables *variables)
     : ranks(ranks), workspace(allOps(), reading) {
   SymbolIndex symbols({first, second});
   workspace.isCompared = true;
   workspace.after = second;
+  workspace.variables = variables;
+  workspace.context.isOverReals = reading.has(Knob::RealArithmetic);
+  roundsMathCorrectly = reading.tolerance.isNumeric();
   workspace.outResults = findOutResults(first, second);
   workspace.unsharedConstants = findUnsharedConstants(first, second);
   std::vector<Tensor> arguments = addArguments(workspace, first, ranks);
@@ -156,6 +161,19 @@ Pair::Pair(func::FuncOp first, func::FuncOp second, Reading reading,
               program->outputs.end(),
               [](const Output &a, const Output &b) { return a.name < b.name; });
   compareAliases(workspace.context, before, after);
+  if (workspace.context.isOverReals)
+    requireMeaningOverReals();
+}
+
+void Pair::requireMeaningOverReals() {
+  if (Context &context = workspace.context;
+      context.hasNaNConstant || context.readsFloatBits())
+    throw Unsupported(context.hasNaNConstant
+                          ? "a NaN has no meaning under arithmetic=real"
+                          : "a float has no bits under arithmetic=real",
+                      before.function.getLoc());
+  requireRealDomains(workspace, before);
+  requireRealDomains(workspace, after);
 }
 
 SmallVector<size_t> Pair::choicesOf(Side side) const {

@@ -9,7 +9,8 @@ struct Pair {
   /// Unranked arguments take `ranks`. Throws `Unsupported`.
   Pair(mlir::func::FuncOp first, mlir::func::FuncOp second, Reading reading,
        ArrayRef<unsigned> ranks,
-       std::optional<Reading> readingOfAfter = std::nullopt);
+       std::optional<Reading> readingOfAfter = std::nullopt,
+       const Variables *variables = nullptr);
 
   /// The numbers of the choice symbols of one side.
   SmallVector<size_t> choicesOf(Side side) const;
@@ -22,6 +23,13 @@ struct Pair {
   Workspace workspace;
   /// Their outputs correspond, unless one is not complete.
   Program before, after;
+  /// Picks the inputs that a search tries.
+  uint64_t seed = 0;
+  /// Whether a replay takes the math library to round correctly.
+  bool roundsMathCorrectly = false;
+
+private:
+  void requireMeaningOverReals();
 };
 
 } // namespace tosatv

@@ -1,4 +1,4 @@
-add_layer(prove ABOVE eval smt support normal SOURCES
+add_layer(prove ABOVE algebra smt SOURCES
   Contradictions.cpp
   Enumeration.cpp
   Extremes.cpp
@@ -13,6 +13,7 @@ add_layer(prove ABOVE eval smt support normal SOURCES
   Simulation.cpp
   Sizes.cpp
   Unknowns.cpp
+  Valuations.cpp
   induction/Induction.cpp
   induction/Progress.cpp
   induction/Regrouping.cpp

@@ -1,7 +1,7 @@
 // Decides a claim about a few bits by running it on each of their values.
 #pragma once
 
-#include "semantics/eval/Lanes.h"
+#include "validator/prove/Valuations.h"
 
 namespace tosatv {
 
@@ -16,18 +16,13 @@ public:
   /// Starts only if `work` pays for all the values.
   Answer run(Work work);
 
-  Terms premises;
+  ArrayRef<Term> premises() const { return valuations.premises; }
   /// If it fails: the values of the leaves at which it does.
   llvm::DenseMap<Term, uint64_t> failure;
 
 private:
-  struct Runner;
-
   Term claim;
-  Terms leaves;
-  unsigned numBits = 0;
-  /// The terms of the claim and the premises, operands first.
-  std::vector<Term> terms;
+  Valuations valuations;
 };
 
 } // namespace tosatv

@@ -1,6 +1,7 @@
 #include "validator/prove/Prover.h"
 
 #include "semantics/term/Builder.h"
+#include "validator/algebra/Algebra.h"
 #include "validator/normal/Views.h"
 #include "validator/prove/Extremes.h"
 #include "validator/prove/LockStep.h"
@@ -248,8 +249,51 @@ bool Prover::mayTryInduction() {
          ++numInductions <= limits::maxQuickInductions;
 }
 
+/// Wrapping integers form a ring, so their sums distribute and exchange.
+bool Prover::equalAsPolynomials(Term a, Term b, Likeness likeness) {
+  auto hasIntegerFold = [](Term term) {
+    return llvm::any_of(unknownsUnder(term), [](Term unknown) {
+      return unknown.sort().isInt() && !unknown.sort().isBool() &&
+             (Simplifier::isNamedFold(unknown) || unknown.is(Op::Result));
+    });
+  };
+  Work granted =
+      limits::quickIdentityWork * (proof.options.isThorough ? 20 : 1);
+  if (inductionDepth > 0 || identityWork >= granted ||
+      !(hasIntegerFold(a) || hasIntegerFold(b)))
+    return false;
+  // It builds terms, but leaves none of them to the rest of the proof.
+  llvm::SaveAndRestore exposures(context.numExposures);
+  Work start = workSoFar(), left = context.budget.left();
+  context.budget = Budget(std::min(left, granted - identityWork));
+  bool holds = false;
+  try {
+    holds = Algebra(context, {.isOverReals = false})
+                .areEqual(a, b, context.boolean(true));
+  } catch (const OutOfWork &) {
+    holds = false;
+  }
+  identityWork += workSoFar() - start;
+  context.budget = Budget(left - std::min(left, workSoFar() - start));
+  return holds && proof.conclude(Rewrite::IntegerIdentity, a, b, likeness, {});
+}
+
+/// The bounds of the one fold that `term` is, or reads.
+static std::optional<Terms> boundsOfFold(Term term) {
+  if (Simplifier::isNamedFold(term))
+    term = term[0].operands().back();
+  return isSimpleFold(term) ? std::optional(Binder(term[0]).bounds)
+                            : std::nullopt;
+}
+
 bool Prover::equalRegrouped(Term a, Term b, Likeness likeness) {
   if (inductionDepth == limits::maxInductionDepth)
+    return false;
+  // Folds that run alike and are not in lock step mostly differ.
+  if (std::optional<Terms> bounds = boundsOfFold(a);
+      !proof.options.isThorough && inductionDepth == 0 && bounds &&
+      bounds == boundsOfFold(b) &&
+      llvm::all_of(*bounds, std::mem_fn(&Term::isConst)))
     return false;
   llvm::SaveAndRestore deeper(inductionDepth, inductionDepth + 1);
   llvm::SaveAndRestore outerCases(caseDepth, 0U);
@@ -362,6 +406,8 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
     }
     if (Term lane = isNear && !sharesUnknowns ? guessLane(a, b) : Term())
       return equalByLanes(a, b, lane, likeness);
+    if (!sharesUnknowns && equalAsPolynomials(a, b, likeness))
+      return true;
     if (scalars.decide(a, b, likeness))
       return true;
     if (sharesUnknowns && isNear &&

@@ -30,6 +30,9 @@ public:
   /// The same for a lemma, which stands outside the cases that led to it.
   bool equalAfresh(Term a, Term b);
 
+  /// `b`, with each loop that equals one of `a` replaced by it.
+  Term unify(Term a, Term b) { return matcher.unify(a, b); }
+
   /// Counts one attempt at the step of an induction.
   bool mayTryInduction();
 
@@ -47,6 +50,7 @@ private:
   bool equalByCases(Term a, Term b, Likeness likeness);
   bool equalByHalves(Term a, Term b, Term index, Likeness likeness);
   bool equalByLanes(Term a, Term b, Term lane, Likeness likeness);
+  bool equalAsPolynomials(Term a, Term b, Likeness likeness);
   bool equalRegrouped(Term a, Term b, Likeness likeness);
   bool expand(Term &a, Term &b, function_ref<Term(Term)> expansion);
 
@@ -54,6 +58,7 @@ private:
   Faults faults;
   Matcher matcher;
   unsigned caseDepth = 0, inductionDepth = 0, numInductions = 0;
+  Work identityWork = 0;
   size_t maxPieces = limits::maxPieces;
 };
 

@@ -102,11 +102,11 @@ std::optional<bool> ScalarProver::enumerate(ArrayRef<Term> given, Term claim,
   context.budget = Budget(left);
   if (answer == Enumeration::Answer::Holds)
     return proof.conclude(Rewrite::EnumerateClaim, claim, context.boolean(true),
-                          {all.premises.begin(), all.premises.end()});
+                          all.premises().vec());
   if (answer == Enumeration::Answer::TooLarge)
     return std::nullopt;
   keep(simulation.modelWith(all.failure));
-  bool isExact = all.premises.size() == given.size() &&
+  bool isExact = all.premises().size() == given.size() &&
                  llvm::all_of(all.failure, [](auto leaf) {
                    return sourceOf(leaf.first).is(Op::Symbol);
                  });

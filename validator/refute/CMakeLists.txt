@@ -1,6 +1,8 @@
 add_layer(refute MLIR ABOVE obligations execute SOURCES
   Campaign.cpp
   Describe.cpp
+  Enclosure.cpp
+  RealReplay.cpp
   Replay.cpp
   Reproducer.cpp
   Search.cpp

@@ -120,7 +120,9 @@ static void describeValues(const Pair &pair, const Difference &difference,
 void traceRefutation(const Pair &pair, const Witness &witness,
                      FunctionResult &result) {
   const Difference &difference = witness.difference;
-  if (!difference.isAtElement() || !result.counterexample)
+  // The values on the way would be those of IEEE arithmetic.
+  if (!difference.isAtElement() || !result.counterexample ||
+      pair.workspace.context.isOverReals)
     return;
   const Output &before = pair.before.outputs[difference.output],
                &after = pair.after.outputs[difference.output];

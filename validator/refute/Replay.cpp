@@ -1,7 +1,10 @@
 #include "validator/refute/Replay.h"
 
 #include "semantics/term/Arithmetic.h"
+#include "validator/refute/Enclosure.h"
+#include "validator/refute/RealReplay.h"
 #include "validator/refute/Severity.h"
+#include "validator/rounding/Accuracy.h"
 #include "validator/support/Limits.h"
 #include "validator/support/Workers.h"
 
@@ -99,7 +102,8 @@ Replay::Replay(const Pair &pair, Inputs values, uint64_t budget,
 
 Latitude Replay::latitudeOf(Side side) const {
   return {.looseIsUnspecified = side == Side::Before,
-          .regroupsSums = pair.workspace.reading.has(Knob::AnyOrder)};
+          .regroupsSums = pair.workspace.reading.has(Knob::AnyOrder),
+          .roundsMathCorrectly = pair.roundsMathCorrectly};
 }
 
 void Replay::choose(ArrayRef<Datum> choices) {
@@ -120,6 +124,11 @@ bool Replay::differs(Sort sort, Datum a, Datum b) const {
   if (sort.isFloat() && anyZero &&
       toDouble(sort, a.bits) == toDouble(sort, b.bits))
     return false;
+  if (const Tolerance &tolerance = pair.workspace.reading.tolerance;
+      tolerance.isNumeric() && sort.isFloat())
+    if (double x = toDouble(sort, a.bits), y = toDouble(sort, b.bits);
+        std::isfinite(x) && std::abs(x - y) <= tolerance.around(ulpOf(sort, x)))
+      return false;
   return !isSame(sort, a.bits, b.bits);
 }
 
@@ -152,8 +161,10 @@ std::optional<Difference> Replay::compareOutput(size_t number,
                      : 1;
     // Where rounding does not count, the first difference may not be enough.
     bool isEnough =
-        isExact && (!sort.isFloat() || mildest >= Severity::Rounding ||
-                    ArrayRef(index) == hint);
+        isExact &&
+        (!sort.isFloat() ||
+         (mildest >= Severity::Rounding && !pair.workspace.reading.tolerance) ||
+         ArrayRef(index) == hint);
     if (isEnough || std::isnan(gap))
       gap = INFINITY;
     if (gap > widest) {
@@ -286,7 +297,8 @@ bool Replay::exceedsErrors(const Difference &difference) {
       return true;
     double gap = std::max(a.low - b.high, b.low - a.high);
     double margin = !hasLoop && gap > std::abs(value) / 8 ? 1 : 4;
-    return gap > margin * (a.width() + b.width()) + 4 * ulp;
+    return gap > margin * (a.width() + b.width()) + 4 * ulp +
+                     pair.workspace.reading.tolerance.around(2 * ulp);
   });
 }
 
@@ -352,13 +364,65 @@ void Replay::sweep() {
     runTogether(first, [&] { sweepOne(after, pair.after); });
 }
 
-std::optional<Difference> Replay::showDifference(ArrayRef<int64_t> hint) {
+std::optional<Difference> Replay::showExactDifference(ArrayRef<int64_t> hint) {
   if (budget >= limits::leastSweepFuel)
     sweep();
   std::optional<Difference> difference = findDifference(hint);
   if (!difference || !confirm(*difference))
     return std::nullopt;
+  if (pair.workspace.reading.tolerance.followsSpec &&
+      hasTosaFloats(pair.before) &&
+      !isBeyondSpec(pair, inputs, *difference, budget))
+    return std::nullopt;
   difference->severity = severityOf(pair, *this, *difference);
+  return difference;
+}
+
+/// No fast-math flag but `afn` lets a function change over the reals. The runs
+/// in IEEE arithmetic must show much the same, or one side may rely on a
+/// rounding.
+std::optional<Difference>
+Replay::showDifferenceDespiteFlags(ArrayRef<int64_t> hint) {
+  if (pair.before.looseOps.empty() || pair.workspace.reading.tolerance ||
+      budget >= limits::leastSweepFuel)
+    return std::nullopt;
+  std::optional<Difference> difference =
+      showRealDifference(pair, inputs, hint, budget, spentEarlier);
+  if (!difference || difference->kind != Mismatch::Value)
+    return std::nullopt;
+  const Tensor &x = pair.before.outputs[difference->output].value,
+               &y = pair.after.outputs[difference->output].value;
+  Sort sort = x.element();
+  Evaluator strict(inputs, budget);
+  std::array real{difference->before, difference->after},
+      rounded{evaluateElement(strict, x, difference->index),
+              evaluateElement(after, y, difference->index)};
+  double first = numberOf(sort, real[0].bits),
+         gap = std::abs(first - numberOf(sort, real[1].bits));
+  bool isPlain =
+      sort.isFloat() && gap > std::abs(first) * std::sqrt(epsilonOf(sort)) &&
+      llvm::all_of_zip(real, rounded,
+                       [&](Datum exact, Datum own) {
+                         return !own.has(Datum::Poison | Datum::Unspecified) &&
+                                std::abs(toDouble(sort, exact.bits) -
+                                         toDouble(sort, own.bits)) <
+                                    gap / limits::realNoiseMargin;
+                       }) &&
+      llvm::all_of(pair.before.checks, [&](Term check) {
+        Datum status = before->scalar(check);
+        return !status.bits && !status.flags;
+      });
+  difference->before = rounded[0];
+  difference->after = rounded[1];
+  return isPlain ? difference : std::nullopt;
+}
+
+std::optional<Difference> Replay::showDifference(ArrayRef<int64_t> hint) {
+  if (pair.workspace.context.isOverReals)
+    return showRealDifference(pair, inputs, hint, budget, spentEarlier);
+  std::optional<Difference> difference = showExactDifference(hint);
+  if (!difference)
+    return showDifferenceDespiteFlags(hint);
   return difference->severity <= mildest ? difference : std::nullopt;
 }
 

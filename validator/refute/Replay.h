@@ -46,6 +46,8 @@ public:
 
 private:
   void sweep();
+  std::optional<Difference> showExactDifference(ArrayRef<int64_t> hint);
+  std::optional<Difference> showDifferenceDespiteFlags(ArrayRef<int64_t> hint);
   /// What it finds shows nothing until it is confirmed.
   std::optional<Difference> findDifference(ArrayRef<int64_t> hint);
   /// Checks that `before` is defined throughout, and that no rounding error

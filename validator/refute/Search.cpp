@@ -39,6 +39,10 @@ Search::Pool Search::specialValues(Sort sort) {
       if (!llvm::is_contained(values, near & sort.mask()))
         values.push_back(near & sort.mask());
   }
+  if (sort.isFloat() && pair.workspace.context.isOverReals)
+    std::erase_if(values, [&](uint64_t bits) {
+      return !std::isfinite(toDouble(sort, bits));
+    });
   known = std::make_shared<const std::vector<uint64_t>>(std::move(values));
   return known;
 }
@@ -75,7 +79,7 @@ Inputs Search::generate(uint64_t number) {
   for (auto [place, symbol] : llvm::enumerate(pair.workspace.symbols)) {
     Input &input = inputs.emplace_back();
     Sort sort = symbol.value.element();
-    uint64_t seed = scramble(scramble(number) + place);
+    uint64_t seed = scramble(scramble(number + (pair.seed << 32)) + place);
     bool isAlike = number < numAlike || round % 3 == 0;
     auto style = static_cast<Style>((isAlike ? number : seed >> 8) % NumStyles);
     Pool shared = specialValues(sort);

@@ -43,7 +43,7 @@ private:
   /// Set once compiling has been tried; empty if that failed.
   std::optional<Probe> probe;
   Work compiledRunCost = 0;
-  uint64_t draws = 0;
+  uint64_t draws = pair.seed << 32;
   double leastDistance = INFINITY;
   Steered outcome;
 };

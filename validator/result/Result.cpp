@@ -71,9 +71,17 @@ static void fields(PassStep &x, auto field) {
   field("reason", x.reason);
 }
 
+static void fields(WorstError &x, auto field) {
+  field("ulps", x.ulps);
+  field("ulps_at", x.ulpsAt);
+  field("absolute", x.absolute);
+  field("absolute_at", x.absoluteAt);
+}
+
 static void fields(FunctionResult &x, auto field) {
   field("name", x.name);
   field("verdict", x.verdict);
+  field("relation", x.relation);
   field("vacuous", x.vacuous);
   field("crashed", x.crashed);
   field("timed_out", x.timedOut);
@@ -85,6 +93,7 @@ static void fields(FunctionResult &x, auto field) {
   field("notes", x.notes);
   field("counterexample", x.counterexample);
   field("severity", x.severity);
+  field("worst_error", x.worstError);
   field("knobs", x.knobs);
   field("steps", x.steps);
   field("audit", x.audit);
@@ -96,6 +105,7 @@ static void internalFields(auto &x, auto field) {
   field("rule_uses", x.ruleUses);
   field("work", x.work);
   field("lacks_work", x.lacksWork);
+  field("uses_tolerance", x.usesTolerance);
 }
 
 template <typename T>
@@ -103,7 +113,8 @@ concept Record =
     std::is_same_v<T, Note> || std::is_same_v<T, Element> ||
     std::is_same_v<T, InputValue> || std::is_same_v<T, Step> ||
     std::is_same_v<T, Counterexample> || std::is_same_v<T, AuditTally> ||
-    std::is_same_v<T, PassStep> || std::is_same_v<T, FunctionResult>;
+    std::is_same_v<T, PassStep> || std::is_same_v<T, WorstError> ||
+    std::is_same_v<T, FunctionResult>;
 
 /// With `isCompact`, an element is a list. An object takes 4 KiB, and the
 /// inputs of a network list tens of thousands of elements.
@@ -145,6 +156,10 @@ static bool fromJSON(const json::Value &value, Verdict &verdict, json::Path) {
 
 static bool fromJSON(const json::Value &value, Severity &severity, json::Path) {
   return parseName(severityNames, value.getAsString().value_or(""), severity);
+}
+
+static bool fromJSON(const json::Value &value, Relation &relation, json::Path) {
+  return parseName(relationNames, value.getAsString().value_or(""), relation);
 }
 
 bool fromJSON(const json::Value &value, Mismatch &kind, json::Path) {

@@ -50,6 +50,14 @@ inline llvm::StringRef nameOf(Severity severity) {
   return severityNames[static_cast<size_t>(severity)];
 }
 
+/// What a verdict says of float results.
+enum class Relation : uint8_t { Exact, Real, Tolerance };
+constexpr std::array<llvm::StringLiteral, 3> relationNames{"exact", "real",
+                                                           "tolerance"};
+inline llvm::StringRef nameOf(Relation relation) {
+  return relationNames[static_cast<size_t>(relation)];
+}
+
 /// Sets `value` to the enumerator that has this name, if there is one.
 template <typename Enum>
 bool parseName(llvm::ArrayRef<llvm::StringLiteral> names, llvm::StringRef name,
@@ -115,9 +123,18 @@ struct PassStep {
   std::string reason;
 };
 
+/// The greatest distance between the results of the two functions.
+struct WorstError {
+  /// Either may be "inf". They need not be at one input.
+  std::string ulps, absolute;
+  /// The operands at which each is met.
+  std::vector<std::string> ulpsAt, absoluteAt;
+};
+
 struct FunctionResult {
   std::string name;
   Verdict verdict = Verdict::Unknown;
+  Relation relation = Relation::Exact;
   bool vacuous = false, crashed = false;
   /// Whether the clock stopped the work, so that another run may differ.
   bool timedOut = false;
@@ -131,6 +148,8 @@ struct FunctionResult {
   std::optional<Counterexample> counterexample;
   /// Of the counterexample, which is the worst that was found.
   std::optional<Severity> severity;
+  /// Under a tolerance, if each input was run.
+  std::optional<WorstError> worstError;
   /// What would excuse a refutation, or that nothing does.
   std::string triage;
   /// The knobs whose values the functions depend on.
@@ -150,6 +169,13 @@ struct FunctionResult {
   /// What the stages did, and whether one of them could have used more.
   uint64_t work = 0;
   bool lacksWork = false;
+  /// Whether the first inputs ran out of fuel.
+  bool isLarge = false;
+  /// Whether a proof needed the tolerance.
+  bool usesTolerance = false;
+  /// Set once a proof under arithmetic=real has been tried, to excuse a
+  /// failure.
+  std::optional<bool> holdsOverReals;
 };
 
 bool fromJSON(const llvm::json::Value &value, Mismatch &kind,

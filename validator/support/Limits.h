@@ -19,6 +19,9 @@ constexpr double stagesShare = 0.2;
 /// One run of a whole network needs more than that, and cannot be cut short.
 constexpr double largeRunShare = 0.7;
 
+/// Running each input takes two threads, and is of no use unless it ends.
+constexpr double errorSweepShare = 1.5;
+
 constexpr Work workFor(double seconds, double share) {
   return static_cast<Work>(seconds * share * workPerSecond);
 }
@@ -78,6 +81,27 @@ constexpr size_t maxModels = 32;
 /// Unranked arguments are tried at ranks up to this, and up to this many of
 /// them at different ranks.
 constexpr unsigned maxRank = 6, maxIndependentRanks = 3;
+
+// Over the reals.
+
+/// For computing one coefficient at each of its indices.
+constexpr Work coefficientFuel = 2'000'000'000;
+/// However narrow their format, coefficients that are taken as equal differ by
+/// no more than this share of their terms.
+constexpr double maxCoefficientSlack = 1.0 / 32;
+/// Through more loops than this, a replay does not follow the rounding of
+/// constants. It asks for a difference of this many times the error of an IEEE
+/// run.
+constexpr unsigned maxWidenedDepth = 6;
+constexpr double realNoiseMargin = 64;
+/// For the proof that tells whether a witness is only rounding.
+constexpr double realExcuseShare = 0.4;
+/// For an identity of integers, in a quick proof.
+constexpr Work quickIdentityWork = 20'000'000;
+/// For the audit: in all, and for one run of a step. `--audit=solver` allows a
+/// multiple.
+constexpr Work realAuditWork = 20'000'000, realStepFuel = 200'000,
+               thoroughRealAudit = 50;
 
 // The audit.
 

@@ -493,13 +493,15 @@ Objects Outside::call(Operation *op) {
           "a recursive call that runs in parallel, or may free its operand");
     // The proof of the callee would not cover all that it takes and gives.
     if (b.workspace.isCompared &&
-        llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
-          return (narrowsInputs(info.knob) ||
-                  info.knob == Knob::IgnoreZeroSign) &&
-                 b.workspace.reading.has(info.knob);
-        }))
-      b.unsupported("a recursive call under a reading that leaves out inputs "
-                    "or the sign of zero");
+        (b.workspace.reading.tolerance ||
+         llvm::any_of(allKnobs(), [&](const KnobInfo &info) {
+           return (narrowsInputs(info.knob) ||
+                   info.knob == Knob::IgnoreZeroSign ||
+                   info.knob == Knob::RealArithmetic) &&
+                  b.workspace.reading.has(info.knob);
+         })))
+      b.unsupported("a recursive call under a reading that leaves out inputs, "
+                    "rounding or the sign of zero");
     if (b.side == Side::After) {
       requireLikeArguments(callee, operands);
       b.requireSufficient(

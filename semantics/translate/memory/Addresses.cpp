@@ -12,13 +12,13 @@
 
 #include "semantics/translate/memory/Addresses.h"
 
-#include "semantics/translate/memory/Polynomial.h"
+#include "semantics/translate/memory/Products.h"
 
 using namespace mlir;
 
 namespace tosatv {
 
-using Monomial = Polynomial::Monomial;
+using Monomial = SumOfProducts::Monomial;
 /// Whether there is an index, and which.
 using Found = std::pair<Term, Terms>;
 
@@ -113,8 +113,8 @@ struct Axis {
   Monomial unit;
 
   /// What the memref has along it: an offset, and some of its dimensions.
-  Polynomial offset = {};
-  SmallVector<std::pair<size_t, Polynomial>> steps = {};
+  SumOfProducts offset = {};
+  SmallVector<std::pair<size_t, SumOfProducts>> steps = {};
 };
 
 /// A guess that a memref is a slice of some reshape of a buffer.
@@ -165,7 +165,7 @@ bool Guess::distribute() {
   };
   for (size_t d = 0; d < memref.shape.size(); ++d) {
     std::optional<Monomial> stride =
-        Polynomial::of(memref.layout.strides[d]).asMonomial();
+        SumOfProducts::of(memref.layout.strides[d]).asMonomial();
     auto step = [&](Axis &axis, const Monomial &quotient) {
       axis.steps.push_back({d, {{quotient}}});
     };
@@ -173,7 +173,8 @@ bool Guess::distribute() {
       return false;
   }
   for (Monomial monomial :
-       Polynomial::of(memref.layout.offset - buffer.layout.offset).monomials) {
+       SumOfProducts::of(memref.layout.offset - buffer.layout.offset)
+           .monomials) {
     // A constant is a sum over all the axes.
     for (Axis &axis : axes)
       if (monomial.factors.empty() && axis.unit.factors.empty() &&
@@ -191,19 +192,19 @@ bool Guess::distribute() {
 bool Guess::seemsToOverflow(const Axis &axis, const TermMap &bounds) const {
   Context &context = buffer.b.context;
   Term size = product(context, axis.shape), last = axis.offset.toTerm(context);
-  std::optional<Monomial> length = Polynomial::of(size).asMonomial();
+  std::optional<Monomial> length = SumOfProducts::of(size).asMonomial();
   for (const auto &[d, step] : axis.steps) {
     Term stride = step.toTerm(context);
     if (memref.shape[d].isConst())
       last = last + (memref.shape[d] - 1) * stride;
     std::optional<Monomial> span =
-        Polynomial::of(memref.shape[d] * stride).asMonomial();
+        SumOfProducts::of(memref.shape[d] * stride).asMonomial();
     if (!size.isConst() && span && length && span != length &&
         span->dividedBy(*length))
       return true;
   }
   return size.isConst() &&
-         Polynomial::of(last).greatest(bounds) >= size.value();
+         SumOfProducts::of(last).greatest(bounds) >= size.value();
 }
 
 std::optional<Guess> Guess::of(Translator &b, const Lattice &buffer,
@@ -212,7 +213,7 @@ std::optional<Guess> Guess::of(Translator &b, const Lattice &buffer,
   auto &axes = guess.axes;
   for (auto [d, size, stride] :
        llvm::enumerate(buffer.shape, buffer.layout.strides)) {
-    std::optional<Monomial> unit = Polynomial::of(stride).asMonomial();
+    std::optional<Monomial> unit = SumOfProducts::of(stride).asMonomial();
     if (size.isValue(1))
       continue;
     if (!unit)

@@ -13,10 +13,13 @@ static double realOf(Term constant) {
   return toDouble(constant.sort(), constant.payload());
 }
 
-/// Whether every value of `from` is one of `to`.
-static bool widens(Sort from, Sort to) {
-  return isIEEE(to) &&
-         llvm::APFloat::isRepresentableBy(from.semantics(), to.semantics());
+/// x, if `term` is a cast that keeps each value of x, and else null.
+static Term beforeWidening(Term term) {
+  bool widens = term.is(Op::FloatCast) && isIEEE(term.sort()) &&
+                isIEEE(term[0].sort()) &&
+                llvm::APFloat::isRepresentableBy(term[0].sort().semantics(),
+                                                 term.sort().semantics());
+  return widens ? term[0] : Term();
 }
 
 /// A sum is -0.0 only if both its operands are. `assumed` is taken not to be.
@@ -119,6 +122,11 @@ Term FloatRules::simplify(Op op, Sort sort, ArrayRef<Term> operands,
   if (isCommutative(op) && a.isConst())
     std::swap(a, b);
 
+  if (sort.isBool())
+    if (Term x = beforeWidening(a), y = beforeWidening(b);
+        x && y && x.sort() == y.sort())
+      return by(CompareWidened, op == Op::IsNaN ? isNaN(x) : apply(op, x, y));
+
   switch (op) {
   case Op::Neg:
     return a.is(Op::Neg) ? by(NegateTwice, a[0]) : Term();
@@ -148,11 +156,10 @@ Term FloatRules::simplify(Op op, Sort sort, ArrayRef<Term> operands,
   case Op::Round:
     return a.is(Op::Round) ? by(RoundTwice, a) : Term();
   case Op::FloatCast:
-    if (a.is(Op::FloatCast) && isIEEE(a[0].sort()) &&
-        widens(a[0].sort(), a.sort()))
+    if (Term narrow = beforeWidening(a))
       return by(
           CastWidened,
-          floatCast(a[0], sort, static_cast<llvm::RoundingMode>(payload)));
+          floatCast(narrow, sort, static_cast<llvm::RoundingMode>(payload)));
     return {};
   default:
     return {};

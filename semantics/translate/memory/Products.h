@@ -9,7 +9,7 @@ namespace tosatv {
 
 /// It takes no account of wrapping or of poison, so whatever is concluded from
 /// it must be checked on the terms.
-struct Polynomial {
+struct SumOfProducts {
   struct Monomial {
     bool operator==(const Monomial &) const = default;
     /// Nothing unless `divisor` divides it exactly.
@@ -20,7 +20,7 @@ struct Polynomial {
     int64_t coefficient = 1;
   };
 
-  static Polynomial of(Term term);
+  static SumOfProducts of(Term term);
   /// Nothing unless it has exactly one.
   std::optional<Monomial> asMonomial() const;
   void add(const Monomial &monomial);

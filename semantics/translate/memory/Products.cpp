@@ -1,8 +1,8 @@
-#include "semantics/translate/memory/Polynomial.h"
+#include "semantics/translate/memory/Products.h"
 
 namespace tosatv {
 
-using Monomial = Polynomial::Monomial;
+using Monomial = SumOfProducts::Monomial;
 
 static int64_t wrappingSum(uint64_t x, uint64_t y) {
   return static_cast<int64_t>(x + y);
@@ -23,7 +23,7 @@ std::optional<Monomial> Monomial::dividedBy(const Monomial &divisor) const {
   return quotient;
 }
 
-void Polynomial::add(const Monomial &monomial) {
+void SumOfProducts::add(const Monomial &monomial) {
   auto *like = llvm::find_if(monomials, [&](const Monomial &other) {
     return other.factors == monomial.factors;
   });
@@ -35,8 +35,8 @@ void Polynomial::add(const Monomial &monomial) {
                  [](const Monomial &one) { return one.coefficient == 0; });
 }
 
-static Polynomial times(const Polynomial &x, const Polynomial &y) {
-  Polynomial product;
+static SumOfProducts times(const SumOfProducts &x, const SumOfProducts &y) {
+  SumOfProducts product;
   for (const Monomial &left : x.monomials)
     for (const Monomial &right : y.monomials) {
       Monomial both{{}, wrappingProduct(left.coefficient, right.coefficient)};
@@ -48,8 +48,8 @@ static Polynomial times(const Polynomial &x, const Polynomial &y) {
 }
 
 /// `fuel` keeps a large shared term from being expanded.
-static Polynomial expand(Term term, int &fuel) {
-  Polynomial sum;
+static SumOfProducts expand(Term term, int &fuel) {
+  SumOfProducts sum;
   bool isWord = term.sort().isIndex() || term.sort() == Sort::integer(64);
   bool expands = isWord && --fuel > 0;
   if (term.isConst()) {
@@ -61,7 +61,7 @@ static Polynomial expand(Term term, int &fuel) {
   } else if (expands && term.is(Op::Select) && term[1].is(Op::Poison)) {
     sum = expand(term[2], fuel);
   } else if (expands && term.is(Op::Mul)) {
-    Polynomial left = expand(term[0], fuel);
+    SumOfProducts left = expand(term[0], fuel);
     sum = times(left, expand(term[1], fuel));
     fuel -= static_cast<int>(sum.monomials.size());
   } else if (expands && (term.is(Op::Add) || term.is(Op::Sub))) {
@@ -77,16 +77,16 @@ static Polynomial expand(Term term, int &fuel) {
   return sum;
 }
 
-Polynomial Polynomial::of(Term term) {
+SumOfProducts SumOfProducts::of(Term term) {
   int fuel = 400;
   return expand(term, fuel);
 }
 
-std::optional<Monomial> Polynomial::asMonomial() const {
+std::optional<Monomial> SumOfProducts::asMonomial() const {
   return monomials.size() == 1 ? std::optional(monomials[0]) : std::nullopt;
 }
 
-Term Polynomial::toTerm(Context &context) const {
+Term SumOfProducts::toTerm(Context &context) const {
   Term sum = context.index(0);
   for (const Monomial &monomial : monomials) {
     Term product = context.index(monomial.coefficient);
@@ -97,7 +97,7 @@ Term Polynomial::toTerm(Context &context) const {
   return sum;
 }
 
-int64_t Polynomial::greatest(const TermMap &bounds) const {
+int64_t SumOfProducts::greatest(const TermMap &bounds) const {
   int64_t sum = 0;
   for (auto [factors, value] : monomials) {
     for (Term factor : factors) {

@@ -1,0 +1,31 @@
+// The commonest operators on whole rows, with vector instructions.
+#pragma once
+
+#include "semantics/eval/Lanes.h"
+
+namespace tosatv {
+
+// It is inlined, so that it uses the vector instructions of its caller.
+template <typename Function>
+[[gnu::always_inline]] inline void zipLanes(const Lanes &a, const Lanes &b,
+                                            Lanes &result, Function function) {
+  const uint64_t *x = a.bits.data(), *y = b.bits.data();
+  uint64_t *out = result.bits.data();
+  size_t count = result.size();
+  if (a.isUniform())
+    for (uint64_t i = 0, shared = *x; i < count; ++i)
+      out[i] = function(shared, y[i]);
+  else if (b.isUniform())
+    for (uint64_t i = 0, shared = *y; i < count; ++i)
+      out[i] = function(x[i], shared);
+  else
+    for (size_t i = 0; i < count; ++i)
+      out[i] = function(x[i], y[i]);
+}
+
+/// Computes the bits of a strict operator, and says whether it did. It ignores
+/// flags, and declines wherever the operator would add one.
+bool applyQuickly(Term term, ArrayRef<const Lanes *> args, Lanes &result,
+                  const Latitude &latitude);
+
+} // namespace tosatv
