@@ -1,0 +1,323 @@
+// An instance is made from the text of the file, line for line, so that MLIR's places
+// are those of the file. A rule with a rank is written at rank 2. At rank 3,
+//
+//   tensor<?x?xf32>  !tosa.shape<4>  tensor<2xindex>  tensor<1xi8>
+//
+// become
+//
+//   tensor<?x?x?xf32>  !tosa.shape<6>  tensor<3xindex>  tensor<1xi8>
+
+#include "tools/rule/Instance.h"
+
+#include "semantics/term/Arithmetic.h"
+#include "semantics/translate/Types.h"
+#include "tools/rule/Meaning.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Support/DebugStringHelper.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+
+namespace tosatv::rule {
+
+constexpr int64_t writtenRank = 2, maxRank = 8, maxEntries = 64;
+constexpr size_t maxInstances = 20'000;
+
+Attribute attributeOf(Type type, uint64_t bits) {
+  APInt number = APInt(64, bits).trunc(type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
+  if (auto real = dyn_cast<FloatType>(type))
+    return FloatAttr::get(real, APFloat(real.getFloatSemantics(), number));
+  return IntegerAttr::get(type, number);
+}
+
+Sort Form::sort() const { return element.isIndex() || kind == Array ? Sort::index() : *sortOf(element); }
+
+std::string Form::spell(ArrayRef<uint64_t> bits) const {
+  SmallVector<Attribute> entries;
+  for (uint64_t own : bits)
+    entries.push_back(attributeOf(element, own));
+  if (kind != Array)
+    return debugString(kind == Scalar ? entries[0]
+                                      : DenseElementsAttr::get(cast<ShapedType>(whole), entries));
+  auto numbers = llvm::map_range(bits, [](uint64_t own) { return llvm::itostr(static_cast<int64_t>(own)); });
+  return "array<" + debugString(element) + ": " + llvm::join(numbers, ", ") + ">";
+}
+
+/// Replaces each match of `pattern`. `change` gets its groups.
+static std::string replaceAll(StringRef text, const llvm::Regex &pattern,
+                              function_ref<std::string(ArrayRef<StringRef>)> change) {
+  std::string result;
+  for (SmallVector<StringRef> groups; pattern.match(text, &groups);) {
+    size_t start = groups[0].data() - text.data();
+    result += text.take_front(start).str() + change(groups);
+    text = text.drop_front(start + groups[0].size());
+  }
+  return result + text.str();
+}
+
+std::string Instance::atRank(StringRef text) const {
+  if (!file.isRanked())
+    return text.str();
+  static const llvm::Regex sizes("tensor<([?0-9]+x)([?0-9]+x)"),
+      counts("(!tosa\\.shape<)([0-9]*[02468])(>)|(tensor<)([0-9]*[02468])(xindex>)");
+  std::string counted = replaceAll(text, counts, [&](ArrayRef<StringRef> groups) {
+    groups = groups.slice(groups[1].empty() ? 4 : 1, 3);
+    int64_t count = 0;
+    groups[1].getAsInteger(10, count);
+    return (groups[0] + Twine(count / writtenRank * rank) + groups[2]).str();
+  });
+  return replaceAll(counted, sizes, [&](ArrayRef<StringRef> groups) {
+    return "tensor<" + llvm::join(SmallVector<StringRef>(rank - 1, groups[1]), "") + groups[2].str();
+  });
+}
+
+Type Instance::typeOf(StringRef text) const {
+  std::string whole = text.str();
+  for (const Variable &variable : llvm::reverse(file.variables))
+    if (variable.isType())
+      whole = replaceWord(whole, variable.name, textOf(variable));
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  return parseType(whole, &context);
+}
+
+std::optional<Form> Instance::formOf(const Variable &variable) const {
+  Form form;
+  auto chosen = choices.find(variable.name);
+  StringRef given = variable.given, numbers = given, type = "i64";
+  int64_t count = 1;
+  if (given.consume_front("array<") && given.consume_back(">")) {
+    form.kind = Form::Array;
+    std::tie(type, numbers) = given.split(':');
+    count = static_cast<int64_t>(numbers.count(',')) + 1;
+    if (file.isRanked() && count % writtenRank == 0)
+      count = count / writtenRank * rank;
+  } else if (given.contains(':')) {
+    std::tie(numbers, type) = given.rsplit(':');
+  }
+  form.element = form.whole = typeOf(atRank(type));
+  if (numbers.consume_front("dense<")) {
+    auto shaped = dyn_cast_or_null<ShapedType>(form.whole);
+    if (!shaped || !shaped.hasStaticShape())
+      return std::nullopt;
+    form.kind = Form::Dense;
+    form.element = shaped.getElementType();
+    count = shaped.getNumElements();
+  }
+  if (!form.element || !form.element.isIntOrIndexOrFloat() || !sortOf(form.element) ||
+      count < 1 || count > maxEntries)
+    return std::nullopt;
+
+  SmallVector<StringRef> words;
+  llvm::SplitString(chosen == choices.end() ? numbers : StringRef(chosen->second), words, " ,[]<>");
+  Sort sort = form.sort();
+  for (int64_t n = 0; n < count && !words.empty(); ++n) {
+    StringRef word = words[n % words.size()];
+    double value = word == "true";
+    int64_t whole = 0;
+    bool isHex = word.starts_with("0x");
+    if (!word.getAsInteger(isHex ? 0 : 10, whole) && (isHex || !sort.isFloat()))
+      form.given.push_back(whole & sort.mask());
+    else if (word == "true" || word == "false" || !word.getAsDouble(value))
+      form.given.push_back(sort.isFloat() ? fromDouble(sort, value)
+                                          : std::llround(value) & sort.mask());
+    else
+      return std::nullopt;
+  }
+  return form.given.empty() ? std::nullopt : std::optional(form);
+}
+
+std::string Instance::textOf(const Variable &variable) const {
+  auto chosen = choices.find(variable.name);
+  StringRef given = variable.given;
+  if (variable.isAttribute() && variable.kind != Variable::Fixed &&
+      !llvm::is_contained({"true", "false"}, given) &&
+      (chosen == choices.end() || !StringRef(chosen->second).contains(':')))
+    if (std::optional<Form> form = formOf(variable))
+      return form->spell(form->given);
+  if (chosen == choices.end())
+    return atRank(given);
+  // A case of an enumeration is listed by its name.
+  if (variable.isAttribute() && given.starts_with("#") && given.ends_with(">") &&
+      !chosen->second.starts_with('#'))
+    return given.split('<').first.str() + "<" + chosen->second + ">";
+  return atRank(chosen->second);
+}
+
+std::string Instance::describe() const {
+  std::vector<std::string> parts;
+  for (const Variable &variable : file.variables)
+    if (variable.isEnumerated())
+      parts.push_back(variable.name + " = " + choices.at(variable.name));
+  return llvm::join(parts, ", ");
+}
+
+static llvm::StringMap<Value> namesIn(func::FuncOp function, const AsmParserState &state) {
+  llvm::StringMap<Value> names;
+  auto nameAt = [](llvm::SMRange range) {
+    return StringRef(range.Start.getPointer(), range.End.getPointer() - range.Start.getPointer());
+  };
+  if (const auto *block = state.getBlockDef(&function.front()))
+    for (auto [argument, place] : llvm::zip(function.getArguments(), block->arguments))
+      names[nameAt(place.loc)] = argument;
+  for (Operation &op : function.front())
+    if (const auto *definition = state.getOpDef(&op))
+      for (const auto &group : definition->resultGroups)
+        names[nameAt(group.definition.loc)] = op.getResult(group.startIndex);
+  return names;
+}
+
+/// The last op that starts before `use`, and has its attribute.
+static Operation *ownerOf(ModuleOp module, const Use &use) {
+  Operation *owner = nullptr;
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    Note place(op->getLoc(), "");
+    if (op->hasAttr(use.attribute) &&
+        std::pair<size_t, size_t>(place.line, place.column) <= std::pair(use.line, use.column))
+      owner = op;
+  });
+  return owner;
+}
+
+std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &attributes) const {
+  std::vector<std::string> lines;
+  for (const std::string &line : file.lines)
+    lines.push_back(atRank(line));
+  for (const Variable &variable : file.variables) {
+    auto own = attributes.find(variable.name);
+    if (variable.isType() || variable.isAttribute())
+      lines[variable.place.line - 1] =
+          variable.name + " = " + (own != attributes.end() ? own->second : textOf(variable));
+  }
+  // All ops change at once, as one may become another that is a variable.
+  std::vector<const Variable *> ops;
+  for (const Variable &variable : file.variables)
+    if (!variable.isType() && !variable.isAttribute() && variable.name != "rank")
+      ops.push_back(&variable);
+  for (std::string &line : lines) {
+    for (const Variable *op : ops)
+      line = replaceWord(line, op->name, "$" + op->name);
+    for (const Variable *op : ops)
+      line = replaceWord(line, "$" + op->name, choices.at(op->name));
+  }
+
+  llvm::SourceMgr manager;
+  manager.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(llvm::join(lines, "\n"), file.chunk.file), {});
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  AsmParserState state;
+  Functions parsed;
+  parsed.module = ModuleOp::create(UnknownLoc::get(&context));
+  if (failed(parseAsmSourceFile(manager, parsed.module->getBody(),
+                                ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
+    return std::nullopt;
+  parsed.module->walk([&](func::FuncOp function) {
+    if (!function.isExternal() && llvm::is_contained({"src", "tgt"}, function.getName()))
+      (function.getName() == "src" ? parsed.source : parsed.target) = function;
+  });
+  if (!parsed.source || !parsed.target)
+    throw RuleError(noteAt(file.place(), 0, "a rule needs the functions @src and @tgt"));
+  parsed.values = namesIn(parsed.source, state);
+  for (const Variable &variable : file.variables) {
+    if ((variable.kind != Variable::Symbolic && variable.kind != Variable::Computed) ||
+        attributes.contains(variable.name))
+      continue;
+    for (const Use &use : usesOf(variable.name, lines)) {
+      Operation *owner = maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, use) : nullptr;
+      Note place = file.place();
+      place.line = static_cast<int64_t>(use.line);
+      if (!owner)
+        throw RuleError(noteAt(place, use.column - 1,
+                               "'" + variable.name + "' must have one value at each instance here, "
+                               "so it can depend only on variables whose values are listed"));
+      parsed.uses[{owner, use.attribute}] = &variable;
+    }
+  }
+  return parsed;
+}
+
+std::string findObjection(Operation *op) {
+  std::string first;
+  ScopedDiagnosticHandler keep(op->getContext(), [&](Diagnostic &diagnostic) {
+    if (first.empty())
+      first = diagnostic.str();
+  });
+  return succeeded(verify(op)) ? "" : first.empty() ? "it does not verify" : first;
+}
+
+void Instance::prepare() {
+  Context terms;
+  Meaning meaning(*this, terms);
+  llvm::StringMap<std::string> attributes;
+  for (const Variable &variable : file.variables) {
+    if (variable.kind != Variable::Computed && variable.kind != Variable::Symbolic)
+      continue;
+    if (variable.kind == Variable::Computed)
+      if (std::optional<std::string> text = meaning.spell(variable)) {
+        attributes[variable.name] = *text;
+        continue;
+      }
+    if (!formOf(variable))
+      throw RuleError(noteAt(variable.place, 0,
+                             "'" + variable.name + "' must be a number, an array or a dense constant of up to " +
+                                 Twine(maxEntries) + " elements, or have its values listed"));
+  }
+  std::optional<Functions> parsed = parse(attributes);
+  if (!parsed)
+    return;
+  functions = std::make_shared<Functions>(std::move(*parsed));
+  isValid = findObjection(functions->source).empty();
+  objection = findObjection(functions->target);
+}
+
+static std::vector<std::string> valuesOf(const Variable &variable, const Instance &sofar) {
+  std::vector<std::string> values = variable.values;
+  if (variable.kind == Variable::Counted) {
+    Context terms;
+    Meaning meaning(sofar, terms);
+    int64_t low = meaning.wholeNumberOf(variable.range[0]),
+            high = meaning.wholeNumberOf(variable.range[1]);
+    for (int64_t n = low; n <= high && values.size() <= maxInstances; ++n)
+      values.push_back(llvm::itostr(n));
+  }
+  if (variable.kind == Variable::Permuted) {
+    std::optional<Form> form = sofar.formOf(variable);
+    if (!form || form->kind == Form::Scalar || std::ssize(form->given) > maxRank)
+      throw RuleError(noteAt(variable.place, 0, "a permutation must be an array of up to 8 entries"));
+    auto order = llvm::to_vector(llvm::seq(form->given.size()));
+    do
+      values.push_back("[" + llvm::join(llvm::map_range(order, [](size_t d) { return llvm::utostr(d); }), ", ") + "]");
+    while (std::next_permutation(order.begin(), order.end()));
+  }
+  return values;
+}
+
+std::deque<Instance> instancesOf(const RuleFile &file, MLIRContext &context) {
+  std::deque<Instance> all;
+  all.emplace_back(file, context);
+  for (const Variable &variable : file.variables) {
+    if (!variable.isEnumerated())
+      continue;
+    for (const Instance &sofar : std::exchange(all, {}))
+      for (const std::string &value : valuesOf(variable, sofar)) {
+        Instance &next = all.emplace_back(sofar);
+        next.choices[variable.name] = value;
+        if (variable.name == "rank" &&
+            (StringRef(value).getAsInteger(10, next.rank) || next.rank < 1 || next.rank > maxRank))
+          throw RuleError(noteAt(variable.place, 0, "a rank must be from 1 to " + Twine(maxRank)));
+        if (all.size() > maxInstances)
+          throw RuleError(noteAt(variable.place, 0,
+                                 "this makes more than " + Twine(maxInstances) + " instances"));
+      }
+    if (all.empty())
+      throw RuleError(noteAt(variable.place, 0, "'" + variable.name + "' has no value"));
+  }
+  for (Instance &instance : all)
+    instance.prepare();
+  return all;
+}
+
+} // namespace tosatv::rule

@@ -1,0 +1,27 @@
+// Runs a pass on instances of a rule, to see whether its C++ has the rule's guard.
+#pragma once
+
+#include "tools/check/Checker.h"
+#include "tools/rule/Concrete.h"
+#include "tools/rule/Judge.h"
+
+namespace tosatv::rule {
+
+struct PassTrial {
+  struct Count {
+    int64_t tried = 0, rewritten = 0;
+  };
+  struct Fault {
+    Concrete instance;
+    bool isAdmitted;
+    Finding finding;
+  };
+
+  Count inside, outside;
+  /// The instances that the pass gets wrong.
+  std::vector<Fault> faults;
+};
+
+PassTrial tryPasses(Judge &judge, const Guard &guard, Checker &checker, const Passes &passes);
+
+} // namespace tosatv::rule
