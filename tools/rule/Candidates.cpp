@@ -29,7 +29,8 @@ public:
 
 private:
   template <typename... Args>
-  void add(Candidate::Kind kind, fmt::format_string<Args...> format, Args &&...args) {
+  void add(Candidate::Kind kind, fmt::format_string<Args...> format,
+           Args &&...args) {
     all.push_back({kind, fmt::format(format, std::forward<Args>(args)...)});
   }
   void addEnumerated(const Variable &variable);
@@ -64,7 +65,8 @@ void Grammar::addEnumerated(const Variable &variable) {
   for (const Instance *instance : instances)
     values.insert(instance->choices.at(name));
   for (StringRef value : values)
-    if (!value.contains('<') && !value.contains('[') && !value.contains(':') && name != "rank") {
+    if (!value.contains('<') && !value.contains('[') && !value.contains(':') &&
+        name != "rank") {
       add(kind, "{} == {}", name, value.str());
       if (values.size() > 2)
         add(kind, "{} != {}", name, value.str());
@@ -72,9 +74,11 @@ void Grammar::addEnumerated(const Variable &variable) {
 }
 
 /// `type` is its element type at some instance.
-void Grammar::addElements(Candidate::Kind kind, const std::string &name, Type type) {
-  for (const char *test : {"{} != 0", "{} == 0", "{} == 1", "{} >= 0", "not isnan({})", "abs({}) < inf",
-                           "same({}, 0.0)", "same({}, -0.0)", "{} == -inf", "{} == inf"})
+void Grammar::addElements(Candidate::Kind kind, const std::string &name,
+                          Type type) {
+  for (const char *test : {"{} != 0", "{} == 0", "{} == 1", "{} >= 0",
+                           "not isnan({})", "abs({}) < inf", "same({}, 0.0)",
+                           "same({}, -0.0)", "{} == -inf", "{} == inf"})
     all.push_back({kind, fmt::format(fmt::runtime(test), name)});
   std::string own;
   llvm::raw_string_ostream(own) << type;
@@ -88,7 +92,8 @@ void Grammar::addElements(Candidate::Kind kind, const std::string &name, Type ty
 
 void Grammar::addSymbolic(const Variable &variable, const Form &form) {
   const std::string &name = variable.name;
-  constexpr auto tests = std::array{"!= -1", ">= 0", "> 0", "== 0", "== 1", "!= 1", "!= 0"};
+  constexpr auto tests =
+      std::array{"!= -1", ">= 0", "> 0", "== 0", "== 1", "!= 1", "!= 0"};
   bool isList = form.sort().isIndex() && form.kind != Form::Scalar;
   if (form.sort().isIndex())
     for (const char *test : tests)
@@ -108,9 +113,11 @@ void Grammar::addSymbolic(const Variable &variable, const Form &form) {
 void Grammar::addValue(const std::string &name, Value value) {
   func::FuncOp source = last.functions->source;
   auto argument = dyn_cast<BlockArgument>(value);
-  if (Type element = getElementTypeOrSelf(value); argument && element.isIntOrIndexOrFloat())
-    addElements(source.getArgAttr(argument.getArgNumber(), constantMark) ? Candidate::Constants
-                                                                        : Candidate::Inputs,
+  if (Type element = getElementTypeOrSelf(value);
+      argument && element.isIntOrIndexOrFloat())
+    addElements(source.getArgAttr(argument.getArgNumber(), constantMark)
+                    ? Candidate::Constants
+                    : Candidate::Inputs,
                 name, element);
   auto type = dyn_cast<RankedTensorType>(value.getType());
   if (!type || type.hasStaticShape())
@@ -130,7 +137,8 @@ std::vector<Candidate> Grammar::generate() {
     if (variable.isEnumerated())
       addEnumerated(variable);
   for (const Variable &variable : last.file.variables)
-    if (std::optional<Form> form = last.formOf(variable); form && variable.kind == Variable::Symbolic)
+    if (std::optional<Form> form = last.formOf(variable);
+        form && variable.kind == Variable::Symbolic)
       addSymbolic(variable, *form);
   // Arguments come before results, and each in its order.
   std::vector<std::pair<std::string, Value>> values;
@@ -140,7 +148,9 @@ std::vector<Candidate> Grammar::generate() {
     Note place(value.getLoc(), "");
     return std::pair(place.line, place.column);
   };
-  llvm::sort(values, [&](const auto &a, const auto &b) { return placeOf(a.second) < placeOf(b.second); });
+  llvm::sort(values, [&](const auto &a, const auto &b) {
+    return placeOf(a.second) < placeOf(b.second);
+  });
   for (const auto &[name, value] : values)
     addValue(name, value);
   return all;

@@ -19,8 +19,8 @@ struct Candidate {
   std::string text;
 };
 
-/// From the variables of the rule and the arguments of `@src`, the simplest first.
-/// `instances` must be valid.
+/// From the variables of the rule and the arguments of `@src`, the simplest
+/// first. `instances` must be valid.
 std::vector<Candidate> candidatesFor(ArrayRef<const Instance *> instances);
 
 /// The number of values of `d` at an instance, and as a rule writes it.

@@ -15,7 +15,8 @@ namespace {
 class Maker {
 public:
   Maker(const Sampler &sampler, const Inputs &inputs)
-      : instance(sampler.instance), pair(*sampler.pair), inputs(inputs), evaluator(inputs, fuel) {}
+      : instance(sampler.instance), pair(*sampler.pair), inputs(inputs),
+        evaluator(inputs, fuel) {}
 
   std::optional<Concrete> make(bool fixesResults);
 
@@ -24,7 +25,8 @@ private:
 
   llvm::StringMap<std::string> spellVariables(std::vector<std::string> &shown);
   std::optional<bool> isStatic(Value value, size_t d);
-  void fixSizes(func::FuncOp function, const Program &program, bool fixesResults);
+  void fixSizes(func::FuncOp function, const Program &program,
+                bool fixesResults);
   bool makeConstants(func::FuncOp function);
 
   const Instance &instance;
@@ -35,14 +37,17 @@ private:
 
 } // namespace
 
-llvm::StringMap<std::string> Maker::spellVariables(std::vector<std::string> &shown) {
+llvm::StringMap<std::string>
+Maker::spellVariables(std::vector<std::string> &shown) {
   llvm::StringMap<std::string> texts;
   Context unused;
   for (const Variable &variable : instance.file.variables) {
     std::optional<Form> form = instance.formOf(variable);
     if (variable.kind == Variable::Computed && !form)
-      texts[variable.name] = Meaning(instance, unused).spell(variable).value_or(variable.given);
-    if (!form || (variable.kind != Variable::Symbolic && variable.kind != Variable::Computed))
+      texts[variable.name] =
+          Meaning(instance, unused).spell(variable).value_or(variable.given);
+    if (!form || (variable.kind != Variable::Symbolic &&
+                  variable.kind != Variable::Computed))
       continue;
     SmallVector<uint64_t> bits;
     std::vector<std::string> values;
@@ -51,10 +56,11 @@ llvm::StringMap<std::string> Maker::spellVariables(std::vector<std::string> &sho
       values.push_back(formatValue(form->element, bits.back()));
     }
     texts[variable.name] = form->spell(bits.empty() ? form->given : bits);
-    bool isList = values.size() > 1 || (form->kind != Form::Scalar && form->sort().isIndex());
+    bool isList = values.size() > 1 ||
+                  (form->kind != Form::Scalar && form->sort().isIndex());
     if (variable.kind == Variable::Symbolic)
-      shown.push_back(variable.name + " = " + (isList ? "[" : "") + llvm::join(values, ", ") +
-                      (isList ? "]" : ""));
+      shown.push_back(variable.name + " = " + (isList ? "[" : "") +
+                      llvm::join(values, ", ") + (isList ? "]" : ""));
   }
   return texts;
 }
@@ -62,7 +68,8 @@ llvm::StringMap<std::string> Maker::spellVariables(std::vector<std::string> &sho
 /// Empty if the guard does not ask.
 std::optional<bool> Maker::isStatic(Value value, size_t d) {
   for (const auto &[name, named] : instance.functions->values)
-    if (Terms flag = pair.workspace.variableTerms.lookup(Meaning::staticFlagName(name, d));
+    if (Terms flag = pair.workspace.variableTerms.lookup(
+            Meaning::staticFlagName(name, d));
         named == value && !flag.empty())
       return evaluator.scalar(flag[0]).bits != 0;
   return std::nullopt;
@@ -76,24 +83,33 @@ static SmallVector<Value> valuesOf(func::FuncOp function) {
 }
 
 /// `function` has the same ops as that of `program`.
-void Maker::fixSizes(func::FuncOp function, const Program &program, bool fixesResults) {
-  llvm::DenseMap<Value, Tensor> tensors(program.trace.begin(), program.trace.end());
-  for (auto [value, model] : llvm::zip_equal(valuesOf(function), valuesOf(program.function))) {
+void Maker::fixSizes(func::FuncOp function, const Program &program,
+                     bool fixesResults) {
+  llvm::DenseMap<Value, Tensor> tensors(program.trace.begin(),
+                                        program.trace.end());
+  for (auto [value, model] :
+       llvm::zip_equal(valuesOf(function), valuesOf(program.function))) {
     auto type = dyn_cast<RankedTensorType>(value.getType());
     auto argument = dyn_cast<BlockArgument>(model);
-    auto shape = type && tensors.contains(model) ? evaluateShape(evaluator, tensors[model].shape)
-                                                 : std::nullopt;
+    auto shape = type && tensors.contains(model)
+                     ? evaluateShape(evaluator, tensors[model].shape)
+                     : std::nullopt;
     if (!shape || std::ssize(*shape) != type.getRank())
       continue;
     // Both functions take the same arguments.
-    Value asked = argument ? instance.functions->source.getArgument(argument.getArgNumber()) : model;
+    Value asked =
+        argument
+            ? instance.functions->source.getArgument(argument.getArgNumber())
+            : model;
     for (auto [d, size] : llvm::enumerate(*shape))
-      if (!type.isDynamicDim(d) || size < 0 || !isStatic(asked, d).value_or(argument || fixesResults))
+      if (!type.isDynamicDim(d) || size < 0 ||
+          !isStatic(asked, d).value_or(argument || fixesResults))
         size = type.getDimSize(d);
     value.setType(type.clone(*shape));
   }
-  function.setFunctionType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(),
-                                             function.front().back().getOperandTypes()));
+  function.setFunctionType(FunctionType::get(
+      function.getContext(), function.front().getArgumentTypes(),
+      function.front().back().getOperandTypes()));
 }
 
 /// Turns each argument that stands for a constant into one.
@@ -107,20 +123,28 @@ bool Maker::makeConstants(func::FuncOp function) {
     constexpr uint64_t maxElements = 1 << 16;
     BlockArgument argument = function.getArgument(*place);
     uint64_t count = countOf(inputs[number].shape);
-    if (count > maxElements || isa<BaseMemRefType, tosa::shapeType>(argument.getType()))
+    if (count > maxElements ||
+        isa<BaseMemRefType, tosa::shapeType>(argument.getType()))
       return false;
     SmallVector<Attribute> elements;
     for (uint64_t position = 0; position < count; ++position)
-      elements.push_back(attributeOf(getElementTypeOrSelf(argument), inputs[number].at(position).bits));
+      elements.push_back(attributeOf(getElementTypeOrSelf(argument),
+                                     inputs[number].at(position).bits));
     auto builder = OpBuilder::atBlockBegin(&function.front());
     auto type = dyn_cast<ShapedType>(argument.getType());
-    auto value = cast<TypedAttr>(type ? DenseElementsAttr::get(type, elements) : elements[0]);
-    bool isForTosa = type && llvm::any_of(argument.getUsers(), [](Operation *user) {
-                       return isa<tosa::TosaDialect>(user->getDialect());
-                     });
-    argument.replaceAllUsesWith(
-        isForTosa ? tosa::ConstOp::create(builder, argument.getLoc(), type, cast<ElementsAttr>(value)).getResult()
-                  : Value(arith::ConstantOp::create(builder, argument.getLoc(), value)));
+    auto value = cast<TypedAttr>(type ? DenseElementsAttr::get(type, elements)
+                                      : elements[0]);
+    bool isForTosa =
+        type && llvm::any_of(argument.getUsers(), [](Operation *user) {
+          return isa<tosa::TosaDialect>(user->getDialect());
+        });
+    if (!argument.use_empty())
+      argument.replaceAllUsesWith(
+          isForTosa ? tosa::ConstOp::create(builder, argument.getLoc(), type,
+                                            cast<ElementsAttr>(value))
+                          .getResult()
+                    : Value(arith::ConstantOp::create(
+                          builder, argument.getLoc(), value)));
     if (failed(function.eraseArgument(*place)))
       return false;
   }
@@ -150,13 +174,19 @@ std::optional<Concrete> Maker::make(bool fixesResults) {
   auto [source, target] = std::pair(functions->source, functions->target);
   fixSizes(source, pair.before, fixesResults);
   fixSizes(target, pair.after, fixesResults);
-  if (!makeConstants(source) || !makeConstants(target) || !findObjection(source).empty())
+  if (!makeConstants(source) || !makeConstants(target) ||
+      !findObjection(source).empty())
     return std::nullopt;
-  Concrete concrete{.before = "", .after = "", .values = "", .objection = findObjection(target)};
+  Concrete concrete{.before = "",
+                    .after = "",
+                    .values = "",
+                    .objection = findObjection(target)};
   if (source.getNumArguments() > 0)
-    shown.push_back("arguments " + llvm::join(llvm::map_range(source.getArgumentTypes(),
-                                                              [](Type type) { return debugString(type); }),
-                                              ", "));
+    shown.push_back(
+        "arguments " +
+        llvm::join(llvm::map_range(source.getArgumentTypes(),
+                                   [](Type type) { return debugString(type); }),
+                   ", "));
   concrete.values = llvm::join(shown, "; ");
   concrete.before = textOf(source, target);
   source.setName("src");
@@ -164,7 +194,8 @@ std::optional<Concrete> Maker::make(bool fixesResults) {
   return concrete;
 }
 
-std::optional<Concrete> makeConcrete(const Sampler &sampler, const Inputs &inputs) {
+std::optional<Concrete> makeConcrete(const Sampler &sampler,
+                                     const Inputs &inputs) {
   try {
     Maker maker(sampler, inputs);
     std::optional<Concrete> fixed = maker.make(/*fixesResults=*/true);

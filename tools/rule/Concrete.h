@@ -14,8 +14,9 @@ struct Concrete {
   std::string objection;
 };
 
-/// Sizes are static, except where the sample says that they are not. Empty if MLIR
-/// does not accept `before`.
-std::optional<Concrete> makeConcrete(const Sampler &sampler, const Inputs &inputs);
+/// Sizes are static, except where the sample says that they are not. Empty if
+/// MLIR does not accept `before`.
+std::optional<Concrete> makeConcrete(const Sampler &sampler,
+                                     const Inputs &inputs);
 
 } // namespace tosatv::rule

@@ -12,12 +12,16 @@ class Examiner {
 public:
   Examiner(const RuleFile &file, Checker &checker)
       : file(file), checker(checker),
-        judge(file, checker.sources.context, checker.validation, checker.limits) {}
+        judge(file, checker.sources.context, checker.validation,
+              checker.limits) {}
 
   RuleReport run(const std::optional<Passes> &passes);
 
 private:
-  std::optional<Concrete> concreteOf(const Ruling &ruling, const Guard &guard);
+  std::optional<Concrete> concreteOf(const Ruling &ruling, const Guard &guard,
+                                     FunctionResult *smallest = nullptr);
+  bool outgrowsGuard(mlir::func::FuncOp function,
+                     const Instance &instance) const;
   bool replay(const Ruling &ruling);
   void conclude(const Rulings &rulings);
   void requireAdmission(const Rulings &rulings);
@@ -31,46 +35,95 @@ private:
 
 } // namespace
 
-std::optional<Concrete> Examiner::concreteOf(const Ruling &ruling, const Guard &guard) {
+std::optional<Concrete> Examiner::concreteOf(const Ruling &ruling,
+                                             const Guard &guard,
+                                             FunctionResult *smallest) {
   if (!ruling.result->counterexample)
     return std::nullopt;
   Sampler sampler(*ruling.instance, guard, judge.options.reading);
-  return makeConcrete(sampler, sampler.inputsOf(*ruling.result->counterexample));
+  Inputs inputs =
+      sampler.descend(sampler.inputsOf(*ruling.result->counterexample));
+  if (smallest)
+    *smallest = sampler.describe(inputs).value_or(*ruling.result);
+  return makeConcrete(sampler, inputs);
 }
 
-/// Makes the report that of the instance, if it is refuted as an ordinary pair too.
+/// Whether a condition speaks of the elements of `value`, and not only of its
+/// sizes.
+static bool readsElements(const Expression &tree, llvm::StringRef value) {
+  if (tree.kind == Expression::Word)
+    return tree.text == value;
+  if (llvm::is_contained({"[]", "same_type", "shape", "static"},
+                         llvm::StringRef(tree.text)))
+    return false;
+  return llvm::any_of(tree.operands, [&](const Expression &operand) {
+    return readsElements(operand, value);
+  });
+}
+
+/// Whether `function`, which is made from `instance`, may have an input that
+/// the guard keeps out.
+bool Examiner::outgrowsGuard(mlir::func::FuncOp function,
+                             const Instance &instance) const {
+  bool isDynamic =
+      llvm::any_of(function.getArgumentTypes(), [](mlir::Type type) {
+        auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
+        return shaped && !shaped.hasStaticShape();
+      });
+  for (const auto &[name, value] : instance.functions->values) {
+    auto argument = mlir::dyn_cast<mlir::BlockArgument>(value);
+    if (argument && instance.functions->source.getArgAttr(
+                        argument.getArgNumber(), constantMark))
+      continue;
+    for (const Clause &clause : file.guard)
+      if (isDynamic ? clause.tree.mentions(name)
+                    : readsElements(clause.tree, name))
+        return true;
+  }
+  return false;
+}
+
+/// Makes the report that of the instance, if it is refuted as an ordinary pair
+/// too.
 bool Examiner::replay(const Ruling &ruling) {
   FunctionResult result = *ruling.result;
-  std::optional<Concrete> concrete = concreteOf(ruling, file.guard);
+  std::optional<Concrete> concrete = concreteOf(ruling, file.guard, &result);
   if (!concrete && result.counterexample)
     return false;
   if (concrete && !concrete->objection.empty()) {
     result.triage = "MLIR rejects `after`: " + concrete->objection;
   } else if (concrete) {
     Sources &sources = checker.sources;
-    mlir::ModuleOp before = sources.tryParse(sources.add("before.mlir", concrete->before)).module,
-                   after = sources.tryParse(sources.add("after.mlir", concrete->after)).module;
+    mlir::ModuleOp
+        before = sources.tryParse(sources.add("before.mlir", concrete->before))
+                     .module,
+        after =
+            sources.tryParse(sources.add("after.mlir", concrete->after)).module;
     if (!before || !after)
       return false;
     std::vector<FunctionPair> pairs = pairFunctions(before, after);
-    llvm::erase_if(pairs, [](const FunctionPair &pair) { return pair.name != "f"; });
-    FunctionResult again = validateAll(pairs, judge.options, judge.limits).front();
+    llvm::erase_if(pairs,
+                   [](const FunctionPair &pair) { return pair.name != "f"; });
+    FunctionResult again =
+        validateAll(pairs, judge.options, judge.limits).front();
     if (again.verdict != Verdict::Refuted)
       return false;
     // Static result types that differ say less than the shapes do.
-    if (again.counterexample && again.counterexample->kind != Mismatch::Signature) {
+    if (again.counterexample &&
+        again.counterexample->kind != Mismatch::Signature) {
       again.notes = result.notes;
       again.counterexample->beforeSteps.clear();
       again.counterexample->afterSteps.clear();
-      // Without a guard on its inputs, the pair may fail on one that the rule excludes.
-      bool guardsInputs = llvm::any_of(file.guard, [&](const Clause &clause) {
-        return llvm::any_of(ruling.instance->functions->values.keys(),
-                            [&](llvm::StringRef name) { return clause.tree.mentions(name); });
-      });
-      if (!guardsInputs || again.counterexample->inputs.empty())
+      if (!outgrowsGuard(before.lookupSymbol<mlir::func::FuncOp>("f"),
+                         *ruling.instance))
         result = again;
     }
   }
+  // The instance shows the variables.
+  if (result.counterexample)
+    llvm::erase_if(result.counterexample->inputs, [](const InputValue &input) {
+      return input.name.starts_with('#') || input.name.starts_with("static(");
+    });
   report.result = result;
   report.failing = concrete;
   return true;
@@ -79,20 +132,25 @@ bool Examiner::replay(const Ruling &ruling) {
 void Examiner::requireAdmission(const Rulings &rulings) {
   bool mayAdmit = false;
   for (const Ruling &ruling : rulings) {
-    Verdict verdict = !ruling.isRight()        ? Verdict::Refuted
-                      : ruling.result->vacuous ? Verdict::Proved
-                                               : judge.probe(*ruling.instance, file.guard).verdict;
+    Verdict verdict = !ruling.isRight() ? Verdict::Refuted
+                      : ruling.result->vacuous
+                          ? Verdict::Proved
+                          : judge.probe(*ruling.instance, file.guard).verdict;
     if (verdict == Verdict::Refuted)
       return;
     mayAdmit |= verdict != Verdict::Proved;
   }
   if (mayAdmit)
-    return report.result.warnings.push_back("no input was found that the guard admits");
-  bool hasValid = llvm::any_of(judge.instances, std::mem_fn(&Instance::isValid));
-  throw RuleError(noteAt(hasValid && !file.guard.empty() ? file.guard[0].tree.place : file.place(), 0,
-                         !hasValid            ? "MLIR accepts @src at no instance"
-                         : file.guard.empty() ? "@src is undefined at every instance"
-                                              : "the guard admits nothing"));
+    return report.result.warnings.push_back(
+        "no input was found that the guard admits");
+  bool hasValid =
+      llvm::any_of(judge.instances, std::mem_fn(&Instance::isValid));
+  throw RuleError(noteAt(
+      hasValid && !file.guard.empty() ? file.guard[0].tree.place : file.place(),
+      0,
+      !hasValid            ? "MLIR accepts @src at no instance"
+      : file.guard.empty() ? "@src is undefined at every instance"
+                           : "the guard admits nothing"));
 }
 
 void Examiner::conclude(const Rulings &rulings) {
@@ -104,14 +162,17 @@ void Examiner::conclude(const Rulings &rulings) {
   FunctionResult &result = report.result;
   auto open = llvm::find_if_not(rulings, std::mem_fn(&Ruling::isRight));
   if (open != rulings.end()) {
-    const Ruling &worst = *llvm::max_element(rulings, [](const Ruling &a, const Ruling &b) {
-      return a.result->verdict < b.result->verdict;
-    });
+    const Ruling &worst =
+        *llvm::max_element(rulings, [](const Ruling &a, const Ruling &b) {
+          return a.result->verdict < b.result->verdict;
+        });
     result = *worst.result;
     if (numReplays > 0) {
       result = {};
-      result.reason = "it fails at some values, but no ordinary pair was made that shows it";
-    } else if (std::string values = worst.instance->describe(); !values.empty()) {
+      result.reason = "it fails at some values, but no ordinary pair was made "
+                      "that shows it";
+    } else if (std::string values = worst.instance->describe();
+               !values.empty()) {
       result.reason = "at " + values + ": " + result.reason;
     }
     return;
@@ -135,7 +196,10 @@ void Examiner::list() {
       report.symbolic.push_back(variable.name);
     if (!variable.isEnumerated())
       continue;
-    std::vector<std::string> &values = report.enumerated.emplace_back(variable.name, std::vector<std::string>()).second;
+    std::vector<std::string> &values =
+        report.enumerated
+            .emplace_back(variable.name, std::vector<std::string>())
+            .second;
     for (const Instance &instance : judge.instances)
       if (!llvm::is_contained(values, instance.choices.at(variable.name)))
         values.push_back(instance.choices.at(variable.name));
@@ -145,17 +209,20 @@ void Examiner::list() {
     results[ruling.instance] = ruling.result;
   size_t numLooks = 0;
   for (const Instance &instance : judge.instances) {
-    RuleReport::Entry &entry =
-        report.entries.emplace_back(instance.choices, judge.admits(instance, file.guard));
+    RuleReport::Entry &entry = report.entries.emplace_back(
+        instance.choices, judge.admits(instance, file.guard));
     const FunctionResult *result = results.lookup(&instance);
     if (!result)
       continue;
     entry.verdict = result->verdict;
     if (result->verdict != Verdict::Proved)
-      entry.reasons.push_back(result->reason + (result->triage.empty() ? "" : "; " + result->triage));
+      entry.reasons.push_back(result->reason + (result->triage.empty()
+                                                    ? ""
+                                                    : "; " + result->triage));
     // A difference of an ULP may be the least of it.
     constexpr size_t maxLooks = 8;
-    if (entry.isAdmitted && result->severity == Severity::Rounding && numLooks++ < maxLooks)
+    if (entry.isAdmitted && result->severity == Severity::Rounding &&
+        numLooks++ < maxLooks)
       if (FunctionResult worse = judge.decideInFull(instance, file.guard);
           worse.severity && worse.severity < result->severity)
         entry.reasons.push_back(worse.reason);
@@ -174,19 +241,23 @@ RuleReport Examiner::run(const std::optional<Passes> &passes) {
     }
   if (llvm::all_of(judge.decide(guard), std::mem_fn(&Ruling::isRight)))
     for (const Need &need : findNeeds(judge, guard, file.guard.size()))
-      report.needs.push_back({need.clause, need.without,
-                              need.witness ? concreteOf(*need.witness, need.rest) : std::nullopt});
+      report.needs.push_back(
+          {need.clause, need.without,
+           need.witness ? concreteOf(*need.witness, need.rest) : std::nullopt});
   if (passes)
     report.trial = tryPasses(judge, file.guard, checker, *passes);
   return report;
 }
 
-RuleReport examine(const RuleFile &file, Checker &checker, const std::optional<Passes> &passes) {
+RuleReport examine(const RuleFile &file, Checker &checker,
+                   const std::optional<Passes> &passes) {
   auto start = std::chrono::steady_clock::now();
   RuleReport report = Examiner(file, checker).run(passes);
   report.result.name = llvm::sys::path::stem(file.chunk.file);
   report.result.relation = relationOf(checker.validation.reading);
-  report.result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.result.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+          .count();
   return report;
 }
 
@@ -194,7 +265,9 @@ Exit RuleReport::exitCode() const {
   Exit code = exitCodeOf(result);
   if (trial)
     for (const PassTrial::Fault &fault : trial->faults)
-      code = worstOf(code, fault.finding.isRefuted() ? Exit::Refuted : fault.finding.exitCode());
+      code =
+          worstOf(code, fault.finding.isRefuted() ? Exit::Refuted
+                                                  : fault.finding.exitCode());
   return code;
 }
 

@@ -19,14 +19,17 @@ void Expression::fail(const llvm::Twine &message) const {
 
 bool Expression::mentions(StringRef word) const {
   return (kind == Word && text == word) ||
-         llvm::any_of(operands, [&](const Expression &part) { return part.mentions(word); });
+         llvm::any_of(operands, [&](const Expression &part) {
+           return part.mentions(word);
+         });
 }
 
 namespace {
 
 class Parser {
 public:
-  Parser(StringRef text, Note place) : whole(text), rest(text), start(std::move(place)) {
+  Parser(StringRef text, Note place)
+      : whole(text), rest(text), start(std::move(place)) {
     advance();
   }
 
@@ -41,7 +44,9 @@ public:
 
 private:
   void advance();
-  Note here(const llvm::Twine &message = "") const { return noteAt(start, offset(), message); }
+  Note here(const llvm::Twine &message = "") const {
+    return noteAt(start, offset(), message);
+  }
   Expression parseAtom();
   Expression parseEach();
   std::vector<Expression> parseList(StringRef end);
@@ -56,24 +61,31 @@ private:
 /// From the loosest. `not` and the sign stand before their operand.
 static const std::vector<std::vector<StringRef>> &operatorLevels() {
   static const std::vector<std::vector<StringRef>> levels{
-      {"or"}, {"and"}, {"not"}, {"==", "!=", "<=", ">=", "<", ">"},
-      {"+", "-"}, {"*", "/", "mod"}, {"-"}};
+      {"or"},     {"and"},
+      {"not"},    {"==", "!=", "<=", ">=", "<", ">"},
+      {"+", "-"}, {"*", "/", "mod"},
+      {"-"}};
   return levels;
 }
 constexpr size_t notLevel = 2, comparisonLevel = 3, sumLevel = 4, signLevel = 6;
 
-static bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; }
+static bool isWordCharacter(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '.';
+}
 
 void Parser::advance() {
   rest = rest.ltrim();
   size_t length = std::min<size_t>(rest.size(), 1);
   if (llvm::is_contained({"==", "!=", "<=", ">="}, rest.take_front(2))) {
     length = 2;
-  } else if (!rest.empty() && (isWordCharacter(rest[0]) || StringRef("#!%").contains(rest[0]))) {
+  } else if (!rest.empty() &&
+             (isWordCharacter(rest[0]) || StringRef("#!%").contains(rest[0]))) {
     auto isExponentSign = [&] {
-      return llvm::isDigit(rest[0]) && rest[length] == '-' && llvm::toLower(rest[length - 1]) == 'e';
+      return llvm::isDigit(rest[0]) && rest[length] == '-' &&
+             llvm::toLower(rest[length - 1]) == 'e';
     };
-    while (length < rest.size() && (isWordCharacter(rest[length]) || isExponentSign()))
+    while (length < rest.size() &&
+           (isWordCharacter(rest[length]) || isExponentSign()))
       ++length;
   }
   token = rest.take_front(length);
@@ -89,8 +101,9 @@ bool Parser::accept(StringRef expected) {
 
 void Parser::expect(StringRef expected) {
   if (!accept(expected))
-    throw RuleError(here("expected " + (expected.empty() ? "an operator or the end of the line"
-                                                        : "'" + expected.str() + "'")));
+    throw RuleError(here(
+        "expected " + (expected.empty() ? "an operator or the end of the line"
+                                        : "'" + expected.str() + "'")));
 }
 
 std::vector<Expression> Parser::parseList(StringRef end) {
@@ -107,8 +120,9 @@ Expression Parser::parseEach() {
   if (token.empty() || !llvm::isAlpha(token[0]))
     throw RuleError(here("expected a name for the index, as in 'each d: ...'"));
   advance();
-  each.operands.push_back(accept("<") ? parse(sumLevel)
-                                      : Expression{Expression::Word, "rank", {}, each.place});
+  each.operands.push_back(
+      accept("<") ? parse(sumLevel)
+                  : Expression{Expression::Word, "rank", {}, each.place});
   expect(":");
   each.operands.push_back(parse());
   return each;
@@ -146,7 +160,9 @@ Expression Parser::parse(size_t level) {
     throw RuleError(here("this is nested too deeply"));
   if (level == operatorLevels().size())
     return parseAtom();
-  auto isOwn = [&] { return llvm::is_contained(operatorLevels()[level], token); };
+  auto isOwn = [&] {
+    return llvm::is_contained(operatorLevels()[level], token);
+  };
   auto takeOperator = [&] {
     Expression call{Expression::Call, token.str(), {}, here()};
     advance();
@@ -186,7 +202,8 @@ std::vector<Clause> parseClauses(StringRef text, const Note &place) {
     Expression tree = parser.parse(notLevel);
     if (parser.token == "or")
       return {{text.trim().str(), parseExpression(text, place)}};
-    clauses.push_back({text.slice(first, parser.offset()).trim().str(), std::move(tree)});
+    clauses.push_back(
+        {text.slice(first, parser.offset()).trim().str(), std::move(tree)});
   } while (parser.accept("and"));
   parser.expect("");
   return clauses;

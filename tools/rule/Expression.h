@@ -1,4 +1,5 @@
-// The expressions of a rule's comments, as trees. docs/rules.md has the grammar.
+// The expressions of a rule's comments, as trees. docs/rules.md has the
+// grammar.
 #pragma once
 
 #include "validator/result/Result.h"
@@ -15,10 +16,10 @@ struct RuleError : std::exception {
 struct Expression {
   enum Kind : uint8_t {
     Number,
-    Word,  ///< A name, with its `#`, `!` or `%` if it has one.
+    Word, ///< A name, with its `#`, `!` or `%` if it has one.
     List,
-    Call,  ///< Of an operator or a function, which is `text`.
-    Each,  ///< A list: for `text` below the first operand, the second.
+    Call, ///< Of an operator or a function, which is `text`.
+    Each, ///< A list: for `text` below the first operand, the second.
   };
 
   [[noreturn]] void fail(const llvm::Twine &message) const;

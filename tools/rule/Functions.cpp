@@ -15,8 +15,10 @@ static Term asIndex(const Item &number) {
   Term term = number.term;
   if (term.sort().isIndex())
     return term;
-  bool isNatural = (number.isUnsigned || term.sort().isBool()) && term.sort().width < 64;
-  return toIndex(isNatural ? resize(term, Sort::integer(64), /*isUnsigned=*/true) : term);
+  bool isNatural =
+      (number.isUnsigned || term.sort().isBool()) && term.sort().width < 64;
+  return toIndex(
+      isNatural ? resize(term, Sort::integer(64), /*isUnsigned=*/true) : term);
 }
 
 Term Meaning::fit(const Item &number, Sort sort, const Expression &where) {
@@ -28,7 +30,8 @@ Term Meaning::fit(const Item &number, Sort sort, const Expression &where) {
   if (number.isLiteral && sort.isFloat())
     return context.real(sort, numberOf(term.sort(), term.payload()));
   if (sort.isFloat() || term.sort().isFloat())
-    where.fail("this mixes " + toString(term.sort()) + " and " + toString(sort) + "; use 'convert'");
+    where.fail("this mixes " + toString(term.sort()) + " and " +
+               toString(sort) + "; use 'convert'");
   return sort.isIndex() ? asIndex(number) : fromIndex(asIndex(number), sort);
 }
 
@@ -38,19 +41,23 @@ Item Meaning::convertTo(const Item &number, Type type) {
   Sort to = *sortOf(type);
   bool isUnsigned = type.isUnsignedInteger();
   if (!x.sort().isFloat()) {
-    x = to.isFloat() ? convert(number.isUnsigned ? Op::UIToFP : Op::SIToFP, x, to)
-                     : resize(x, to, number.isUnsigned);
+    x = to.isFloat()
+            ? convert(number.isUnsigned ? Op::UIToFP : Op::SIToFP, x, to)
+            : resize(x, to, number.isUnsigned);
   } else if (to.isFloat()) {
     x = floatCast(x, to);
   } else {
-    Term whole = round(floatCast(x, Sort::f64()), llvm::RoundingMode::NearestTiesToEven),
+    Term whole = round(x.sort().width < 32 ? floatCast(x, Sort::f32()) : x,
+                       llvm::RoundingMode::NearestTiesToEven),
          least = context.constant(to, isUnsigned ? 0 : to.minSigned()),
          greatest = context.constant(to, isUnsigned ? -1 : to.maxSigned());
     double limit = std::ldexp(1, to.width - !isUnsigned);
-    x = select(isNaN(whole), like(least, 0),
-               select(whole < realLike(whole, isUnsigned ? 0 : -limit), least,
-                      select(whole < realLike(whole, limit),
-                             convert(isUnsigned ? Op::FPToUI : Op::FPToSI, whole, to), greatest)));
+    x = select(
+        isNaN(whole), like(least, 0),
+        select(whole < realLike(whole, isUnsigned ? 0 : -limit), least,
+               select(whole < realLike(whole, limit),
+                      convert(isUnsigned ? Op::FPToUI : Op::FPToSI, whole, to),
+                      greatest)));
   }
   return Item::of(type.isIndex() ? toIndex(x) : x, isUnsigned);
 }
@@ -74,26 +81,37 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
       call.fail("'convert' takes a number and a type of numbers");
     return convertTo(args[0], args[1].type);
   }
-  if ((name == "==" || name == "!=") && args[0].kind == args[1].kind && args[0].kind != Item::Scalar)
-    return Item::of(context.boolean((args[0].type == args[1].type && args[0].word == args[1].word) ==
-                                    (name == "==")));
-  if (llvm::any_of(args, [](const Item &arg) { return arg.kind != Item::Scalar; }))
-    call.fail("'" + name + "' takes numbers" + (name.ends_with("=") ? ", or two of one kind" : ""));
+  if ((name == "==" || name == "!=") && args[0].kind == args[1].kind &&
+      args[0].kind != Item::Scalar)
+    return Item::of(
+        context.boolean((args[0].type == args[1].type &&
+                         args[0].word == args[1].word) == (name == "==")));
+  if (llvm::any_of(args,
+                   [](const Item &arg) { return arg.kind != Item::Scalar; }))
+    call.fail("'" + name + "' takes numbers" +
+              (name.ends_with("=") ? ", or two of one kind" : ""));
 
   // Integers of different types meet as mathematical ones.
   Item first = args[name == "if"], second = args.back();
-  const Item &lead = !first.isLiteral || (second.isLiteral && first.term.sort().isFloat()) ? first : second,
+  const Item &lead = !first.isLiteral ||
+                             (second.isLiteral && first.term.sort().isFloat())
+                         ? first
+                         : second,
              &other = &lead == &first ? second : first;
   Sort sort = lead.term.sort();
-  if (sort.isInt() && (other.isLiteral ? !other.term.sort().isFloat() && !fitsBeside(other, lead)
-                                       : other.term.sort() != sort || other.isUnsigned != lead.isUnsigned))
+  if (sort.isInt() &&
+      (other.isLiteral
+           ? !other.term.sort().isFloat() && !fitsBeside(other, lead)
+           : other.term.sort() != sort || other.isUnsigned != lead.isUnsigned))
     sort = Sort::index();
   bool isUnsigned = sort.isInt() && (lead.isUnsigned || sort.isBool());
   Term x = fit(first, sort, call), y = fit(second, sort, call);
   auto less = [&](Term p, Term q) { return isUnsigned ? ult(p, q) : p < q; };
   auto number = [&](Term term) {
-    return Item{.term = term, .isUnsigned = isUnsigned && !sort.isBool(),
-                .isLiteral = first.isLiteral && second.isLiteral && term.isConst()};
+    return Item{.term = term,
+                .isUnsigned = isUnsigned && !sort.isBool(),
+                .isLiteral =
+                    first.isLiteral && second.isLiteral && term.isConst()};
   };
   if (name == "if")
     return number(select(args[0].term, x, y));
@@ -107,10 +125,15 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   if (name == "min" || name == "max")
     return number(select(name == "min" ? less(y, x) : less(x, y), y, x));
   if (name == "/" || name == "mod")
-    return number(apply(isUnsigned ? name == "/" ? Op::UDiv : Op::URem
-                                   : name == "/" ? Op::Div : Op::Rem, x, y));
+    return number(apply(isUnsigned    ? name == "/" ? Op::UDiv : Op::URem
+                        : name == "/" ? Op::Div
+                                      : Op::Rem,
+                        x, y));
   if (name == "+" || name == "-" || name == "*")
-    return number(apply(name == "+" ? Op::Add : name == "-" ? Op::Sub : Op::Mul, x, y));
+    return number(apply(name == "+"   ? Op::Add
+                        : name == "-" ? Op::Sub
+                                      : Op::Mul,
+                        x, y));
   if (name == "shl" || name == "shr") {
     if (!sort.isInt())
       call.fail("'" + name + "' takes integers of one type");
@@ -118,18 +141,19 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   }
   if (name.starts_with(">"))
     std::swap(x, y);
-  return Item::of(name == "=="     ? eq(x, y)
-                  : name == "!="   ? ne(x, y)
-                  : name == "same" ? same(x, y)
+  return Item::of(name == "=="       ? eq(x, y)
+                  : name == "!="     ? ne(x, y)
+                  : name == "same"   ? same(x, y)
                   : name.size() == 1 ? less(x, y)
-                  : sort.isFloat() ? x <= y
-                                   : ~less(y, x));
+                  : sort.isFloat()   ? x <= y
+                                     : ~less(y, x));
 }
 
 /// Applies an operator to each entry of lists, or each element of one tensor.
 Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
-  const Item *whole = llvm::find_if(
-      args, [](const Item &arg) { return arg.kind == Item::List || arg.kind == Item::Elements; });
+  const Item *whole = llvm::find_if(args, [](const Item &arg) {
+    return arg.kind == Item::List || arg.kind == Item::Elements;
+  });
   if (whole == args.end())
     return onScalars(call, SmallVector<Item, 3>(args));
   if (whole->kind == Item::Elements) {
@@ -137,11 +161,13 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {
       SmallVector<Item, 3> elements(args);
       for (Item &arg : elements)
-        if (arg.kind == Item::Elements && arg.tensor.shape == whole->tensor.shape)
+        if (arg.kind == Item::Elements &&
+            arg.tensor.shape == whole->tensor.shape)
           arg = Item::of(arg.tensor(i), arg.isUnsigned);
       Item element = onScalars(call, elements);
       result.isUnsigned = element.isUnsigned;
-      return element.term.sort().isIndex() ? fromIndex(element.term) : element.term;
+      return element.term.sort().isIndex() ? fromIndex(element.term)
+                                           : element.term;
     });
     return result;
   }
@@ -165,10 +191,12 @@ std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
   const Expression &first = call.operands[0];
   if (call.text == "shape")
     return Item::listOf(shapeOf(first));
-  if (call.text == "static" && first.kind == Expression::Call && first.text == "[]") {
+  if (call.text == "static" && first.kind == Expression::Call &&
+      first.text == "[]") {
     evaluate(first);
     shapeOf(first.operands[0]);
-    return Item::of(isStatic(first.operands[0], wholeNumberOf(first.operands[1])));
+    return Item::of(
+        isStatic(first.operands[0], wholeNumberOf(first.operands[1])));
   }
   if (call.text == "static") {
     Terms flags;
@@ -180,13 +208,14 @@ std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
     return std::nullopt;
   const Expression &second = call.operands[1];
   Shape a = shapeOf(first), other = shapeOf(second);
-  if (a.size() != other.size() ||
-      getElementTypeOrSelf(valueOf(first)) != getElementTypeOrSelf(valueOf(second)))
+  if (a.size() != other.size() || getElementTypeOrSelf(valueOf(first)) !=
+                                      getElementTypeOrSelf(valueOf(second)))
     return Item::of(context.boolean(false));
   Term all = context.boolean(true);
   for (size_t d = 0; d < a.size(); ++d) {
     Term isFixed = isStatic(first, d);
-    all = all & eq(isFixed, isStatic(second, d)) & implies(isFixed, eq(a[d], other[d]));
+    all = all & eq(isFixed, isStatic(second, d)) &
+          implies(isFixed, eq(a[d], other[d]));
   }
   return Item::of(all);
 }
@@ -195,20 +224,25 @@ std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
 static bool widens(Type from, Type to) {
   auto real = dyn_cast<FloatType>(to);
   if (auto own = dyn_cast<FloatType>(from))
-    return real && (from == to || (APFloat::isRepresentableBy(own.getFloatSemantics(),
-                                                              real.getFloatSemantics()) &&
-                                   (isIEEE(*sortOf(to)) || !isIEEE(*sortOf(from)))));
+    return real && (from == to ||
+                    (APFloat::isRepresentableBy(own.getFloatSemantics(),
+                                                real.getFloatSemantics()) &&
+                     (isIEEE(*sortOf(to)) || !isIEEE(*sortOf(from)))));
   unsigned width = sortOf(from)->width;
   bool isNatural = from.isUnsignedInteger() || width == 1;
   if (real)
     return width - !isNatural <= real.getFPMantissaWidth();
-  return to.isUnsignedInteger() ? isNatural && width <= sortOf(to)->width
-                                : from == to || width + isNatural <= sortOf(to)->width;
+  return to.isUnsignedInteger()
+             ? isNatural && width <= sortOf(to)->width
+             : from == to || width + isNatural <= sortOf(to)->width;
 }
 
-std::optional<Item> Meaning::ofTypeFunction(const Expression &call, ArrayRef<Item> args) {
+std::optional<Item> Meaning::ofTypeFunction(const Expression &call,
+                                            ArrayRef<Item> args) {
   StringRef name = call.text;
-  if (!llvm::is_contained({"integer", "float", "unsigned", "width", "widens", "least", "greatest"}, name))
+  if (!llvm::is_contained({"integer", "float", "unsigned", "width", "widens",
+                           "least", "greatest"},
+                          name))
     return std::nullopt;
   for (const Item &arg : args)
     if (arg.kind != Item::Type || !sortOf(getElementTypeOrSelf(arg.type)))
@@ -221,26 +255,34 @@ std::optional<Item> Meaning::ofTypeFunction(const Expression &call, ArrayRef<Ite
   if (bool isLeast = name == "least"; isLeast || name == "greatest")
     return Item::of(sort.isFloat()
                         ? largestLike(context.bits(sort, 0), isLeast)
-                        : context.constant(sort, isUnsigned || sort.isBool() ? -!isLeast
-                                                 : isLeast  ? sort.minSigned()
-                                                            : sort.maxSigned()),
+                        : context.constant(sort, isUnsigned || sort.isBool()
+                                                     ? -!isLeast
+                                                 : isLeast ? sort.minSigned()
+                                                           : sort.maxSigned()),
                     isUnsigned);
-  return Item::of(context.boolean(name == "widens" ? widens(type, getElementTypeOrSelf(args[1].type))
-                                  : name == "unsigned" ? isUnsigned
-                                                       : sort.isFloat() == (name == "float")));
+  return Item::of(context.boolean(
+      name == "widens"     ? widens(type, getElementTypeOrSelf(args[1].type))
+      : name == "unsigned" ? isUnsigned
+                           : sort.isFloat() == (name == "float")));
 }
 
 Item Meaning::call(const Expression &call) {
   StringRef name = call.text;
-  size_t arity = llvm::StringSwitch<size_t>(name)
-                     .Cases({"abs", "float", "greatest", "integer", "isnan", "least", "product", "shape",
-                             "signed", "static", "sum", "unsigned", "width"}, 1)
-                     .Cases({"convert", "max", "min", "mod", "same", "same_type", "shl", "shr", "widens"}, 2)
-                     .Default(llvm::isAlnum(name.back()) ? 0 : call.operands.size());
+  size_t arity =
+      llvm::StringSwitch<size_t>(name)
+          .Cases({"abs", "float", "greatest", "integer", "isnan", "least",
+                  "product", "shape", "signed", "static", "sum", "unsigned",
+                  "width"},
+                 1)
+          .Cases({"convert", "max", "min", "mod", "same", "same_type", "shl",
+                  "shr", "widens"},
+                 2)
+          .Default(llvm::isAlnum(name.back()) ? 0 : call.operands.size());
   if (arity == 0)
     call.fail("there is no function '" + name + "'");
   if (arity != call.operands.size())
-    call.fail("'" + name + "' takes " + (arity == 1 ? "one operand" : "two operands"));
+    call.fail("'" + name + "' takes " +
+              (arity == 1 ? "one operand" : "two operands"));
   if (std::optional<Item> result = ofShapeFunction(call))
     return *result;
   SmallVector<Item, 3> args;

@@ -1,5 +1,6 @@
-// An instance is made from the text of the file, line for line, so that MLIR's places
-// are those of the file. A rule with a rank is written at rank 2. At rank 3,
+// An instance is made from the text of the file, line for line, so that MLIR's
+// places are those of the file. A rule with a rank is written at rank 2. At
+// rank 3,
 //
 //   tensor<?x?xf32>  !tosa.shape<4>  tensor<2xindex>  tensor<1xi8>
 //
@@ -28,13 +29,16 @@ constexpr int64_t writtenRank = 2, maxRank = 8, maxEntries = 64;
 constexpr size_t maxInstances = 20'000;
 
 Attribute attributeOf(Type type, uint64_t bits) {
-  APInt number = APInt(64, bits).trunc(type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
+  APInt number =
+      APInt(64, bits).trunc(type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
   if (auto real = dyn_cast<FloatType>(type))
     return FloatAttr::get(real, APFloat(real.getFloatSemantics(), number));
   return IntegerAttr::get(type, number);
 }
 
-Sort Form::sort() const { return element.isIndex() || kind == Array ? Sort::index() : *sortOf(element); }
+Sort Form::sort() const {
+  return element.isIndex() || kind == Array ? Sort::index() : *sortOf(element);
+}
 
 std::string Form::spell(ArrayRef<uint64_t> bits) const {
   SmallVector<Attribute> entries;
@@ -42,14 +46,19 @@ std::string Form::spell(ArrayRef<uint64_t> bits) const {
     entries.push_back(attributeOf(element, own));
   if (kind != Array)
     return debugString(kind == Scalar ? entries[0]
-                                      : DenseElementsAttr::get(cast<ShapedType>(whole), entries));
-  auto numbers = llvm::map_range(bits, [](uint64_t own) { return llvm::itostr(static_cast<int64_t>(own)); });
-  return "array<" + debugString(element) + ": " + llvm::join(numbers, ", ") + ">";
+                                      : DenseElementsAttr::get(
+                                            cast<ShapedType>(whole), entries));
+  auto numbers = llvm::map_range(bits, [](uint64_t own) {
+    return llvm::itostr(static_cast<int64_t>(own));
+  });
+  return "array<" + debugString(element) + ": " + llvm::join(numbers, ", ") +
+         ">";
 }
 
 /// Replaces each match of `pattern`. `change` gets its groups.
-static std::string replaceAll(StringRef text, const llvm::Regex &pattern,
-                              function_ref<std::string(ArrayRef<StringRef>)> change) {
+static std::string
+replaceAll(StringRef text, const llvm::Regex &pattern,
+           function_ref<std::string(ArrayRef<StringRef>)> change) {
   std::string result;
   for (SmallVector<StringRef> groups; pattern.match(text, &groups);) {
     size_t start = groups[0].data() - text.data();
@@ -63,15 +72,20 @@ std::string Instance::atRank(StringRef text) const {
   if (!file.isRanked())
     return text.str();
   static const llvm::Regex sizes("tensor<([?0-9]+x)([?0-9]+x)"),
-      counts("(!tosa\\.shape<)([0-9]*[02468])(>)|(tensor<)([0-9]*[02468])(xindex>)");
-  std::string counted = replaceAll(text, counts, [&](ArrayRef<StringRef> groups) {
-    groups = groups.slice(groups[1].empty() ? 4 : 1, 3);
-    int64_t count = 0;
-    groups[1].getAsInteger(10, count);
-    return (groups[0] + Twine(count / writtenRank * rank) + groups[2]).str();
-  });
+      counts("(!tosa\\.shape<)([0-9]*[02468])(>)|(tensor<)([0-9]*[02468])("
+             "xindex>)");
+  std::string counted =
+      replaceAll(text, counts, [&](ArrayRef<StringRef> groups) {
+        groups = groups.slice(groups[1].empty() ? 4 : 1, 3);
+        int64_t count = 0;
+        groups[1].getAsInteger(10, count);
+        return (groups[0] + Twine(count / writtenRank * rank) + groups[2])
+            .str();
+      });
   return replaceAll(counted, sizes, [&](ArrayRef<StringRef> groups) {
-    return "tensor<" + llvm::join(SmallVector<StringRef>(rank - 1, groups[1]), "") + groups[2].str();
+    return "tensor<" +
+           llvm::join(SmallVector<StringRef>(rank - 1, groups[1]), "") +
+           groups[2].str();
   });
 }
 
@@ -98,7 +112,7 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
   } else if (given.contains(':')) {
     std::tie(numbers, type) = given.rsplit(':');
   }
-  form.element = form.whole = typeOf(atRank(type));
+  form.element = form.whole = typeOf(atRank(type.trim()));
   if (numbers.consume_front("dense<")) {
     auto shaped = dyn_cast_or_null<ShapedType>(form.whole);
     if (!shaped || !shaped.hasStaticShape())
@@ -107,12 +121,14 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     form.element = shaped.getElementType();
     count = shaped.getNumElements();
   }
-  if (!form.element || !form.element.isIntOrIndexOrFloat() || !sortOf(form.element) ||
-      count < 1 || count > maxEntries)
+  if (!form.element || !form.element.isIntOrIndexOrFloat() ||
+      !sortOf(form.element) || count < 1 || count > maxEntries)
     return std::nullopt;
 
   SmallVector<StringRef> words;
-  llvm::SplitString(chosen == choices.end() ? numbers : StringRef(chosen->second), words, " ,[]<>");
+  llvm::SplitString(chosen == choices.end() ? numbers
+                                            : StringRef(chosen->second),
+                    words, " ,[]<>");
   Sort sort = form.sort();
   for (int64_t n = 0; n < count && !words.empty(); ++n) {
     StringRef word = words[n % words.size()];
@@ -141,8 +157,8 @@ std::string Instance::textOf(const Variable &variable) const {
   if (chosen == choices.end())
     return atRank(given);
   // A case of an enumeration is listed by its name.
-  if (variable.isAttribute() && given.starts_with("#") && given.ends_with(">") &&
-      !chosen->second.starts_with('#'))
+  if (variable.isAttribute() && given.starts_with("#") &&
+      given.ends_with(">") && !chosen->second.starts_with('#'))
     return given.split('<').first.str() + "<" + chosen->second + ">";
   return atRank(chosen->second);
 }
@@ -155,13 +171,16 @@ std::string Instance::describe() const {
   return llvm::join(parts, ", ");
 }
 
-static llvm::StringMap<Value> namesIn(func::FuncOp function, const AsmParserState &state) {
+static llvm::StringMap<Value> namesIn(func::FuncOp function,
+                                      const AsmParserState &state) {
   llvm::StringMap<Value> names;
   auto nameAt = [](llvm::SMRange range) {
-    return StringRef(range.Start.getPointer(), range.End.getPointer() - range.Start.getPointer());
+    return StringRef(range.Start.getPointer(),
+                     range.End.getPointer() - range.Start.getPointer());
   };
   if (const auto *block = state.getBlockDef(&function.front()))
-    for (auto [argument, place] : llvm::zip(function.getArguments(), block->arguments))
+    for (auto [argument, place] :
+         llvm::zip(function.getArguments(), block->arguments))
       names[nameAt(place.loc)] = argument;
   for (Operation &op : function.front())
     if (const auto *definition = state.getOpDef(&op))
@@ -176,13 +195,15 @@ static Operation *ownerOf(ModuleOp module, const Use &use) {
   module->walk<WalkOrder::PreOrder>([&](Operation *op) {
     Note place(op->getLoc(), "");
     if (op->hasAttr(use.attribute) &&
-        std::pair<size_t, size_t>(place.line, place.column) <= std::pair(use.line, use.column))
+        std::pair<size_t, size_t>(place.line, place.column) <=
+            std::pair(use.line, use.column))
       owner = op;
   });
   return owner;
 }
 
-std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &attributes) const {
+std::optional<Functions>
+Instance::parse(const llvm::StringMap<std::string> &attributes) const {
   std::vector<std::string> lines;
   for (const std::string &line : file.lines)
     lines.push_back(atRank(line));
@@ -190,12 +211,14 @@ std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &att
     auto own = attributes.find(variable.name);
     if (variable.isType() || variable.isAttribute())
       lines[variable.place.line - 1] =
-          variable.name + " = " + (own != attributes.end() ? own->second : textOf(variable));
+          variable.name + " = " +
+          (own != attributes.end() ? own->second : textOf(variable));
   }
   // All ops change at once, as one may become another that is a variable.
   std::vector<const Variable *> ops;
   for (const Variable &variable : file.variables)
-    if (!variable.isType() && !variable.isAttribute() && variable.name != "rank")
+    if (!variable.isType() && !variable.isAttribute() &&
+        variable.name != "rank")
       ops.push_back(&variable);
   for (std::string &line : lines) {
     for (const Variable *op : ops)
@@ -205,34 +228,42 @@ std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &att
   }
 
   llvm::SourceMgr manager;
-  manager.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(llvm::join(lines, "\n"), file.chunk.file), {});
+  manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(
+                                 llvm::join(lines, "\n"), file.chunk.file),
+                             {});
   ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
   AsmParserState state;
   Functions parsed;
   parsed.module = ModuleOp::create(UnknownLoc::get(&context));
-  if (failed(parseAsmSourceFile(manager, parsed.module->getBody(),
-                                ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
+  if (failed(parseAsmSourceFile(
+          manager, parsed.module->getBody(),
+          ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
     return std::nullopt;
   parsed.module->walk([&](func::FuncOp function) {
-    if (!function.isExternal() && llvm::is_contained({"src", "tgt"}, function.getName()))
+    if (!function.isExternal() &&
+        llvm::is_contained({"src", "tgt"}, function.getName()))
       (function.getName() == "src" ? parsed.source : parsed.target) = function;
   });
   if (!parsed.source || !parsed.target)
-    throw RuleError(noteAt(file.place(), 0, "a rule needs the functions @src and @tgt"));
+    throw RuleError(
+        noteAt(file.place(), 0, "a rule needs the functions @src and @tgt"));
   parsed.values = namesIn(parsed.source, state);
   for (const Variable &variable : file.variables) {
-    if ((variable.kind != Variable::Symbolic && variable.kind != Variable::Computed) ||
+    if ((variable.kind != Variable::Symbolic &&
+         variable.kind != Variable::Computed) ||
         attributes.contains(variable.name))
       continue;
     for (const Use &use : usesOf(variable.name, lines)) {
-      Operation *owner = maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, use) : nullptr;
+      Operation *owner =
+          maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, use) : nullptr;
       Note place = file.place();
       place.line = static_cast<int64_t>(use.line);
       if (!owner)
-        throw RuleError(noteAt(place, use.column - 1,
-                               "'" + variable.name + "' must have one value at each instance here, "
-                               "so it can depend only on variables whose values are listed"));
+        throw RuleError(noteAt(
+            place, use.column - 1,
+            "'" + variable.name +
+                "' must have one value at each instance here, "
+                "so it can depend only on variables whose values are listed"));
       parsed.uses[{owner, use.attribute}] = &variable;
     }
   }
@@ -245,7 +276,9 @@ std::string findObjection(Operation *op) {
     if (first.empty())
       first = diagnostic.str();
   });
-  return succeeded(verify(op)) ? "" : first.empty() ? "it does not verify" : first;
+  return succeeded(verify(op)) ? ""
+         : first.empty()       ? "it does not verify"
+                               : first;
 }
 
 void Instance::prepare() {
@@ -253,7 +286,8 @@ void Instance::prepare() {
   Meaning meaning(*this, terms);
   llvm::StringMap<std::string> attributes;
   for (const Variable &variable : file.variables) {
-    if (variable.kind != Variable::Computed && variable.kind != Variable::Symbolic)
+    if (variable.kind != Variable::Computed &&
+        variable.kind != Variable::Symbolic)
       continue;
     if (variable.kind == Variable::Computed)
       if (std::optional<std::string> text = meaning.spell(variable)) {
@@ -261,9 +295,11 @@ void Instance::prepare() {
         continue;
       }
     if (!formOf(variable))
-      throw RuleError(noteAt(variable.place, 0,
-                             "'" + variable.name + "' must be a number, an array or a dense constant of up to " +
-                                 Twine(maxEntries) + " elements, or have its values listed"));
+      throw RuleError(noteAt(
+          variable.place, 0,
+          "'" + variable.name +
+              "' must be a number, an array or a dense constant of up to " +
+              Twine(maxEntries) + " elements, or have its values listed"));
   }
   std::optional<Functions> parsed = parse(attributes);
   if (!parsed)
@@ -273,7 +309,8 @@ void Instance::prepare() {
   objection = findObjection(functions->target);
 }
 
-static std::vector<std::string> valuesOf(const Variable &variable, const Instance &sofar) {
+static std::vector<std::string> valuesOf(const Variable &variable,
+                                         const Instance &sofar) {
   std::vector<std::string> values = variable.values;
   if (variable.kind == Variable::Counted) {
     Context terms;
@@ -285,11 +322,19 @@ static std::vector<std::string> valuesOf(const Variable &variable, const Instanc
   }
   if (variable.kind == Variable::Permuted) {
     std::optional<Form> form = sofar.formOf(variable);
-    if (!form || form->kind == Form::Scalar || std::ssize(form->given) > maxRank)
-      throw RuleError(noteAt(variable.place, 0, "a permutation must be an array of up to 8 entries"));
+    if (!form || form->kind == Form::Scalar ||
+        std::ssize(form->given) > maxRank)
+      throw RuleError(
+          noteAt(variable.place, 0,
+                 "a permutation must be an array of up to 8 entries"));
     auto order = llvm::to_vector(llvm::seq(form->given.size()));
     do
-      values.push_back("[" + llvm::join(llvm::map_range(order, [](size_t d) { return llvm::utostr(d); }), ", ") + "]");
+      values.push_back(
+          "[" +
+          llvm::join(
+              llvm::map_range(order, [](size_t d) { return llvm::utostr(d); }),
+              ", ") +
+          "]");
     while (std::next_permutation(order.begin(), order.end()));
   }
   return values;
@@ -306,14 +351,18 @@ std::deque<Instance> instancesOf(const RuleFile &file, MLIRContext &context) {
         Instance &next = all.emplace_back(sofar);
         next.choices[variable.name] = value;
         if (variable.name == "rank" &&
-            (StringRef(value).getAsInteger(10, next.rank) || next.rank < 1 || next.rank > maxRank))
-          throw RuleError(noteAt(variable.place, 0, "a rank must be from 1 to " + Twine(maxRank)));
+            (StringRef(value).getAsInteger(10, next.rank) || next.rank < 1 ||
+             next.rank > maxRank))
+          throw RuleError(noteAt(variable.place, 0,
+                                 "a rank must be from 1 to " + Twine(maxRank)));
         if (all.size() > maxInstances)
           throw RuleError(noteAt(variable.place, 0,
-                                 "this makes more than " + Twine(maxInstances) + " instances"));
+                                 "this makes more than " + Twine(maxInstances) +
+                                     " instances"));
       }
     if (all.empty())
-      throw RuleError(noteAt(variable.place, 0, "'" + variable.name + "' has no value"));
+      throw RuleError(
+          noteAt(variable.place, 0, "'" + variable.name + "' has no value"));
   }
   for (Instance &instance : all)
     instance.prepare();

@@ -39,7 +39,8 @@ struct Functions {
 
 class Instance {
 public:
-  Instance(const RuleFile &file, mlir::MLIRContext &context) : file(file), context(context) {}
+  Instance(const RuleFile &file, mlir::MLIRContext &context)
+      : file(file), context(context) {}
 
   /// As in "rank = 2, !T = f32".
   std::string describe() const;
@@ -47,8 +48,10 @@ public:
   mlir::Type typeOf(llvm::StringRef text) const;
   /// Empty unless the alias holds numbers.
   std::optional<Form> formOf(const Variable &variable) const;
-  /// With `attributes` for the text of some aliases. Empty if that does not parse.
-  std::optional<Functions> parse(const llvm::StringMap<std::string> &attributes) const;
+  /// With `attributes` for the text of some aliases. Empty if that does not
+  /// parse.
+  std::optional<Functions>
+  parse(const llvm::StringMap<std::string> &attributes) const;
   /// Sets `functions`, `isValid` and `objection`. Throws `RuleError`.
   void prepare();
 
@@ -70,7 +73,8 @@ private:
 };
 
 /// Each instance, valid or not, with the low ranks first. Throws `RuleError`.
-std::deque<Instance> instancesOf(const RuleFile &file, mlir::MLIRContext &context);
+std::deque<Instance> instancesOf(const RuleFile &file,
+                                 mlir::MLIRContext &context);
 
 mlir::Attribute attributeOf(mlir::Type type, uint64_t bits);
 /// The first error of the verifier, or an empty string.

@@ -1,31 +1,42 @@
 #include "tools/rule/Judge.h"
 
+#include "tools/rule/Sampler.h"
 #include "validator/decide/Batch.h"
 #include "validator/pair/Pair.h"
 
 namespace tosatv::rule {
 
-Judge::Judge(const RuleFile &file, mlir::MLIRContext &context, ValidationOptions options,
-             WorkerLimits limits)
-    : instances(instancesOf(file, context)), options(std::move(options)), limits(limits) {
-  // A worker could not say where a mistake is, so each instance is translated here.
+Judge::Judge(const RuleFile &file, mlir::MLIRContext &context,
+             ValidationOptions options, WorkerLimits limits)
+    : instances(instancesOf(file, context)), options(std::move(options)),
+      limits(limits) {
+  // A worker could not say where a mistake is, so each instance is translated
+  // here.
   for (const Instance &instance : instances) {
-    if (!instance.isValid || !instance.objection.empty())
+    if (!admits(instance, file.guard) || !instance.objection.empty())
       continue;
-    RuleVariables variables(instance, admits(instance, file.guard) ? file.guard : symbolicPartOf(file.guard));
+    RuleVariables variables(instance, file.guard);
+    variables.isStrict = true;
     try {
-      Pair pair(instance.functions->source, instance.functions->source, this->options.reading, {},
-                std::nullopt, &variables);
+      Pair pair(instance.functions->source, instance.functions->source,
+                this->options.reading, {}, std::nullopt, &variables);
     } catch (const Unsupported &) {
       continue;
     }
   }
 }
 
-std::optional<bool> Judge::valueOf(const Instance &instance, const Clause &clause) const {
+std::optional<bool> Judge::valueOf(const Instance &instance,
+                                   const Clause &clause) const {
   auto [entry, isNew] = values.try_emplace({&instance, clause.text});
-  if (Context terms; isNew)
-    entry->second = Meaning(instance, terms).decide(clause.tree);
+  try {
+    if (Context terms; isNew)
+      entry->second = Meaning(instance, terms).decide(clause.tree);
+  } catch (const RuleError &) {
+    // Translation meets the mistake again, if the other clauses admit the
+    // instance.
+    return std::nullopt;
+  }
   return entry->second;
 }
 
@@ -57,10 +68,23 @@ Judge::Key Judge::keyOf(const Instance &instance, const Guard &guard) const {
 const FunctionResult *Judge::recall(const Key &key) const {
   for (auto entry = known.lower_bound({key.first, {}});
        entry != known.end() && entry->first.first == key.first; ++entry)
-    if (entry->first == key || (entry->second.verdict == Verdict::Proved &&
-                                std::ranges::includes(key.second, entry->first.second)))
+    if (entry->first == key ||
+        (entry->second.verdict == Verdict::Proved &&
+         std::ranges::includes(key.second, entry->first.second)))
       return &entry->second;
   return nullptr;
+}
+
+/// Random inputs seldom satisfy a guard, so an open result gets a search within
+/// it.
+FunctionResult Judge::orSampled(FunctionResult result, const Instance &instance,
+                                const Guard &guard) const {
+  if (result.verdict != Verdict::Unknown && result.verdict != Verdict::Bounded)
+    return result;
+  Sampler sampler(instance, guard, options.reading);
+  std::optional<Inputs> wrong = sampler.findWrong(sampler.inputsOf(
+      probe(instance, guard).counterexample.value_or(Counterexample())));
+  return wrong ? *sampler.describe(*wrong) : result;
 }
 
 Rulings Judge::decide(const Guard &guard, Until until) {
@@ -75,7 +99,8 @@ Rulings Judge::decide(const Guard &guard, Until until) {
   Rulings rulings;
   // The blocks do not depend on `-j`, so that the answer does not either.
   size_t blockSize = until == Until::End ? admitted.size() : 2;
-  for (ArrayRef<const Instance *> rest = admitted; !rest.empty(); blockSize *= 2) {
+  for (ArrayRef<const Instance *> rest = admitted; !rest.empty();
+       blockSize *= 2) {
     ArrayRef<const Instance *> block = rest.take_front(blockSize);
     rest = rest.drop_front(block.size());
     std::deque<RuleVariables> variables;
@@ -93,18 +118,30 @@ Rulings Judge::decide(const Guard &guard, Until until) {
       pairs.push_back(variables.emplace_back(*instance, guard).functions());
       keys.push_back(std::move(key));
     }
-    for (auto [key, result] : llvm::zip_equal(keys, validateAll(pairs, brief, limits)))
-      known[key] = std::move(result);
+    for (auto [key, result] :
+         llvm::zip_equal(keys, validateAll(pairs, brief, limits)))
+      known[key] = orSampled(std::move(result), *key.first, guard);
     for (const Instance *instance : block) {
-      Ruling &last = rulings.emplace_back(instance, recall(keyOf(*instance, guard)));
-      if (until == Until::Wrong ? last.isWrong() : until == Until::NotRight && !last.isRight())
+      Ruling &last =
+          rulings.emplace_back(instance, recall(keyOf(*instance, guard)));
+      if (until == Until::Wrong ? last.isWrong()
+                                : until == Until::NotRight && !last.isRight())
         return rulings;
     }
   }
   return rulings;
 }
 
-FunctionResult Judge::probe(const Instance &instance, const Guard &guard) const {
+FunctionResult Judge::probe(const Instance &instance,
+                            const Guard &guard) const {
+  try {
+    Sampler sampler(instance, guard, options.reading, {}, /*isProbe=*/true);
+    if (std::optional<Inputs> admitted =
+            sampler.findWrong(sampler.inputsOf({})))
+      return *sampler.describe(*admitted);
+  } catch (const Unsupported &) {
+    return {};
+  }
   RuleVariables variables(instance, guard);
   variables.isProbe = true;
   ValidationOptions brief = options;
@@ -113,7 +150,8 @@ FunctionResult Judge::probe(const Instance &instance, const Guard &guard) const 
   return validateAll(variables.functions(), brief, limits).front();
 }
 
-FunctionResult Judge::decideInFull(const Instance &instance, const Guard &guard) const {
+FunctionResult Judge::decideInFull(const Instance &instance,
+                                   const Guard &guard) const {
   RuleVariables variables(instance, guard);
   ValidationOptions worst = options;
   worst.triages = false;

@@ -16,8 +16,9 @@ Term Meaning::unknown(const std::string &name, Type type, Sort sort) {
     throw IsSymbolic();
   Terms &known = b->workspace.variableTerms[name];
   if (known.empty()) {
-    b->workspace.addInput(name, sort.isIndex() ? IndexType::get(&instance.context) : type, sort,
-                          std::nullopt);
+    b->workspace.addInput(
+        name, sort.isIndex() ? IndexType::get(&instance.context) : type, sort,
+        std::nullopt);
     known = {b->workspace.symbols.back().value.data};
   }
   return known[0];
@@ -27,7 +28,10 @@ Terms Meaning::symbolsOf(const Variable &variable, const Form &form) {
   Terms entries;
   for (size_t n = 0; n < form.given.size(); ++n)
     entries.push_back(unknown(
-        variable.name + (form.given.size() == 1 && (form.kind == Form::Scalar || !form.sort().isIndex()) ? "" : "[" + std::to_string(n) + "]"),
+        variable.name + (form.given.size() == 1 && (form.kind == Form::Scalar ||
+                                                    !form.sort().isIndex())
+                             ? ""
+                             : "[" + std::to_string(n) + "]"),
         form.element, form.sort()));
   return b->workspace.variableTerms[variable.name] = entries;
 }
@@ -35,7 +39,8 @@ Terms Meaning::symbolsOf(const Variable &variable, const Form &form) {
 Terms Meaning::entriesOf(const Variable &variable) {
   std::optional<Form> form = instance.formOf(variable);
   if (!form)
-    throw RuleError(noteAt(variable.place, 0, "'" + variable.name + "' holds no numbers"));
+    throw RuleError(
+        noteAt(variable.place, 0, "'" + variable.name + "' holds no numbers"));
   if (variable.kind == Variable::Symbolic)
     return symbolsOf(variable, *form);
   Terms entries;
@@ -52,7 +57,10 @@ Terms Meaning::entriesOf(const Variable &variable) {
   if (llvm::is_contained(beingComputed, &variable))
     variable.formula.fail("'" + variable.name + "' is computed from itself");
   beingComputed.push_back(&variable);
-  llvm::scope_exit done([&] { beingComputed.pop_back(); });
+  llvm::scope_exit done([&, outer = std::exchange(indices, {})] {
+    beingComputed.pop_back();
+    indices = outer;
+  });
   auto add = [&](auto &self, const Item &item) -> void {
     if (item.kind != Item::List)
       return entries.push_back(fit(item, form->sort(), variable.formula));
@@ -64,8 +72,9 @@ Terms Meaning::entriesOf(const Variable &variable) {
   if (value.kind != Item::List)
     entries.assign(form->given.size(), Term(entries[0]));
   if (entries.size() != form->given.size())
-    variable.formula.fail("this has " + Twine(entries.size()) + " entries, but '" + variable.name +
-                          "' has " + Twine(form->given.size()));
+    variable.formula.fail("this has " + Twine(entries.size()) +
+                          " entries, but '" + variable.name + "' has " +
+                          Twine(form->given.size()));
   if (b)
     b->workspace.variableTerms[key] = entries;
   return entries;
@@ -77,8 +86,10 @@ std::optional<std::string> Meaning::spell(const Variable &variable) {
     if (!form) {
       Item value = evaluate(variable.formula);
       if (value.kind != Item::Word)
-        variable.formula.fail("this must give a case of '" + variable.given + "'");
-      return StringRef(variable.given).split('<').first.str() + "<" + value.word + ">";
+        variable.formula.fail("this must give a case of '" + variable.given +
+                              "'");
+      return StringRef(variable.given).split('<').first.str() + "<" +
+             value.word + ">";
     }
     SmallVector<uint64_t> bits;
     for (Term entry : entriesOf(variable)) {
@@ -118,10 +129,11 @@ Term Meaning::isStatic(const Expression &word, size_t d) {
   Value value = valueOf(word);
   auto argument = dyn_cast<BlockArgument>(value);
   if (!cast<ShapedType>(value.getType()).isDynamicDim(d) ||
-      (argument && instance.functions->source.getArgAttr(argument.getArgNumber(), constantMark)))
+      (argument && instance.functions->source.getArgAttr(
+                       argument.getArgNumber(), constantMark)))
     return context.boolean(true);
-  return unknown(staticFlagName(word.text, d), IntegerType::get(&instance.context, 1),
-                 Sort::boolean());
+  return unknown(staticFlagName(word.text, d),
+                 IntegerType::get(&instance.context, 1), Sort::boolean());
 }
 
 Item Meaning::ofNumber(const Expression &number) {
@@ -130,7 +142,8 @@ Item Meaning::ofNumber(const Expression &number) {
   double real = 0;
   if (text.getAsInteger(10, whole) && text.getAsDouble(real))
     number.fail("'" + text + "' is no number");
-  return {.term = text.getAsInteger(10, whole) ? context.real(Sort::f64(), real) : context.index(whole),
+  return {.term = text.getAsInteger(10, whole) ? context.real(Sort::f64(), real)
+                                               : context.index(whole),
           .isLiteral = true};
 }
 
@@ -146,20 +159,25 @@ Item Meaning::ofVariable(const Variable &variable, const Expression &word) {
   }
   if (variable.name == "rank")
     return {.term = context.index(instance.rank), .isLiteral = true};
-  StringRef text = chosen == instance.choices.end() ? variable.given : chosen->second;
+  StringRef text =
+      chosen == instance.choices.end() ? variable.given : chosen->second;
   if (text == "true" || text == "false")
     return Item::of(context.boolean(text == "true"));
-  std::optional<Form> form = variable.isAttribute() ? instance.formOf(variable) : std::nullopt;
+  std::optional<Form> form =
+      variable.isAttribute() ? instance.formOf(variable) : std::nullopt;
   if (!form && variable.kind == Variable::Computed)
     return evaluate(variable.formula);
   if (!form)
     return {.kind = Item::Word,
-            .word = (text.contains('<') ? text.split('<').second.drop_back() : text).str()};
+            .word =
+                (text.contains('<') ? text.split('<').second.drop_back() : text)
+                    .str()};
   std::vector<Item> items;
   for (Term entry : entriesOf(variable))
     items.push_back(Item::of(entry, form->element.isUnsignedInteger()));
   // A constant of one element is that number. A shape is a list at every rank.
-  bool isOne = form->kind == Form::Scalar || (items.size() == 1 && !form->sort().isIndex());
+  bool isOne = form->kind == Form::Scalar ||
+               (items.size() == 1 && !form->sort().isIndex());
   return isOne ? items[0] : Item::listOf(std::move(items));
 }
 
@@ -178,15 +196,19 @@ Item Meaning::ofWord(const Expression &word) {
     if (!b)
       throw IsSymbolic();
     if (!b->isBound(value) || isa<BaseMemRefType>(value.getType()))
-      word.fail("the elements of '" + text + "' are not at hand where this is used");
+      word.fail("the elements of '" + text +
+                "' are not at hand where this is used");
     Object object = (*b)[value];
     bool isUnsigned = getElementTypeOrSelf(value.getType()).isUnsignedInteger();
     if (!object.data)
       return Item::listOf(object.shape);
     if (!object.data.sort().isTensor())
-      return Item::of(value.getType().isIndex() ? toIndex(object.data) : object.data, isUnsigned);
+      return Item::of(value.getType().isIndex() ? toIndex(object.data)
+                                                : object.data,
+                      isUnsigned);
     if (llvm::all_of(object.shape, [](Term size) { return size.isValue(1); }))
-      return Item::of(object(Terms(object.rank(), context.index(0))), isUnsigned);
+      return Item::of(object(Terms(object.rank(), context.index(0))),
+                      isUnsigned);
     return {.kind = Item::Elements, .isUnsigned = isUnsigned, .tensor = object};
   }
   if (Type type = llvm::isAlpha(text[0]) ? instance.typeOf(text) : Type())
@@ -194,10 +216,13 @@ Item Meaning::ofWord(const Expression &word) {
   // A case must be one that some variable has, or a slip would never be equal.
   for (const Variable &variable : instance.file.variables)
     if (llvm::is_contained(variable.values, text) ||
+        llvm::is_contained(casesOf(variable.given), text) ||
         StringRef(variable.given).ends_with(("<" + text + ">").str()))
       return {.kind = Item::Word, .word = text.str()};
   word.fail("'" + text + "' is not declared" +
-            (text == "rank" ? "; add 'forall rank in 1..4', or write 'each d < 4:'" : ""));
+            (text == "rank"
+                 ? "; add 'forall rank in 1..4', or write 'each d < 4:'"
+                 : ""));
 }
 
 int64_t Meaning::wholeNumberOf(const Expression &expression) {
@@ -207,8 +232,10 @@ int64_t Meaning::wholeNumberOf(const Expression &expression) {
   } catch (const IsSymbolic &) {
     item.kind = Item::Word;
   }
-  if (item.kind != Item::Scalar || !item.term.isConst() || item.term.sort().isFloat())
-    expression.fail("this must be a whole number that has one value at each instance");
+  if (item.kind != Item::Scalar || !item.term.isConst() ||
+      item.term.sort().isFloat())
+    expression.fail(
+        "this must be a whole number that has one value at each instance");
   return item.term.value();
 }
 
@@ -216,7 +243,8 @@ Item Meaning::ofEach(const Expression &each) {
   constexpr int64_t maxCount = 256;
   int64_t count = wholeNumberOf(each.operands[0]);
   if (count > maxCount || indices.contains(each.text))
-    each.fail(count > maxCount ? "this counts too far" : "'" + each.text + "' is taken");
+    each.fail(count > maxCount ? "this counts too far"
+                               : "'" + each.text + "' is taken");
   llvm::scope_exit done([&] { indices.erase(each.text); });
   std::vector<Item> items;
   for (int64_t d = 0; d < count; ++d) {
@@ -228,7 +256,7 @@ Item Meaning::ofEach(const Expression &each) {
 
 Item Meaning::conjoin(const Item &first, const Item &second) {
   if (first.kind == Item::Scalar && second.kind == Item::Scalar)
-    return Item::of(first.term.isFalse() ? first.term
+    return Item::of(first.term.isFalse()    ? first.term
                     : second.term.isFalse() ? second.term
                                             : first.term & second.term);
   Item both{.kind = Item::Checks};
@@ -236,7 +264,8 @@ Item Meaning::conjoin(const Item &first, const Item &second) {
     llvm::append_range(both.checks, part->kind == Item::Checks
                                         ? part->checks
                                         : Terms(ArrayRef(b->collectChecks([&] {
-                                            b->require(part->term, "the guard must hold");
+                                            b->require(part->term,
+                                                       "the guard must hold");
                                           }))));
   return both;
 }
@@ -250,11 +279,14 @@ Item Meaning::asCondition(Item item, const Expression &where) {
     return all;
   }
   if (item.kind == Item::Elements && item.tensor.element().isBool())
-    return {.kind = Item::Checks, .checks = Terms(ArrayRef(b->collectChecks([&] {
-              b->forAll(item.tensor.shape,
-                        [&](Indices i) { b->require(item.tensor(i), "the guard must hold"); });
+    return {.kind = Item::Checks,
+            .checks = Terms(ArrayRef(b->collectChecks([&] {
+              b->forAll(item.tensor.shape, [&](Indices i) {
+                b->require(item.tensor(i), "the guard must hold");
+              });
             })))};
-  if (item.kind != Item::Checks && (item.kind != Item::Scalar || !item.term.sort().isBool()))
+  if (item.kind != Item::Checks &&
+      (item.kind != Item::Scalar || !item.term.sort().isBool()))
     where.fail("expected a condition");
   return item;
 }
@@ -269,11 +301,16 @@ Item Meaning::ofLogic(const Expression &call) {
   if (call.text == "if" && operands.size() != 3)
     call.fail("'if' takes a condition and two values");
   first = asCondition(first, operands[0]);
-  auto conditionOf = [&](const Expression &operand) { return asCondition(evaluate(operand), operand); };
-  if (first.kind == Item::Scalar && first.term.isConst() && call.text != "not") {
+  auto conditionOf = [&](const Expression &operand) {
+    return asCondition(evaluate(operand), operand);
+  };
+  if (first.kind == Item::Scalar && first.term.isConst() &&
+      call.text != "not") {
     if (call.text == "if")
       return evaluate(operands[first.term.isTrue() ? 1 : 2]);
-    return first.term.isTrue() == (call.text == "or") ? first : conditionOf(operands[1]);
+    return first.term.isTrue() == (call.text == "or")
+               ? first
+               : conditionOf(operands[1]);
   }
   if (call.text == "and")
     return conjoin(first, conditionOf(operands[1]));
@@ -281,7 +318,8 @@ Item Meaning::ofLogic(const Expression &call) {
   if (call.text == "or" && second.kind == Item::Scalar && second.term.isConst())
     return second.term.isTrue() ? second : first;
   if (first.kind == Item::Checks || second.kind == Item::Checks)
-    call.fail("a condition on each element of a tensor can only be joined by 'and'");
+    call.fail(
+        "a condition on each element of a tensor can only be joined by 'and'");
   if (call.text == "if")
     return onEach(call, {first, evaluate(operands[1]), evaluate(operands[2])});
   return Item::of(call.text == "or" ? first.term | second.term : ~first.term);
@@ -300,7 +338,8 @@ Item Meaning::ofIndexing(const Expression &call) {
     call.fail("only a list or a tensor has entries");
   int64_t index = wholeNumberOf(call.operands[1]);
   if (index < 0 || index >= std::ssize(list.items))
-    call.fail("there is no entry " + Twine(index) + " among " + Twine(list.items.size()));
+    call.fail("there is no entry " + Twine(index) + " among " +
+              Twine(list.items.size()));
   return list.items[index];
 }
 
@@ -321,20 +360,24 @@ Item Meaning::evaluate(const Expression &expression) {
   case Expression::Call:
     break;
   }
-  if (llvm::is_contained({"and", "or", "not", "if"}, StringRef(expression.text)))
+  if (llvm::is_contained({"and", "or", "not", "if"},
+                         StringRef(expression.text)))
     return ofLogic(expression);
   return expression.text == "[]" ? ofIndexing(expression) : call(expression);
 }
 
 Terms Meaning::checksOf(const Expression &condition) {
-  return conjoin(asCondition(evaluate(condition), condition), {.kind = Item::Checks}).checks;
+  return conjoin(asCondition(evaluate(condition), condition),
+                 {.kind = Item::Checks})
+      .checks;
 }
 
 std::optional<bool> Meaning::decide(const Expression &condition) {
   try {
     Item item = asCondition(evaluate(condition), condition);
-    return item.kind == Item::Scalar && item.term.isConst() ? std::optional(item.term.isTrue())
-                                                            : std::nullopt;
+    return item.kind == Item::Scalar && item.term.isConst()
+               ? std::optional(item.term.isTrue())
+               : std::nullopt;
   } catch (const IsSymbolic &) {
     return std::nullopt;
   }

@@ -8,7 +8,7 @@ namespace tosatv::rule {
 
 struct Item {
   enum Kind : uint8_t {
-    Scalar,   ///< A number or a condition.
+    Scalar, ///< A number or a condition.
     List,
     Type,
     Word,     ///< A case of an enumeration, or the name of an op.
@@ -19,7 +19,9 @@ struct Item {
   static Item of(Term term, bool isUnsigned = false) {
     return {.kind = Scalar, .term = term, .isUnsigned = isUnsigned};
   }
-  static Item listOf(std::vector<Item> items) { return {.kind = List, .items = std::move(items)}; }
+  static Item listOf(std::vector<Item> items) {
+    return {.kind = List, .items = std::move(items)};
+  }
   static Item listOf(ArrayRef<Term> terms) {
     Item list{.kind = List};
     for (Term term : terms)
@@ -58,7 +60,8 @@ public:
   std::optional<std::string> spell(const Variable &variable);
   /// Of an attribute that holds numbers.
   Terms entriesOf(const Variable &variable);
-  /// Whether size `d` of a value of `@src` is static, which is one more unknown.
+  /// Whether size `d` of a value of `@src` is static, which is one more
+  /// unknown.
   static std::string staticFlagName(llvm::StringRef value, size_t d);
 
 private:
@@ -81,7 +84,8 @@ private:
   // Functions.cpp
   Item call(const Expression &call);
   std::optional<Item> ofShapeFunction(const Expression &call);
-  std::optional<Item> ofTypeFunction(const Expression &call, ArrayRef<Item> args);
+  std::optional<Item> ofTypeFunction(const Expression &call,
+                                     ArrayRef<Item> args);
   Item onEach(const Expression &call, ArrayRef<Item> args);
   Item onScalars(const Expression &call, SmallVector<Item, 3> args);
   Item convertTo(const Item &number, mlir::Type type);

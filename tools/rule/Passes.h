@@ -1,4 +1,5 @@
-// Runs a pass on instances of a rule, to see whether its C++ has the rule's guard.
+// Runs a pass on instances of a rule, to see whether its C++ has the rule's
+// guard.
 #pragma once
 
 #include "tools/check/Checker.h"
@@ -10,6 +11,8 @@ namespace tosatv::rule {
 struct PassTrial {
   struct Count {
     int64_t tried = 0, rewritten = 0;
+    /// The first instance at which the pass does not do as the guard says.
+    std::string surprise;
   };
   struct Fault {
     Concrete instance;
@@ -22,6 +25,7 @@ struct PassTrial {
   std::vector<Fault> faults;
 };
 
-PassTrial tryPasses(Judge &judge, const Guard &guard, Checker &checker, const Passes &passes);
+PassTrial tryPasses(Judge &judge, const Guard &guard, Checker &checker,
+                    const Passes &passes);
 
 } // namespace tosatv::rule

@@ -5,8 +5,8 @@
 
 namespace tosatv::rule {
 
-/// Clauses with which `guard` is proved to make the rule right, and still admits
-/// something. Empty if none were found.
+/// Clauses with which `guard` is proved to make the rule right, and still
+/// admits something. Empty if none were found.
 Guard findRepair(Judge &judge, const Guard &guard);
 
 struct Need {
@@ -17,8 +17,8 @@ struct Need {
   std::optional<Ruling> witness = std::nullopt;
   Guard rest = {};
 };
-/// For each of the first `count` clauses of a guard under which the rule is right.
-/// Those that are not needed can all go together.
+/// For each of the first `count` clauses of a guard under which the rule is
+/// right. Those that are not needed can all go together.
 std::vector<Need> findNeeds(Judge &judge, Guard guard, size_t count);
 
 } // namespace tosatv::rule

@@ -9,10 +9,14 @@ using llvm::StringRef;
 namespace tosatv::rule {
 
 static size_t findWord(StringRef text, StringRef word, size_t from) {
-  auto isPart = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; };
-  for (size_t at = text.find(word, from); at != StringRef::npos; at = text.find(word, at + 1))
-    if (size_t end = at + word.size(); (end == text.size() || !isPart(text[end])) &&
-                                       (at == 0 || !isPart(word[0]) || !isPart(text[at - 1])))
+  auto isPart = [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
+  };
+  for (size_t at = text.find(word, from); at != StringRef::npos;
+       at = text.find(word, at + 1))
+    if (size_t end = at + word.size();
+        (end == text.size() || !isPart(text[end])) &&
+        (at == 0 || !isPart(word[0]) || !isPart(text[at - 1])))
       return at;
   return StringRef::npos;
 }
@@ -20,7 +24,8 @@ static size_t findWord(StringRef text, StringRef word, size_t from) {
 std::string replaceWord(StringRef text, StringRef word, StringRef with) {
   std::string result;
   size_t done = 0;
-  for (size_t at = 0; (at = findWord(text, word, done)) != StringRef::npos; done = at + word.size())
+  for (size_t at = 0; (at = findWord(text, word, done)) != StringRef::npos;
+       done = at + word.size())
     result += (text.slice(done, at) + with).str();
   return result + text.drop_front(done).str();
 }
@@ -34,22 +39,26 @@ std::vector<Use> usesOf(StringRef alias, ArrayRef<std::string> lines) {
   for (auto [number, text] : llvm::enumerate(lines)) {
     StringRef line = text;
     size_t from = definesAlias(line) ? line.find('=') : 0;
-    for (size_t at = 0; (at = findWord(line, alias, from)) != StringRef::npos; from = at + 1) {
+    for (size_t at = 0; (at = findWord(line, alias, from)) != StringRef::npos;
+         from = at + 1) {
       StringRef before = line.take_front(at).rtrim();
       llvm::SmallVector<StringRef> name;
-      uses.push_back({number + 1, at + 1,
-                      before.ends_with("arith.constant") ? "value"
-                      : !definesAlias(line) && llvm::Regex("([a-z_0-9]+) *=$").match(before, &name)
-                          ? name[1].str()
-                          : ""});
+      uses.push_back(
+          {number + 1, at + 1,
+           before.ends_with("arith.constant") ? "value"
+           : !definesAlias(line) &&
+                   llvm::Regex("([a-z_0-9]+) *=$").match(before, &name)
+               ? name[1].str()
+               : ""});
     }
   }
   return uses;
 }
 
 bool maybeSymbolic(StringRef attribute) {
-  return llvm::is_contained(
-      {"dilation", "kernel", "max_val", "min_val", "pad", "stride", "value", "values"}, attribute);
+  return llvm::is_contained({"dilation", "kernel", "max_val", "min_val", "pad",
+                             "stride", "value", "values"},
+                            attribute);
 }
 
 /// The values that a name for a set stands for, or else the name.
@@ -66,8 +75,7 @@ static std::vector<std::string> membersOf(StringRef name) {
   return integers;
 }
 
-/// Each case of the boolean or the enumeration that `given` is one of.
-static std::vector<std::string> casesOf(StringRef given) {
+std::vector<std::string> casesOf(StringRef given) {
   if (given == "true" || given == "false")
     return {"false", "true"};
   StringRef type = given.split('<').first;
@@ -89,8 +97,10 @@ static std::vector<std::string> parseValues(StringRef text, const Note &place) {
     if (c != ',' || (depth != 0 && at < text.size()))
       continue;
     StringRef value = text.slice(first, at).trim();
-    if (value.empty() || (value.contains(' ') && !value.contains('<') && !value.contains(':')))
-      throw RuleError(noteAt(place, first, "expected values with commas between them"));
+    if (value.empty() ||
+        (value.contains(' ') && !value.contains('<') && !value.contains(':')))
+      throw RuleError(
+          noteAt(place, first, "expected values with commas between them"));
     for (std::string &member : membersOf(value))
       if (!llvm::is_contained(values, member))
         values.push_back(std::move(member));
@@ -108,23 +118,30 @@ static void parseDomain(Variable &variable, StringRef domain, StringRef line,
     return place;
   };
   domain = domain.ltrim();
-  bool isOpen = variable.isAttribute() && llvm::all_of(usesOf(variable.name, lines), [](const Use &use) {
-                  return maybeSymbolic(use.attribute);
-                });
+  std::vector<Use> uses = usesOf(variable.name, lines);
+  bool isOpen =
+      variable.isAttribute() && llvm::all_of(uses, [](const Use &use) {
+        return maybeSymbolic(use.attribute);
+      });
   if (domain.empty()) {
     variable.values = casesOf(variable.given);
-    variable.kind = variable.values.empty() ? Variable::Symbolic : Variable::Listed;
+    variable.kind =
+        variable.values.empty() ? Variable::Symbolic : Variable::Listed;
     if (variable.values.empty() && !isOpen)
       throw RuleError(noteAt(placeOf(domain), 0,
-                             "the values of '" + variable.name + "' must be listed, as in 'forall in " +
+                             "the values of '" + variable.name +
+                                 "' must be listed, as in 'forall in " +
                                  (variable.isType() ? "i8, f32'" : "0..3'")));
   } else if (!domain.consume_front("in ")) {
     throw RuleError(noteAt(placeOf(domain), 0, "expected 'in'"));
   } else if (domain.trim() == "permutations" && variable.isAttribute()) {
     variable.kind = Variable::Permuted;
-  } else if (auto [low, high] = domain.split(".."); low != domain && !variable.isType()) {
-    variable.kind = isOpen ? Variable::Symbolic : Variable::Counted;
-    variable.range = {parseExpression(low, placeOf(low)), parseExpression(high, placeOf(high))};
+  } else if (auto [low, high] = domain.split("..");
+             low != domain && !variable.isType()) {
+    variable.kind =
+        isOpen && !uses.empty() ? Variable::Symbolic : Variable::Counted;
+    variable.range = {parseExpression(low, placeOf(low)),
+                      parseExpression(high, placeOf(high))};
   } else {
     variable.kind = Variable::Listed;
     variable.values = parseValues(domain, placeOf(domain));
@@ -183,10 +200,12 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
       if (variable.name.empty()) {
         comment = comment.ltrim();
         variable.name = comment.split(' ').first;
-        if (variable.name != "rank" && (!StringRef(variable.name).contains('.') ||
-                                        usesOf(variable.name, lines).empty()))
-          throw RuleError(here("expected 'rank' or an op of the rule; the 'forall' of an "
-                               "alias goes on its line"));
+        if (variable.name != "rank" &&
+            (!StringRef(variable.name).contains('.') ||
+             usesOf(variable.name, lines).empty()))
+          throw RuleError(
+              here("expected 'rank' or an op of the rule; the 'forall' of an "
+                   "alias goes on its line"));
         comment = comment.drop_front(variable.name.size());
       }
       parseDomain(variable, comment, line, lines);
@@ -194,13 +213,17 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
     if (variable.name.empty())
       continue;
     if (find(variable.name))
-      throw RuleError(noteAt(variable.place, 0, "'" + variable.name + "' is declared twice"));
-    variables.insert(variable.name == "rank" ? variables.begin() : variables.end(), variable);
+      throw RuleError(noteAt(variable.place, 0,
+                             "'" + variable.name + "' is declared twice"));
+    variables.insert(variable.name == "rank" ? variables.begin()
+                                             : variables.end(),
+                     variable);
   }
 }
 
 const Variable *RuleFile::find(StringRef name) const {
-  auto found = llvm::find_if(variables, [&](const Variable &own) { return own.name == name; });
+  auto found = llvm::find_if(
+      variables, [&](const Variable &own) { return own.name == name; });
   return found == variables.end() ? nullptr : &*found;
 }
 

@@ -8,15 +8,17 @@ namespace tosatv::rule {
 
 struct Variable {
   enum Kind : uint8_t {
-    Fixed,      ///< An alias without a comment.
-    Listed,     ///< It takes each of `values`.
-    Counted,    ///< It takes each whole number of `range`.
-    Permuted,   ///< It takes each permutation.
-    Symbolic,   ///< It stands for any value, or any in `range`.
-    Computed,   ///< It is `formula`.
+    Fixed,    ///< An alias without a comment.
+    Listed,   ///< It takes each of `values`.
+    Counted,  ///< It takes each whole number of `range`.
+    Permuted, ///< It takes each permutation.
+    Symbolic, ///< It stands for any value, or any in `range`.
+    Computed, ///< It is `formula`.
   };
 
-  bool isEnumerated() const { return kind == Listed || kind == Counted || kind == Permuted; }
+  bool isEnumerated() const {
+    return kind == Listed || kind == Counted || kind == Permuted;
+  }
   bool isType() const { return name.starts_with('!'); }
   bool isAttribute() const { return name.starts_with('#'); }
 
@@ -39,12 +41,17 @@ struct Use {
   /// Empty if the text does not show it.
   std::string attribute;
 };
-std::vector<Use> usesOf(llvm::StringRef alias, llvm::ArrayRef<std::string> lines);
+std::vector<Use> usesOf(llvm::StringRef alias,
+                        llvm::ArrayRef<std::string> lines);
 /// Whether semantics can take a variable for an attribute of this name.
 bool maybeSymbolic(llvm::StringRef attribute);
 
+/// Each case of the boolean or the enumeration that `given` is one of.
+std::vector<std::string> casesOf(llvm::StringRef given);
+
 /// Replaces each occurrence of `word` that is no part of a longer one.
-std::string replaceWord(llvm::StringRef text, llvm::StringRef word, llvm::StringRef with);
+std::string replaceWord(llvm::StringRef text, llvm::StringRef word,
+                        llvm::StringRef with);
 
 struct RuleFile {
   /// Throws `RuleError`.

@@ -37,12 +37,15 @@ struct RuleReport {
 };
 
 /// Throws `RuleError`. With `passes`, it also runs those.
-RuleReport examine(const RuleFile &file, Checker &checker, const std::optional<Passes> &passes);
+RuleReport examine(const RuleFile &file, Checker &checker,
+                   const std::optional<Passes> &passes);
 
-void print(llvm::raw_ostream &out, const Sources &sources, const RuleReport &report);
+void print(llvm::raw_ostream &out, const Sources &sources,
+           const RuleReport &report);
 llvm::json::Object toJSON(const RuleReport &report);
-/// Writes a folder under `root` for the failing instance, and one for each clause that
-/// is needed.
-void writeTests(const RuleReport &report, const std::string &root, llvm::StringRef pipeline);
+/// Writes a folder under `root` for the failing instance, and one for each
+/// clause that is needed.
+void writeTests(const RuleReport &report, const std::string &root,
+                llvm::StringRef pipeline);
 
 } // namespace tosatv::rule

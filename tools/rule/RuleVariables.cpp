@@ -6,44 +6,67 @@ using namespace mlir;
 
 namespace tosatv::rule {
 
-/// The key among the workspace's terms that says that semantics took a variable.
+/// The key among the workspace's terms that says that semantics took a
+/// variable.
 static std::string markOf(Operation *op, StringRef name) {
   return fmt::format("read {} {}", fmt::ptr(op), name.str());
 }
 
-std::optional<Terms> RuleVariables::entriesOf(Translator &b, StringRef name) const {
+std::optional<Terms> RuleVariables::entriesOf(Translator &b,
+                                              StringRef name) const {
   const auto &uses = instance.functions->uses;
   auto found = uses.find({b.op(), name.str()});
   if (found == uses.end())
     return std::nullopt;
   b.workspace.variableTerms.try_emplace(markOf(b.op(), name));
-  return Meaning(instance, b.context, &b).entriesOf(*found->second);
+  try {
+    return Meaning(instance, b.context, &b).entriesOf(*found->second);
+  } catch (const RuleError &error) {
+    if (isStrict)
+      throw;
+    b.unsupported(error.note.message);
+  }
 }
 
 void RuleVariables::finish(Translator &b) const {
-  // An op that took the attribute as it is written would be proved for that alone.
+  // An op that took the attribute as it is written would be proved for that
+  // alone.
   for (const auto &[use, variable] : instance.functions->uses)
-    if (auto [op, name] = use; b.program.function->isAncestor(op) &&
-                               !b.workspace.variableTerms.contains(markOf(op, name)))
-      throw Unsupported(fmt::format("the '{}' of '{}' cannot be symbolic; list the values of '{}'", name,
-                                    op->getName().getStringRef().str(), variable->name),
-                        op->getLoc());
+    if (auto [op, name] = use;
+        b.program.function->isAncestor(op) &&
+        !b.workspace.variableTerms.contains(markOf(op, name)))
+      throw Unsupported(
+          fmt::format(
+              "the '{}' of '{}' cannot be symbolic; list the values of '{}'",
+              name, op->getName().getStringRef().str(), variable->name),
+          op->getLoc());
   b.at(b.program.function);
   if (b.side == Side::After) {
     b.require(b.boolean(!isProbe), "the guard must admit nothing");
     return;
   }
   // Extra precision translates a copy of an op, which has no variables.
-  if (b.workspace.reading.has(Knob::ExtraPrecision) && !instance.functions->uses.empty())
+  if (b.workspace.reading.has(Knob::ExtraPrecision) &&
+      !instance.functions->uses.empty())
     b.unsupported("a symbolic attribute under extra-precision=yes");
+  try {
+    requireGuard(b);
+  } catch (const RuleError &error) {
+    if (isStrict)
+      throw;
+    b.unsupported(error.note.message);
+  }
+}
 
+void RuleVariables::requireGuard(Translator &b) const {
   Meaning meaning(instance, b.context, &b);
   auto require = [&](const Expression &condition) {
     for (Term check : meaning.checksOf(condition))
       b.check(check);
   };
   for (const Variable &variable : instance.file.variables) {
-    if (variable.kind != Variable::Symbolic && variable.kind != Variable::Computed)
+    if (variable.kind != Variable::Symbolic &&
+        variable.kind != Variable::Computed)
       continue;
     if (instance.formOf(variable))
       meaning.entriesOf(variable);

@@ -12,18 +12,21 @@ static Exit runRule(const CommandLine &command) {
   SharedOptions options;
   OptimizerOptions optimizer;
   BugReportOption reproducer;
-  cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::desc("rule.mlir..."));
+  cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
+                              cl::desc("rule.mlir..."));
   cl::opt<std::string> pipeline(
-      "pass-pipeline", cl::desc("Run these passes on instances of each rule"), cl::value_desc("pipeline"));
+      "pass-pipeline", cl::desc("Run these passes on instances of each rule"),
+      cl::value_desc("pipeline"));
   removeOptions({&options.split, &options.function, &options.stats});
   command.parse();
-  if (pipeline.empty() && (!optimizer.program.empty() || !optimizer.arguments.empty()))
+  if (pipeline.empty() &&
+      (!optimizer.program.empty() || !optimizer.arguments.empty()))
     throw UserError("--opt and --opt-arg need --pass-pipeline");
 
   Checker checker(optimizer.with(options));
   Sources &sources = checker.sources;
   std::optional<Passes> passes;
-  if (!pipeline.empty()) 
+  if (!pipeline.empty())
     passes = passesOfPipeline(checker.optimizer, pipeline);
   reproducer.prepare();
 
@@ -46,7 +49,8 @@ static Exit runRule(const CommandLine &command) {
       llvm::outs().flush();
       if (!reproducer.folder.empty())
         writeTests(report, reproducer.folder,
-                   pipeline.empty() ? "builtin.module(canonicalize)" : pipeline.getValue());
+                   pipeline.empty() ? "builtin.module(canonicalize)"
+                                    : pipeline.getValue());
       if (report.trial)
         for (const rule::PassTrial::Fault &fault : report.trial->faults)
           faults.push_back(fault.finding);
@@ -65,10 +69,13 @@ static Exit runRule(const CommandLine &command) {
     llvm::outs() << summarize(results) << "\n";
   }
   if (!faults.empty())
-    reproducer.write(checker, groupByCause(llvm::to_vector_of<const Finding *>(llvm::make_pointer_range(faults))));
+    reproducer.write(checker, groupByCause(llvm::to_vector_of<const Finding *>(
+                                  llvm::make_pointer_range(faults))));
   return code;
 }
 
-static const Command ruleCommand("rule", "Prove a rewrite rule for all values of its variables", runRule);
+static const Command
+    ruleCommand("rule", "Prove a rewrite rule for all values of its variables",
+                runRule);
 
 } // namespace tosatv

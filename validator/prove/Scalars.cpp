@@ -7,6 +7,8 @@
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace tosatv {
 
 void ScalarProver::keep(Model model) {
@@ -113,6 +115,20 @@ std::optional<bool> ScalarProver::enumerate(ArrayRef<Term> given, Term claim,
   return isExact ? std::optional(false) : std::nullopt;
 }
 
+/// The solver is weak at products and quotients. Once a choice under one is
+/// made, the simplifier often removes it, as in `(select(c, x, z) - z) * w`.
+static Term findChoiceInProduct(Term claim) {
+  for (Term term : scalarsUnder(claim))
+    if ((term.is(Op::Mul) || term.is(Op::Div) || term.is(Op::Rem)) &&
+        !term.sort().isFloat() && !term[1].isConst())
+      for (Term part : scalarsUnder(term))
+        if (part.is(Op::Select) && !part.sort().isTensor())
+          return part[0];
+  return {};
+}
+
+constexpr unsigned maxOpenCases = 6;
+
 bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
   bool keepsModel = query == Query::Whole;
   Terms roots(given);
@@ -147,6 +163,16 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
       ask(known, claim, Precision::Abstract, query, nullptr) ==
           Solver::Answer::Valid)
     return true;
+  if (proof.options.isThorough && keepsModel)
+    if (Term choice = findChoiceInProduct(claim);
+        choice && numOpenCases < maxOpenCases) {
+      Solver::Answer first =
+          ask(known, claim, Precision::Exact, Query::OnTheSide, nullptr);
+      if (first == Solver::Answer::Valid ||
+          (first == Solver::Answer::Unknown &&
+           solveByCases(given, claim, choice)))
+        return true;
+    }
   Model model;
   Solver::Answer answer =
       ask(known, claim, Precision::Exact, query, keepsModel ? &model : nullptr);
@@ -157,6 +183,27 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
       return *holds;
   clues.solverGaveUp |= keepsModel && answer == Solver::Answer::Unknown;
   return answer == Solver::Answer::Valid;
+}
+
+bool ScalarProver::solveByCases(ArrayRef<Term> given, Term claim,
+                                Term condition) {
+  llvm::SaveAndRestore depth(numOpenCases, numOpenCases + 1);
+  return llvm::all_of(std::array{true, false}, [&](bool value) {
+    Rewriter assume(
+        context,
+        [&](Term term) {
+          return term != condition && !term.sort().isTensor() &&
+                 (isStrict(term.op()) || term.is(Op::Select) ||
+                  term.is(Op::Read));
+        },
+        [&](Term term) {
+          return term == condition ? context.boolean(value) : term;
+        });
+    Terms known{value ? condition : ~condition};
+    for (Term fact : given)
+      known.push_back(assume(fact));
+    return solve(known, assume(claim), Query::Whole);
+  });
 }
 
 /// Whether `claim` holds with any values in place of `details`. What is left

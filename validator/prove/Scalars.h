@@ -41,6 +41,7 @@ private:
   Term sweep(Term a, Term b);
   bool equalLocally(Term a, Term b, Likeness likeness);
   Term findSufficient(ArrayRef<Term> known, Term claim);
+  bool solveByCases(ArrayRef<Term> given, Term claim, Term condition);
   bool holdsWithout(const TermSet &details, Term claim);
 
   Proof &proof;
@@ -49,7 +50,7 @@ private:
   Clues &clues;
   /// Claims that hold, or were not shown to, without any facts.
   llvm::DenseMap<Term, bool> localClaims;
-  unsigned numGiveUps = 0;
+  unsigned numGiveUps = 0, numOpenCases = 0;
   Work enumerated = 0;
 };
 

@@ -149,9 +149,12 @@ Term keepLastIteration(const OpenLoop &loop) {
                           loop.context.substitute(step, loop.indices, last),
                           loop.ifNotRun()));
   }
-  if (loop.steps.size() == 1 && step.sort().isBool() &&
-      !step.usesAny(loop.indices) &&
-      loop.context.substitute(step, old, step) == step)
+  bool isExtreme =
+      step.sort().isInt() && (step.is(Op::Min) || step.is(Op::Max)) &&
+      (step[0] == old || step[1] == old) && !step[step[0] == old].usesAny(old);
+  if (loop.steps.size() == 1 && !step.usesAny(loop.indices) &&
+      (isExtreme || (step.sort().isBool() &&
+                     loop.context.substitute(step, old, step) == step)))
     return loop.by(IdempotentStep,
                    select(loop.runs(),
                           loop.context.substitute(step, old, loop.inits[0]),

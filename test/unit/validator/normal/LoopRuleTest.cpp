@@ -353,6 +353,10 @@ RULE(IdempotentStep) {
   Term n = index(0, 3), p = scalar(i1), start = scalar(i1);
   checkAll(b.fold(n, start, [&](Term acc, Indices) { return acc | p; }),
            select(n > 0, start | p, start));
+  Term x = scalar(i8), least = scalar(i8);
+  checkAll(b.fold(n, least,
+                  [&](Term acc, Indices) { return apply(Op::Max, acc, x); }),
+           select(n > 0, apply(Op::Max, least, x), least));
 }
 RULE(SkipNeutral) {
   Tensor flags = tensor(i1, {2});
