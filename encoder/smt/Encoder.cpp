@@ -160,17 +160,27 @@ z3::expr Encoder::encodeIndex(Term term) {
                ? a / b
                : z3::ite(b > 0, a / b, z3::ite(b == 0, z3.int_val(0), -a / -b));
   };
+  // Broadcasts and tiles mostly turn on a size of 1, which these let Z3 see
+  // without its nonlinear reasoning.
+  bool isLinear = term[0].isConst() || term.operands().back().isConst();
+  auto knowing = [&](const z3::expr &value, const z3::expr &first,
+                     const z3::expr &ifFirst, const z3::expr &ifOne) {
+    if (!isLinear)
+      constraints.push_back(z3::implies(first, value == ifFirst) &&
+                            z3::implies(b == 1, value == ifOne));
+    return value;
+  };
   switch (term.op()) {
   case Op::Add:
     return a + b;
   case Op::Sub:
     return a - b;
   case Op::Mul:
-    return a * b;
+    return knowing(a * b, a == 1, b, a);
   case Op::Div:
-    return quotient();
+    return knowing(quotient(), 0 <= a && a < b, z3.int_val(0), a);
   case Op::Rem:
-    return a - b * quotient();
+    return knowing(a - b * quotient(), 0 <= a && a < b, a, z3.int_val(0));
   case Op::Min:
     return z3::ite(a < b, a, b);
   case Op::Max:

@@ -36,6 +36,7 @@ protected:
   /// Counts the rules that `work` uses as checked. The caller checks its
   /// result.
   void crediting(function_ref<void()> work);
+  void credit(Rewrite rule) { credited.push_back(rule); }
   void TearDown() override;
 
   /// The status of the checks that `body` makes.

@@ -110,6 +110,12 @@ void Grammar::addSymbolic(const Variable &variable, const Form &form) {
       add(Candidate::PerDimension, "{}[d] {}", name, test);
 }
 
+static bool isDropped(const Instance &instance, unsigned number) {
+  func::FuncOp target = instance.functions->target;
+  return number < target.getNumArguments() &&
+         target.getArgument(number).use_empty();
+}
+
 void Grammar::addValue(const std::string &name, Value value) {
   func::FuncOp source = last.functions->source;
   auto argument = dyn_cast<BlockArgument>(value);
@@ -117,7 +123,8 @@ void Grammar::addValue(const std::string &name, Value value) {
       argument && element.isIntOrIndexOrFloat())
     addElements(source.getArgAttr(argument.getArgNumber(), constantMark)
                     ? Candidate::Constants
-                    : Candidate::Inputs,
+                : isDropped(last, argument.getArgNumber()) ? Candidate::Dropped
+                                                           : Candidate::Inputs,
                 name, element);
   auto type = dyn_cast<RankedTensorType>(value.getType());
   if (!type || type.hasStaticShape())

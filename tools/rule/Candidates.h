@@ -12,6 +12,7 @@ struct Candidate {
     Symbolic,     ///< About parameters and types.
     PerDimension, ///< The same, with the index `d`.
     Constants,    ///< About each element of a constant.
+    Dropped,      ///< About an input that `@tgt` does not use.
     Inputs,       ///< About values that no pass knows.
   };
 

@@ -233,8 +233,9 @@ Guard Repairer::run() {
   for (size_t round = 0; round < maxRounds; ++round) {
     // A pass can check only what it knows, so the inputs are the last resort.
     std::vector<Choice> chosen = choose(Candidate::Constants);
-    if (chosen.empty())
-      chosen = choose(Candidate::Inputs);
+    for (Candidate::Kind last : {Candidate::Dropped, Candidate::Inputs})
+      if (chosen.empty())
+        chosen = choose(last);
     if (chosen.empty())
       break;
     Guard added, whole = guard;

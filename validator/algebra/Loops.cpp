@@ -180,12 +180,17 @@ std::optional<Polynomial> Algebra::LoopSolver::rescale(Term weight, Term step) {
   if (!isFree(added))
     return std::nullopt;
 
+  // If h is never 0, not even at the start, the formula holds for no steps too.
+  bool coversNoSteps = !weight.usesAny(loop.indices) &&
+                       !(algebra.classes.of(weight) & (Zero | Infinite));
   Terms finals = states;
   std::vector<Term> used = postOrder(weight);
   for (auto [place, final] : llvm::enumerate(finals))
     if (llvm::is_contained(used, final)) {
-      final = algebra.stateLike(final.sort(), classesOfState(nextStates[place]),
-                                context.nextName());
+      final = algebra.stateLike(
+          final.sort(),
+          classesOfState((coversNoSteps ? states : nextStates)[place]),
+          context.nextName());
       Polynomial value = algebra.extended(context.closeLoop(loop, place));
       algebra.finalStates[final.id()] = value;
     }
@@ -197,8 +202,10 @@ std::optional<Polynomial> Algebra::LoopSolver::rescale(Term weight, Term step) {
                  algebra.of(at(loop.inits, context.index(0))), start);
   total += algebra.sum({loop.indices, loop.bounds}, added);
   total = algebra.multiply(total, algebra.power(algebra.of(last), -1));
-  return algebra.by(RescaleSum,
-                    algebra.choose(algebra.runs(loop.bounds), total, start));
+  return algebra.by(RescaleSum, coversNoSteps
+                                    ? total
+                                    : algebra.choose(algebra.runs(loop.bounds),
+                                                     total, start));
 }
 
 std::optional<Polynomial> Algebra::LoopSolver::solve() {

@@ -182,10 +182,29 @@ Polynomial Algebra::openSums(const Monomial &monomial, Range &range,
 
 /// Taking a divisor q out of a sum that may have no terms needs care, since
 /// q may then be 0. If q is that very sum, q / q would wrongly be 1.
+/// Whether `variable` moves some index of a read, and each only down.
+static bool onlyDescends(const Polynomial &summand, Term variable) {
+  bool descends = false;
+  for (Term atom : summand.atoms())
+    if (atom.is(Op::Read) && atom.usesAny(variable))
+      for (Term index : atom.operands().drop_front()) {
+        Wide step = Linear(index).coefficientOf(variable);
+        if (index.usesAny(variable) && step >= 0)
+          return false;
+        descends |= step < 0;
+      }
+  return descends;
+}
+
 Polynomial Algebra::sum(const Range &range, const Polynomial &summand,
                         bool counts) {
   if (range.variables.empty())
     return summand;
+  // A sum that reads backward is turned round.
+  for (auto [variable, bound] : llvm::zip_equal(range.variables, range.bounds))
+    if (onlyDescends(summand, variable))
+      return sum(range, substitute(summand, variable, bound - 1 - variable),
+                 counts);
   auto varies = [&](Term atom) { return atom.usesAny(range.variables); };
   bool isGuarded = llvm::any_of(summand.atoms(), [&](Term atom) {
     return atom.sort().isBool() && varies(atom);

@@ -241,15 +241,18 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
        forWorse = allForWorse;
   while (witness) {
     describeRefutation(pair, *witness, result);
+    bool isRounding = forWorse == allForWorse && isRoundingAlone(*witness);
     announce(result, "shrinking the input");
-    small = shrink(pair, std::move(*witness),
+    small = shrink(pair, isRounding ? *witness : std::move(*witness),
                    Budget(Budget(purse.forStages).share(limits::shrinkShare)));
+    if (isRounding && small.difference.severity == Severity::SpecialValues)
+      small = std::move(*witness);
     if (Datum &status = small.difference.after;
         streamlined && small.difference.kind == Mismatch::Undefined)
       status.bits =
           streamlined->findBrokenRule(status.bits, small.inputs, small.cost);
     describeRefutation(pair, small, result);
-    if (forWorse == allForWorse && isRoundingAlone(small)) {
+    if (isRounding) {
       result.severity = Severity::Rounding;
       break;
     }

@@ -1,11 +1,13 @@
 add_unit_tests(prover-tests term-harness llvm
+  algebra/AlgebraTest.cpp
   normal/ConstraintsTest.cpp
   normal/LoopRuleTest.cpp
   normal/LoopTest.cpp
   normal/RandomTermTest.cpp
   normal/RangeRuleTest.cpp
   normal/ScalarRuleTest.cpp
-  prove/ProverTest.cpp)
+  prove/ProverTest.cpp
+  real/BallTest.cpp)
 
 add_unit_tests(validator-tests "decide;input" mlir
   decide/BatchTest.cpp

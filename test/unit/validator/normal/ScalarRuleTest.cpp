@@ -86,6 +86,11 @@ RULE(DivideSmall) {
   check((i * n + j) / n, i);
   checkApart((i * n + j + 1) / n, i);
 }
+RULE(CompareWidened) {
+  Term x = scalar(f8E5M2), y = scalar(f8E5M2), wide = scalar(f16);
+  check(floatCast(x, f16) < floatCast(y, f16), x < y);
+  checkApart(floatCast(wide, f8E5M2) < floatCast(-wide, f8E5M2), wide < -wide);
+}
 RULE(CompareWithZero) {
   Term i = index(-500, 500);
   check(i * 4 < 10, i < 3);

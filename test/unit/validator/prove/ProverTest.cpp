@@ -104,6 +104,30 @@ RULE(EnumerateClaim) {
   });
   EXPECT_TRUE(Claims(*this).areAlwaysEqual(twice, x * 6));
 }
+RULE(IntegerIdentity) {
+  Tensor x = tensor(i2, {2}), y = tensor(i2, {2});
+  Term m = index(0, 2), n = index(0, 2);
+  auto sum = [&](Term count, function_ref<Term(Term)> term) {
+    return b.fold(count, plain.constant(i2, 0),
+                  [&](Term sum, Indices i) { return sum + term(i[0]); });
+  };
+  Term ofX = sum(m, [&](Term i) { return x(i); }),
+       ofY = sum(n, [&](Term j) { return y(j); });
+  crediting([&] {
+    Claims(*this).check(
+        sum(m,
+            [&](Term i) {
+              return sum(n, [&](Term j) { return x(i) * y(j) + x(i); });
+            }),
+        ofX * (ofY + fromIndex(n, i2)), ofX * (ofY + 1));
+  });
+}
+TEST_F(Rules, AProductIsTakenByTheCasesOfAChoiceInIt) {
+  Term p = scalar(i1), x = scalar(i4), z = scalar(i4), w = scalar(i4);
+  Claims(*this).check((select(p, x, z) - z) * w,
+                      select(p, (x - z) * w, like(x, 0)),
+                      select(p, (x - z) * w, w));
+}
 RULE(GeneralizeClaim) {
   Term x = scalar(i4), y = scalar(i4), detail = x * y;
   crediting([&] {
