@@ -1,6 +1,6 @@
 // Validates random pairs, and checks each verdict by execution. See README.md.
 
-#include "test/fuzz/prover/Judge.h"
+#include "test/fuzz/prover/Formula.h"
 #include "test/fuzz/prover/Pairs.h"
 #include "validator/decide/Batch.h"
 
@@ -39,6 +39,8 @@ struct Options {
       "at-least",
       cl::desc("Fail with fewer checked proofs, or refutations, than this"),
       own};
+  cl::opt<bool> formulas{
+      "formulas", cl::desc("Check the algebra, on formulas with sums"), own};
   cl::opt<bool> claimsProofs{
       "claim-proofs",
       cl::desc("Call each pair proved, to see what the oracle catches"), own};
@@ -62,16 +64,28 @@ static tosatv::FunctionResult validate(ModuleOp before, ModuleOp after,
 }
 
 static std::string commandFor(const Options &options, uint64_t number) {
-  return fmt::format("./dev fuzz --seed {} --first {} --pairs 1 --timeout 10{}",
-                     options.seed.getValue(), number,
-                     options.claimsProofs ? " --claim-proofs" : "");
+  return fmt::format(
+      "./dev fuzz --seed {} --first {} --pairs 1 --timeout 10{}{}",
+      options.seed.getValue(), number, options.formulas ? " --formulas" : "",
+      options.claimsProofs ? " --claim-proofs" : "");
 }
 
 /// Gives what the pair counts as, and on further lines what to print.
 static std::string checkPair(MLIRContext &context, const Options &options,
                              uint64_t number) {
   Random random(Random(Random(options.seed).next() + number).next());
-  std::optional<PairText> pair = makePair(context, random);
+  bool isReal = options.formulas && random.percent(80);
+  std::pair<Formula, Formula> formulas;
+  std::optional<PairText> pair;
+  if (options.formulas) {
+    formulas = makeFormulas(random, !isReal);
+    pair = {functionOf(formulas.first, !isReal),
+            functionOf(formulas.second, !isReal),
+            isReal ? "identities, for --reading arithmetic=real"
+                   : "identities"};
+  } else {
+    pair = makePair(context, random);
+  }
   if (!pair)
     return "skipped (one of MLIR's passes crashed)";
   auto before = parseSourceString<ModuleOp>(pair->before, &context),
@@ -82,14 +96,18 @@ static std::string checkPair(MLIRContext &context, const Options &options,
   tosatv::ValidationOptions how;
   how.seconds = options.timeout;
   how.triages = false;
+  if (isReal)
+    how.reading.pin(tosatv::Knob::RealArithmetic, true);
   tosatv::FunctionResult result;
   if (options.claimsProofs)
     result.verdict = tosatv::Verdict::Proved;
   else
     result = validate(*before, *after, how);
   Judgement judgement =
-      judge(before->lookupSymbol<func::FuncOp>("f"),
-            after->lookupSymbol<func::FuncOp>("f"), result, how.unroll, random);
+      isReal ? judgeOverReals(formulas.first, formulas.second, result, random)
+             : judge(before->lookupSymbol<func::FuncOp>("f"),
+                     after->lookupSymbol<func::FuncOp>("f"), result, how.unroll,
+                     random);
 
   std::string verdict = nameOf(result.verdict).str(),
               folder = fmt::format("{}/{}-{}", options.out.getValue(),
