@@ -103,6 +103,7 @@ void printResult(raw_ostream &out, const Sources &sources,
     printLine(out,
               worst->ulpsAt.empty()
                   ? "  worst error: none"
+                  : !worst->isReached ? fmt::format("  worst error: at most {} ULP, and at most {}", worst->ulps, worst->absolute)
                   : fmt::format("  worst error: {} ULP at {}, and {} at {}",
                                 worst->ulps, fmt::join(worst->ulpsAt, ", "),
                                 worst->absolute,

@@ -169,9 +169,12 @@ std::optional<Concrete> Maker::make(bool fixesResults) {
   if (std::string enumerated = instance.describe(); !enumerated.empty())
     shown.push_back(enumerated);
   std::optional<Functions> functions = instance.parse(spellVariables(shown));
-  if (!functions)
+  if (!functions || !functions->objection.empty())
     return std::nullopt;
   auto [source, target] = std::pair(functions->source, functions->target);
+  if (Operation *helper = SymbolTable::lookupNearestSymbolFrom(source->getParentOp(), StringAttr::get(source.getContext(), "f"));
+      helper && failed(SymbolTable(source->getParentOp()).rename(helper, "helper.f")))
+    return std::nullopt;
   fixSizes(source, pair.before, fixesResults);
   fixSizes(target, pair.after, fixesResults);
   if (!makeConstants(source) || !makeConstants(target) ||

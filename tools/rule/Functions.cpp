@@ -82,7 +82,7 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
     return convertTo(args[0], args[1].type);
   }
   if ((name == "==" || name == "!=") && args[0].kind == args[1].kind &&
-      args[0].kind != Item::Scalar)
+      (args[0].kind == Item::Type || args[0].kind == Item::Word))
     return Item::of(
         context.boolean((args[0].type == args[1].type &&
                          args[0].word == args[1].word) == (name == "==")));
@@ -104,6 +104,14 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
            ? !other.term.sort().isFloat() && !fitsBeside(other, lead)
            : other.term.sort() != sort || other.isUnsigned != lead.isUnsigned))
     sort = Sort::index();
+  if (name == "shl" || name == "shr")
+    sort = first.isLiteral ? Sort::integer(64) : first.term.sort();
+  // A bound is not rounded to the type of what it bounds.
+  if (sort.isFloat() && other.isLiteral && StringRef("<>").contains(name[0])) {
+    sort = Sort::f64();
+    for (Item *item : {&first, &second})
+      item->term = item->isLiteral ? item->term : floatCast(item->term, sort);
+  }
   bool isUnsigned = sort.isInt() && (lead.isUnsigned || sort.isBool());
   Term x = fit(first, sort, call), y = fit(second, sort, call);
   auto less = [&](Term p, Term q) { return isUnsigned ? ult(p, q) : p < q; };
@@ -124,6 +132,11 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   // As in C++, a tie or a NaN gives the first.
   if (name == "min" || name == "max")
     return number(select(name == "min" ? less(y, x) : less(x, y), y, x));
+  // An index rounds down, and C++ toward zero.
+  if ((name == "/" || name == "mod") && sort.isIndex()) {
+    Term size = abs(x) / abs(y), quotient = select((x < 0) ^ (y < 0), -size, size);
+    return number(name == "/" ? quotient : x - quotient * y);
+  }
   if (name == "/" || name == "mod")
     return number(apply(isUnsigned    ? name == "/" ? Op::UDiv : Op::URem
                         : name == "/" ? Op::Div
@@ -136,7 +149,7 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
                         x, y));
   if (name == "shl" || name == "shr") {
     if (!sort.isInt())
-      call.fail("'" + name + "' takes integers of one type");
+      call.fail("'" + name + "' takes a constant that is an integer");
     return number(name == "shl" ? x << y : isUnsigned ? lshr(x, y) : x >> y);
   }
   if (name.starts_with(">"))

@@ -98,10 +98,38 @@ Type Instance::typeOf(StringRef text) const {
   return parseType(whole, &context);
 }
 
+namespace {
+struct Number {
+  uint64_t bits;
+  bool fits;
+};
+} // namespace
+
+/// An integer fits as a signed or as an unsigned one, as in MLIR.
+static std::optional<Number> parseNumber(StringRef word, Sort sort) {
+  bool isHex = word.starts_with("0x");
+  APInt size;
+  if (StringRef digits = word.drop_front(word.starts_with("-"));
+      (isHex || !sort.isFloat()) && !digits.getAsInteger(isHex ? 0 : 10, size)) {
+    APInt whole = size.zext(size.getBitWidth() + 65);
+    whole = word.starts_with("-") ? -whole : whole;
+    unsigned width = llvm::popcount(sort.mask());
+    return Number{whole.trunc(64).getZExtValue() & sort.mask(), whole.isIntN(width) || whole.isSignedIntN(width)};
+  }
+  double value = word == "true";
+  if (word != "true" && word != "false" && word.getAsDouble(value))
+    return std::nullopt;
+  if (sort.isFloat())
+    return Number{fromDouble(sort, value), true};
+  return Number{std::llround(value) & sort.mask(), value == 0 || value == 1};
+}
+
 std::optional<Form> Instance::formOf(const Variable &variable) const {
   Form form;
   auto chosen = choices.find(variable.name);
-  StringRef given = variable.given, numbers = given, type = "i64";
+  StringRef given = variable.given, numbers = given, type = given.contains('.') ? "f64" : "i64";
+  if (given == "true" || given == "false")
+    return std::nullopt;
   int64_t count = 1;
   if (given.consume_front("array<") && given.consume_back(">")) {
     form.kind = Form::Array;
@@ -132,16 +160,13 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
   Sort sort = form.sort();
   for (int64_t n = 0; n < count && !words.empty(); ++n) {
     StringRef word = words[n % words.size()];
-    double value = word == "true";
-    int64_t whole = 0;
-    bool isHex = word.starts_with("0x");
-    if (!word.getAsInteger(isHex ? 0 : 10, whole) && (isHex || !sort.isFloat()))
-      form.given.push_back(whole & sort.mask());
-    else if (word == "true" || word == "false" || !word.getAsDouble(value))
-      form.given.push_back(sort.isFloat() ? fromDouble(sort, value)
-                                          : std::llround(value) & sort.mask());
-    else
+    std::optional<Number> number = parseNumber(word, sort);
+    if (!number)
       return std::nullopt;
+    // What is written for any other kind only stands in for its values.
+    if (!number->fits && variable.kind != Variable::Symbolic && variable.kind != Variable::Computed)
+      throw RuleError(noteAt(variable.place, 0, word + " is no value of " + debugString(form.element)));
+    form.given.push_back(number->bits);
   }
   return form.given.empty() ? std::nullopt : std::optional(form);
 }
@@ -150,7 +175,6 @@ std::string Instance::textOf(const Variable &variable) const {
   auto chosen = choices.find(variable.name);
   StringRef given = variable.given;
   if (variable.isAttribute() && variable.kind != Variable::Fixed &&
-      !llvm::is_contained({"true", "false"}, given) &&
       (chosen == choices.end() || !StringRef(chosen->second).contains(':')))
     if (std::optional<Form> form = formOf(variable))
       return form->spell(form->given);
@@ -189,21 +213,33 @@ static llvm::StringMap<Value> namesIn(func::FuncOp function,
   return names;
 }
 
-/// The last op that starts before `use`, and has its attribute.
-static Operation *ownerOf(ModuleOp module, const Use &use) {
+/// The innermost op whose text holds `place`, and that has the attribute.
+static Operation *ownerOf(ModuleOp module, const AsmParserState &state, SMLoc place, StringRef attribute) {
   Operation *owner = nullptr;
   module->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    Note place(op->getLoc(), "");
-    if (op->hasAttr(use.attribute) &&
-        std::pair<size_t, size_t>(place.line, place.column) <=
-            std::pair(use.line, use.column))
+    const auto *definition = state.getOpDef(op);
+    if (definition && op->hasAttr(attribute) && definition->scopeLoc.Start.getPointer() <= place.getPointer() &&
+        place.getPointer() <= definition->scopeLoc.End.getPointer())
       owner = op;
   });
   return owner;
 }
 
-std::optional<Functions>
-Instance::parse(const llvm::StringMap<std::string> &attributes) const {
+/// Makes `@tgt` an empty function, if line `number` is in it.
+static bool dropTarget(std::vector<std::string> &lines, int64_t number) {
+  auto startsFunction = [](StringRef line) { return line.contains("func.func "); };
+  auto start = llvm::find_if(lines, [&](StringRef line) { return startsFunction(line) && line.contains("@tgt("); });
+  if (start == lines.end())
+    return false;
+  auto end = std::find_if(start + 1, lines.end(), startsFunction);
+  if (number <= start - lines.begin() || number > end - lines.begin())
+    return false;
+  std::fill(start, end, "");
+  *start = "func.func @tgt() { return }";
+  return true;
+}
+
+std::vector<std::string> Instance::linesWith(const llvm::StringMap<std::string> &attributes) const {
   std::vector<std::string> lines;
   for (const std::string &line : file.lines)
     lines.push_back(atRank(line));
@@ -226,19 +262,37 @@ Instance::parse(const llvm::StringMap<std::string> &attributes) const {
     for (const Variable *op : ops)
       line = replaceWord(line, "$" + op->name, choices.at(op->name));
   }
+  return lines;
+}
 
+std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &attributes, std::string *error) const {
+  std::vector<std::string> lines = linesWith(attributes);
   llvm::SourceMgr manager;
-  manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(
-                                 llvm::join(lines, "\n"), file.chunk.file),
-                             {});
-  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
   AsmParserState state;
   Functions parsed;
-  parsed.module = ModuleOp::create(UnknownLoc::get(&context));
-  if (failed(parseAsmSourceFile(
-          manager, parsed.module->getBody(),
-          ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
-    return std::nullopt;
+  while (true) {
+    manager = llvm::SourceMgr();
+    manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(llvm::join(lines, "\n"), file.chunk.file), {});
+    std::optional<Note> first;
+    ScopedDiagnosticHandler keep(&context, [&](Diagnostic &diagnostic) {
+      if (!first)
+        first.emplace(diagnostic.getLocation(), diagnostic.str());
+    });
+    state = AsmParserState();
+    parsed.module = ModuleOp::create(UnknownLoc::get(&context));
+    if (succeeded(parseAsmSourceFile(manager, parsed.module->getBody(),
+                                     ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
+      break;
+    Note note = first.value_or(Note());
+    for (const Variable &variable : file.variables)
+      if (variable.kind == Variable::Listed && variable.place.line == note.line)
+        throw RuleError(noteAt(variable.place, 0, "at " + variable.name + " = " + choices.at(variable.name) + ": " + note.message));
+    if (error)
+      *error = note.message;
+    if (!parsed.objection.empty() || !dropTarget(lines, note.line))
+      return std::nullopt;
+    parsed.objection = note.message;
+  }
   parsed.module->walk([&](func::FuncOp function) {
     if (!function.isExternal() &&
         llvm::is_contained({"src", "tgt"}, function.getName()))
@@ -255,7 +309,7 @@ Instance::parse(const llvm::StringMap<std::string> &attributes) const {
       continue;
     for (const Use &use : usesOf(variable.name, lines)) {
       Operation *owner =
-          maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, use) : nullptr;
+          maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, state, manager.FindLocForLineAndColumn(1, use.line, use.column), use.attribute) : nullptr;
       Note place = file.place();
       place.line = static_cast<int64_t>(use.line);
       if (!owner)
@@ -281,6 +335,45 @@ std::string findObjection(Operation *op) {
                                : first;
 }
 
+/// What the file writes for a symbolic attribute must not decide anything. So an objection
+/// counts only if there is one with 0 and with 1, too, in place of each such attribute.
+void Instance::verify(const llvm::StringMap<std::string> &attributes) {
+  std::array objections{findObjection(functions->source), findObjection(functions->target)};
+  llvm::SetVector<const Variable *> open;
+  for (const Variable &variable : file.variables)
+    if (llvm::is_contained(llvm::make_second_range(functions->uses), &variable))
+      open.insert(&variable);
+  constexpr size_t maxVaried = 8;
+  for (unsigned bits = 0; !open.empty() && bits < 1U << std::min(open.size(), maxVaried) &&
+                          !(objections[0].empty() && objections[1].empty()); ++bits) {
+    llvm::StringMap<std::string> texts = attributes;
+    for (auto [number, variable] : llvm::enumerate(open)) {
+      Form form = *formOf(*variable);
+      uint64_t value = bits >> number % maxVaried & 1;
+      texts[variable->name] = form.spell(SmallVector<uint64_t>(
+          form.given.size(), form.sort().isFloat() ? fromDouble(form.sort(), static_cast<double>(value)) : value));
+    }
+    if (std::optional<Functions> other = parse(texts))
+      for (auto [own, function] : llvm::zip_equal(objections, std::array{other->source, other->target}))
+        if (findObjection(function).empty())
+          own.clear();
+  }
+  isValid = objections[0].empty();
+  objection = !isValid ? objections[0] : functions->objection.empty() ? objections[1] : functions->objection;
+}
+
+/// A range is one of signed numbers, unless the type is unsigned.
+void Instance::requireRangeFits(const Variable &variable) const {
+  Form form = *formOf(variable);
+  Sort sort = form.sort();
+  if (!sort.isInt() || sort.isBool() || form.element.isUnsignedInteger() || variable.range.empty())
+    return;
+  const Expression &high = variable.range[1];
+  if (int64_t value = 0; high.kind == Expression::Number && !StringRef(high.text).getAsInteger(10, value) &&
+                         value > sort.maxSigned())
+    high.fail("this is above " + Twine(sort.maxSigned()) + ", the greatest signed " + debugString(form.element));
+}
+
 void Instance::prepare() {
   Context terms;
   Meaning meaning(*this, terms);
@@ -300,13 +393,13 @@ void Instance::prepare() {
           "'" + variable.name +
               "' must be a number, an array or a dense constant of up to " +
               Twine(maxEntries) + " elements, or have its values listed"));
+    requireRangeFits(variable);
   }
-  std::optional<Functions> parsed = parse(attributes);
+  std::optional<Functions> parsed = parse(attributes, &objection);
   if (!parsed)
     return;
   functions = std::make_shared<Functions>(std::move(*parsed));
-  isValid = findObjection(functions->source).empty();
-  objection = findObjection(functions->target);
+  verify(attributes);
 }
 
 static std::vector<std::string> valuesOf(const Variable &variable,

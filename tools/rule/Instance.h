@@ -35,6 +35,8 @@ struct Functions {
   llvm::StringMap<mlir::Value> values;
   /// The variable that gives each attribute of an op.
   std::map<std::pair<mlir::Operation *, std::string>, const Variable *> uses;
+  /// Why `@tgt` does not parse. It is then an empty function.
+  std::string objection;
 };
 
 class Instance {
@@ -48,10 +50,9 @@ public:
   mlir::Type typeOf(llvm::StringRef text) const;
   /// Empty unless the alias holds numbers.
   std::optional<Form> formOf(const Variable &variable) const;
-  /// With `attributes` for the text of some aliases. Empty if that does not
-  /// parse.
+  /// With `attributes` for the text of some aliases. Empty if `@src` does not parse.
   std::optional<Functions>
-  parse(const llvm::StringMap<std::string> &attributes) const;
+  parse(const llvm::StringMap<std::string> &attributes, std::string *error = nullptr) const;
   /// Sets `functions`, `isValid` and `objection`. Throws `RuleError`.
   void prepare();
 
@@ -64,10 +65,13 @@ public:
   std::shared_ptr<Functions> functions;
   /// Whether MLIR accepts `@src`. If not, there is nothing to rewrite.
   bool isValid = false;
-  /// Why it does not accept `@tgt`.
+  /// Why it does not accept `@src`, or else `@tgt`.
   std::string objection;
 
 private:
+  std::vector<std::string> linesWith(const llvm::StringMap<std::string> &attributes) const;
+  void verify(const llvm::StringMap<std::string> &attributes);
+  void requireRangeFits(const Variable &variable) const;
   std::string atRank(llvm::StringRef text) const;
   std::string textOf(const Variable &variable) const;
 };

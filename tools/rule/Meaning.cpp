@@ -36,6 +36,17 @@ Terms Meaning::symbolsOf(const Variable &variable, const Form &form) {
   return b->workspace.variableTerms[variable.name] = entries;
 }
 
+Item Meaning::compute(const Variable &variable) {
+  if (llvm::is_contained(beingComputed, &variable))
+    variable.formula.fail("'" + variable.name + "' is computed from itself");
+  beingComputed.push_back(&variable);
+  llvm::scope_exit done([&, outer = std::exchange(indices, {})] {
+    beingComputed.pop_back();
+    indices = outer;
+  });
+  return evaluate(variable.formula);
+}
+
 Terms Meaning::entriesOf(const Variable &variable) {
   std::optional<Form> form = instance.formOf(variable);
   if (!form)
@@ -54,20 +65,13 @@ Terms Meaning::entriesOf(const Variable &variable) {
   const std::string &key = variable.name;
   if (b && b->workspace.variableTerms.contains(key))
     return b->workspace.variableTerms[key];
-  if (llvm::is_contained(beingComputed, &variable))
-    variable.formula.fail("'" + variable.name + "' is computed from itself");
-  beingComputed.push_back(&variable);
-  llvm::scope_exit done([&, outer = std::exchange(indices, {})] {
-    beingComputed.pop_back();
-    indices = outer;
-  });
   auto add = [&](auto &self, const Item &item) -> void {
     if (item.kind != Item::List)
       return entries.push_back(fit(item, form->sort(), variable.formula));
     for (const Item &part : item.items)
       self(self, part);
   };
-  Item value = evaluate(variable.formula);
+  Item value = compute(variable);
   add(add, value);
   if (value.kind != Item::List)
     entries.assign(form->given.size(), Term(entries[0]));
@@ -84,7 +88,9 @@ std::optional<std::string> Meaning::spell(const Variable &variable) {
   try {
     std::optional<Form> form = instance.formOf(variable);
     if (!form) {
-      Item value = evaluate(variable.formula);
+      Item value = compute(variable);
+      if (value.kind == Item::Scalar && value.term.sort().isBool() && casesOf(variable.given) == casesOf("true"))
+        return value.term.isConst() ? std::optional<std::string>(value.term.isTrue() ? "true" : "false") : std::nullopt;
       if (value.kind != Item::Word)
         variable.formula.fail("this must give a case of '" + variable.given +
                               "'");
@@ -161,12 +167,14 @@ Item Meaning::ofVariable(const Variable &variable, const Expression &word) {
     return {.term = context.index(instance.rank), .isLiteral = true};
   StringRef text =
       chosen == instance.choices.end() ? variable.given : chosen->second;
-  if (text == "true" || text == "false")
-    return Item::of(context.boolean(text == "true"));
   std::optional<Form> form =
       variable.isAttribute() ? instance.formOf(variable) : std::nullopt;
   if (!form && variable.kind == Variable::Computed)
-    return evaluate(variable.formula);
+    return compute(variable);
+  if (const Variable *other = instance.file.find(text); other && other < &variable && other->isAttribute())
+    return ofVariable(*other, word);
+  if (text == "true" || text == "false")
+    return Item::of(context.boolean(text == "true"));
   if (!form)
     return {.kind = Item::Word,
             .word =
@@ -242,8 +250,9 @@ int64_t Meaning::wholeNumberOf(const Expression &expression) {
 Item Meaning::ofEach(const Expression &each) {
   constexpr int64_t maxCount = 256;
   int64_t count = wholeNumberOf(each.operands[0]);
-  if (count > maxCount || indices.contains(each.text))
-    each.fail(count > maxCount ? "this counts too far"
+  numSteps += std::clamp<int64_t>(count, 0, maxCount + 1);
+  if (bool isLong = count > maxCount || numSteps > maxCount * maxCount; isLong || indices.contains(each.text))
+    each.fail(isLong ? "this counts too far"
                                : "'" + each.text + "' is taken");
   llvm::scope_exit done([&] { indices.erase(each.text); });
   std::vector<Item> items;

@@ -78,6 +78,7 @@ private:
   Terms symbolsOf(const Variable &variable, const Form &form);
   Term unknown(const std::string &name, mlir::Type type, Sort sort);
   mlir::Value valueOf(const Expression &word);
+  Item compute(const Variable &variable);
   Shape shapeOf(const Expression &word);
   Term isStatic(const Expression &word, size_t d);
 
@@ -96,6 +97,7 @@ private:
   Translator *b;
   /// The indices of the `each` around.
   llvm::StringMap<int64_t> indices;
+  int64_t numSteps = 0;
   SmallVector<const Variable *> beingComputed;
 };
 

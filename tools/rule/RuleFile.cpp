@@ -163,6 +163,19 @@ static size_t commentIn(StringRef line) {
   return line.size();
 }
 
+/// A directive with a slip in it would pass for a remark, and the rule for another rule.
+static void rejectNearMiss(StringRef comment, bool isOnAlias, StringRef lineAbove, const Note &place) {
+  auto reject = [&](StringRef message) { throw RuleError(noteAt(place, 0, message)); };
+  StringRef first = comment.split(' ').first;
+  if (first.equals_insensitive("forall") || first == "Where:" || comment.starts_with("for all") ||
+      (isOnAlias && (comment.contains("forall") || comment.starts_with("For all"))))
+    reject("a directive must start its comment with 'forall' or 'where:'");
+  if (first == "is" && (isOnAlias || definesAlias(lineAbove)))
+    reject("'is' goes on the line of an attribute's alias");
+  if ((first == "and" || first == "or") && lineAbove.contains("where:"))
+    reject("a clause must be on one line; start another with 'where:'");
+}
+
 Note RuleFile::place() const {
   Note note;
   note.file = chunk.file;
@@ -209,6 +222,8 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
         comment = comment.drop_front(variable.name.size());
       }
       parseDomain(variable, comment, line, lines);
+    } else if (code.empty() || !variable.name.empty()) {
+      rejectNearMiss(comment, !variable.name.empty(), number > 0 ? whole[number - 1] : "", here());
     }
     if (variable.name.empty())
       continue;

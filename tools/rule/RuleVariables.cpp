@@ -33,7 +33,7 @@ void RuleVariables::finish(Translator &b) const {
   // alone.
   for (const auto &[use, variable] : instance.functions->uses)
     if (auto [op, name] = use;
-        b.program.function->isAncestor(op) &&
+        b.side == Side::After &&
         !b.workspace.variableTerms.contains(markOf(op, name)))
       throw Unsupported(
           fmt::format(

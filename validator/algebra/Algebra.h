@@ -248,8 +248,11 @@ private:
   bool vanishesByCases(const Polynomial &difference, unsigned width,
                        Constraints &cases, int depth);
   bool mayBeSpecial(Term atom);
-  bool isNegligible(const Polynomial &difference);
-  bool isWithinRounding(const Polynomial &coefficient);
+  bool isNegligible(const Polynomial &difference, bool mayRound);
+
+  // Coefficients.cpp
+  bool isWithinRounding(const Polynomial &coefficient, bool mayRound);
+  std::optional<double> measureSlack(const Polynomial &coefficient, bool mayRound);
 
   // Failures.cpp
   Polynomial failuresOf(Term check);
@@ -278,7 +281,7 @@ private:
   TermSet beingSolved;
   TermMap formulas;
   std::map<double, Term> unknowns;
-  std::map<Polynomial, std::optional<double>> slacks;
+  std::map<std::pair<Polynomial, bool>, std::optional<double>> slacks;
 
   /// What was assumed: elements with their classes, by their tensors; and
   /// monomials that are 0.

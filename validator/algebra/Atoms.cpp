@@ -229,6 +229,9 @@ Terms Algebra::close(Definition &definition) {
 }
 
 bool Algebra::isConstant(Term atom) {
+  // Unless floats are real numbers, nothing that has one may be evaluated.
+  if (!options.isOverReals && atom.sort().isFloat() && !definitionOf(atom))
+    return false;
   if (atom.isConst())
     return atom.sort().isFloat() && atom != infinity().asAtom();
   const Definition *definition = definitionOf(atom);
@@ -264,7 +267,7 @@ void Algebra::describe(Definition &definition) {
     parts.emplace_back(bound);
   definition.isConstant =
       definition.kind != Definition::Apply ||
-      (isStrict(definition.op) && definition.sort == Sort::f64());
+      (options.isOverReals && isStrict(definition.op) && definition.sort == Sort::f64());
   for (const Polynomial &part : parts)
     for (Term state : statesIn(part))
       if (!llvm::is_contained(own, state) &&

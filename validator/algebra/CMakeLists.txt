@@ -1,5 +1,6 @@
 add_layer(algebra ABOVE real support normal SOURCES
   Atoms.cpp
+  Coefficients.cpp
   Comparisons.cpp
   Equality.cpp
   Expansion.cpp

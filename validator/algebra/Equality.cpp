@@ -10,67 +10,10 @@
 
 #include "semantics/eval/Shapes.h"
 #include "validator/algebra/Algebra.h"
-#include "validator/support/Limits.h"
 
 namespace tosatv {
 
 using enum Rewrite;
-
-bool Algebra::isWithinRounding(const Polynomial &coefficient) {
-  auto [entry, isNew] = slacks.try_emplace(coefficient);
-  auto measure = [&]() -> std::optional<double> {
-    Terms terms;
-    llvm::SetVector<Term> variables;
-    for (const auto &[monomial, factor] : coefficient) {
-      terms.push_back(formulaOf(monomial, factor));
-      variables.insert_range(terms.back().freeVars());
-    }
-    SmallVector<int64_t> firsts, counts;
-    for (Term variable : variables) {
-      Interval range = context.range(variable);
-      if (!variable.sort().isIndex() || !range.fits(Sort::integer(32)))
-        return std::nullopt;
-      firsts.push_back(static_cast<int64_t>(range.low));
-      counts.push_back(static_cast<int64_t>(range.high - range.low + 1));
-    }
-    RealWorld world{options.allowsRounding ? Slack::Constants : Slack::None,
-                    nullptr};
-    explainTo(world);
-    // This work grows with the constants, and not with the number of terms.
-    Work left = context.budget.left();
-    RealEvaluator evaluator(world, limits::coefficientFuel);
-    double worst = 0;
-    bool holds = forEachIndex(counts, [&](ArrayRef<int64_t> point,
-                                          size_t changed) {
-      for (size_t d = changed; d < point.size(); ++d)
-        evaluator.set(variables[d], RealValue::ofBits(firsts[d] + point[d]));
-      Ball total;
-      double size = 0;
-      for (Term term : terms) {
-        Ball own = evaluator.at(term).number;
-        total = total + own;
-        size += std::abs(own.high);
-      }
-      if (total.high != 0)
-        worst = std::max(worst, std::abs(total.high) / size);
-      return total.sign() == 0 ||
-             (options.allowsRounding && !total.sign() &&
-              total.magnitude() <= size * limits::maxCoefficientSlack);
-    });
-    if (!holds)
-      return std::nullopt;
-    context.budget = Budget(left);
-    return worst;
-  };
-  try {
-    if (isNew)
-      entry->second = measure();
-  } catch (const OverBudget &) {
-    throw OutOfWork();
-  }
-  slackUsed = std::max(slackUsed, entry->second.value_or(0));
-  return entry->second.has_value();
-}
 
 /// Whether it is the difference of two elements of constants.
 static bool isOneForAnother(const Polynomial &coefficient) {
@@ -84,7 +27,7 @@ static bool isOneForAnother(const Polynomial &coefficient) {
          });
 }
 
-bool Algebra::isNegligible(const Polynomial &difference) {
+bool Algebra::isNegligible(const Polynomial &difference, bool mayRound) {
   auto isFixed = [&](const Power &power) { return isConstant(power.atom); };
   std::map<std::pair<Monomial, std::vector<unsigned>>, Polynomial> coefficients;
   std::map<std::pair<size_t, unsigned>, Term> variableAt;
@@ -129,7 +72,7 @@ bool Algebra::isNegligible(const Polynomial &difference) {
       if (!coefficient.isZero() && (coefficient.size() == 1) == isAlone &&
           (coefficient.asNumber() ||
            (options.view == View::Formal && !isOneForAnother(coefficient)) ||
-           !isWithinRounding(coefficient)))
+           !isWithinRounding(coefficient, mayRound)))
         return false;
   return by(EqualCoefficients, true);
 }
@@ -172,7 +115,7 @@ bool Algebra::vanishes(Polynomial difference, unsigned width,
     context.budget.check();
     if (width > 0)
       difference = difference.wrapped(width);
-    if (difference.isZero() || isNegligible(difference))
+    if (difference.isZero() || isNegligible(difference, options.allowsRounding && options.isOverReals && width == 0))
       return true;
   } while (joinSums(difference));
   if (depth == maxDepth)

@@ -97,8 +97,12 @@ Algebra::Factored Algebra::factorize(const Polynomial &polynomial) {
                                   [&](Term atom) { return mayMask(atom); });
   Monomial common = commonFactorOf(polynomial);
   std::erase_if(common, [&](const Power &power) {
+    // So may the operand of a root be negative.
+    bool hasRoot = llvm::any_of(polynomial, [&](const auto &term) {
+      return !isWhole(exponentIn(term.first, power.atom));
+    });
     return power.atom.sort().isBool() ||
-           (power.exponent < 0 && mayBeMasked && classesOf(power.atom) & Zero);
+           (mayBeMasked && classesOf(power.atom) & ((power.exponent < 0 ? Zero : 0) | (hasRoot ? Negative : 0)));
   });
   Polynomial rest = multiply(polynomial, raised(common, -1));
   if (rest.size() <= 1) {
@@ -196,7 +200,7 @@ void Algebra::snapToRational(Monomial &monomial, Rational &coefficient) {
   try {
     double value = RealEvaluator(world, fuel).at(formulaOf(own)).number.high;
     Rational near = Rational(std::round(value * denominator)) / denominator;
-    if (near != 0 && isWithinRounding(own - near)) {
+    if (near != 0 && isWithinRounding(own - near, options.allowsRounding)) {
       monomial = rest;
       coefficient = near;
     }
@@ -206,6 +210,13 @@ void Algebra::snapToRational(Monomial &monomial, Rational &coefficient) {
 }
 
 Polynomial Algebra::exponential(const Polynomial &exponent) {
+  // In `log x - [p] * log x`, the logarithm may not be taken, and x may be 0.
+  auto mayBeCancelled = [&](Term log) {
+    return llvm::any_of(exponent, [&](const auto &term) {
+      return exponentIn(term.first, log) != 0 &&
+             llvm::any_of(term.first, [&](const Power &power) { return mayMask(power.atom); });
+    });
+  };
   Polynomial result = 1;
   for (const auto &term : exponent) {
     Monomial monomial = term.first;
@@ -214,7 +225,7 @@ Polynomial Algebra::exponential(const Polynomial &exponent) {
     constexpr int maxPower = 16;
     if (Term atom = Polynomial(monomial).asAtom();
         atom && isDefined(atom, Definition::Log) &&
-        abs(coefficient) <= maxPower) {
+        abs(coefficient) <= maxPower && !mayBeCancelled(atom)) {
       Polynomial operand = multiply(instantiate(atom).operands[0], 1);
       result = multiply(result, power(absolute(operand), coefficient));
     } else {

@@ -67,7 +67,7 @@ bool Decision::prove(Attempt attempt, Work work) {
   ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
   purse.forLargeRuns -= attempt.isThorough ? outcome.enumerationWork : 0;
   purse.forErrors -= attempt.boundsErrors ? outcome.enumerationWork : 0;
-  if (outcome.worstError)
+  if (outcome.worstError || outcome.proved)
     result.worstError = outcome.worstError;
   for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
     if (count > 0)
@@ -327,7 +327,11 @@ bool Decision::boundErrors(Budget budget) {
     if (result.worstError || budget.isSpent())
       break;
   }
-  return result.worstError && refute([&] {
+  // Measuring ends at the first result that is too far off, which may not be the worst.
+  bool hasFailed = result.worstError.has_value();
+  if (pair.before.outputs.size() > 1)
+    result.worstError.reset();
+  return hasFailed && refute([&] {
            return search().tryHints(hints, limits::smallRunFuel, Budget(work));
          });
 }

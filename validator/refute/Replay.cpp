@@ -1,5 +1,6 @@
 #include "validator/refute/Replay.h"
 
+#include "semantics/term/FastMath.h"
 #include "semantics/term/Arithmetic.h"
 #include "validator/refute/Enclosure.h"
 #include "validator/refute/RealReplay.h"
@@ -378,6 +379,21 @@ std::optional<Difference> Replay::showExactDifference(ArrayRef<int64_t> hint) {
   return difference;
 }
 
+/// Whether `reassoc` lets a pass fold constants, which may absorb one or underflow.
+static bool mayFoldConstants(const Program &program) {
+  std::vector<Term> terms = postOrder(program.roots());
+  TermSet varying;
+  size_t count = 0;
+  for (Term term : terms) {
+    auto varies = [&](Term operand) { return varying.contains(operand); };
+    if (term.is(Op::Symbol) || term.is(Op::Var) ? term.sort().kind == Sort::Float
+                                                : llvm::any_of(term.operands(), varies))
+      varying.insert(term);
+    count += FastMath::of(term).has(FastMath::Reassociate) && !llvm::all_of(term.operands(), varies);
+  }
+  return count > (llvm::any_of(terms, [](Term term) { return isLoop(term.op()); }) ? 0 : 1);
+}
+
 /// No fast-math flag but `afn` lets a function change over the reals. The runs
 /// in IEEE arithmetic must show much the same, or one side may rely on a
 /// rounding.
@@ -388,7 +404,7 @@ Replay::showDifferenceDespiteFlags(ArrayRef<int64_t> hint) {
     return std::nullopt;
   std::optional<Difference> difference =
       showRealDifference(pair, inputs, hint, budget, spentEarlier);
-  if (!difference || difference->kind != Mismatch::Value)
+  if (!difference || difference->kind != Mismatch::Value || mayFoldConstants(pair.before))
     return std::nullopt;
   const Tensor &x = pair.before.outputs[difference->output].value,
                &y = pair.after.outputs[difference->output].value;

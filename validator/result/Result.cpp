@@ -76,6 +76,7 @@ static void fields(WorstError &x, auto field) {
   field("ulps_at", x.ulpsAt);
   field("absolute", x.absolute);
   field("absolute_at", x.absoluteAt);
+  field("reached", x.isReached);
 }
 
 static void fields(FunctionResult &x, auto field) {

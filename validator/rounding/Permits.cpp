@@ -14,6 +14,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 namespace tosatv {
 
 using enum FastMath::Flag;
@@ -202,14 +204,37 @@ bool Permits::allowsOtherZero(Term a, Term b) {
   });
 }
 
+/// The values that the first operand of a function may have.
+static unsigned domainOf(Term call) {
+  using enum MathFunction;
+  if (!call.is(Op::Math))
+    return call.is(Op::Sqrt) ? Zero | Positive : Finite;
+  auto function = static_cast<MathFunction>(call.payload());
+  if (llvm::is_contained({Atan, Asinh, Cbrt, Cos, Cosh, Erf, Erfc, Exp, Exp2, Expm1, Sin, Sinh, Tanh}, function))
+    return Finite;
+  return llvm::is_contained({Log, Log2, Log10, Log1p, Pow, Rsqrt}, function) ? Positive : 0;
+}
+
+/// A formula that is defined in fewer places is no approximation.
+static bool isDefinedThroughout(Term formula, Classes &classes) {
+  return llvm::all_of(postOrder(formula), [&](Term part) {
+    if (part.is(Op::Div))
+      return !(classes.of(part[1]) & Zero);
+    return !part.is(Op::Rem) && (!(part.is(Op::Math) || part.is(Op::Sqrt)) ||
+                                 !(classes.of(part[0]) & ~domainOf(part)));
+  });
+}
+
 bool Permits::allowsApproximation(Term a, Term b) {
   FastMath permits = FastMath::of(a);
   if (permits.op != Op::Math && permits.op != Op::Sqrt)
     return false;
+  constexpr uint64_t operandName = uint64_t(1) << 58;
   TermMap unknowns;
   for (Term operand : a.operands().drop_front())
     if (!operand.isConst())
-      unknowns.try_emplace(operand, context.variable(operand.sort()));
+      unknowns.try_emplace(operand, context.intern(Op::Opaque, operand.sort(), {},
+                                                   operandName | context.nextName()));
   bool isFormula = true;
   Rewriter generalize(
       context,
@@ -220,19 +245,20 @@ bool Permits::allowsApproximation(Term a, Term b) {
         if (Term unknown = unknowns.lookup(generalize.original))
           return unknown;
         FastMath own = FastMath::of(part);
-        isFormula &=
-            part.isConst() || (isStrict(part.op()) && !own.has(~permits.flags));
+        isFormula &= part.isConst() ? std::isfinite(numberOf(part.sort(), part.payload()))
+                                    : isStrict(part.op()) && !own.has(~permits.flags);
         return own.flags ? part[0] : part;
       });
   Term function = generalize(a[0]), formula = generalize(b);
-  // A formula that is defined in fewer places is no approximation.
-  if (!isFormula || llvm::any_of(postOrder(formula), [](Term part) {
-        return part.is(Op::Math) &&
-               part.payload() == uint64_t(MathFunction::Log);
-      }))
-    return false;
-  return Algebra(context, {})
-      .areEqual(function, formula, context.boolean(true));
+  // Only these are surely undefined outside of what `domainOf` gives.
+  bool isNarrow = function.is(Op::Sqrt) ||
+                  (function.is(Op::Math) && function.payload() == uint64_t(MathFunction::Rsqrt));
+  Classes classes;
+  classes.ofLeaf = [&](Term leaf) -> unsigned {
+    return isNarrow && leaf == function[0] ? domainOf(function) : Finite;
+  };
+  return isFormula && isDefinedThroughout(formula, classes) &&
+         Algebra(context, {}).areEqual(function, formula, context.boolean(true));
 }
 
 namespace {
@@ -245,6 +271,7 @@ struct Region {
   /// loops.
   TermSet leaves, constants, seen;
   SmallVector<Op> strictOps;
+  llvm::DenseMap<Term, bool> vanishing;
 };
 
 } // namespace
@@ -259,6 +286,40 @@ static bool mayReassociate(Term term) {
          (isRingOp(permits.op) ||
           (permits.op == Op::Div && permits.has(Reciprocal) &&
            term[2].isConst()));
+}
+
+/// Whether `term` may be 0 by its form, as a masked term or an empty sum is.
+static bool mayVanish(Simplifier &context, Term term, function_ref<bool(Term)> isLeaf,
+                      llvm::DenseMap<Term, bool> &known) {
+  auto vanishes = [&](Term part) { return mayVanish(context, part, isLeaf, known); };
+  auto compute = [&] {
+    if (term.isConst())
+      return isReal(term, 0) || isReal(term, -0.0);
+    if (term.is(Op::Var) || term.is(Op::Select))
+      return true;
+    if (term.is(Op::Neg))
+      return vanishes(term[0]);
+    if (isLeaf(term))
+      return false;
+    if (term.is(Op::Read))
+      return vanishes(term[0].operands().back());
+    if (term.is(Op::Result)) {
+      Binder loop(term[0]);
+      return llvm::any_of(loop.inits, vanishes) &&
+             (llvm::any_of(loop.steps, vanishes) ||
+              llvm::any_of(loop.bounds, [&](Term bound) { return context.range(bound).low < 1; }));
+    }
+    ArrayRef<Term> operands = term.operands().drop_front(term.is(Op::Loose));
+    Op op = term.is(Op::Loose) ? FastMath::of(term).op : term.op();
+    return op == Op::Add || op == Op::Sub ? llvm::all_of(operands, vanishes)
+           : op == Op::Fma                ? vanishes(operands[2]) && llvm::any_of(operands.take_front(2), vanishes)
+                                          : llvm::any_of(operands, vanishes);
+  };
+  if (!known.contains(term)) {
+    bool result = compute();
+    known[term] = result;
+  }
+  return known[term];
 }
 
 /// `isLeaf` says of an operator, a loop or a named map whether the region ends.
@@ -300,9 +361,8 @@ static void explore(Simplifier &context, Term term, bool isInLoop,
       region.flags &= permits.flags | Reciprocal | Approximate;
     // A product with 0 would hide its other factor, which may be NaN.
     if (op != Op::Add && op != Op::Sub)
-      region.isUsable &= llvm::none_of(operands.take_front(2), [](Term factor) {
-        return isReal(factor, 0) || isReal(factor, -0.0) ||
-               factor.is(Op::Select);
+      region.isUsable &= llvm::none_of(operands.take_front(2), [&](Term factor) {
+        return mayVanish(context, factor, isLeaf, region.vanishing);
       });
     enter(operands, false);
   }
@@ -343,6 +403,9 @@ bool Permits::allowsReassociation(Term a, Term b) {
        first.hasPositiveZero != second.hasPositiveZero))
     return false;
 
+  // Only folding some constants into a new one can round them.
+  bool hasFolded = second.constants.size() < first.constants.size() &&
+                   !llvm::set_is_subset(second.constants, first.constants);
   Algebra strict(context, {.isOverReals = false});
   auto hide = [&](Term term) {
     return isLeaf(term) ? std::optional(strict.of(term)) : std::nullopt;
@@ -350,9 +413,7 @@ bool Permits::allowsReassociation(Term a, Term b) {
   return llvm::all_of(
       std::array{Algebra::View::Plain, Algebra::View::Unsigned},
       [&](Algebra::View view) {
-        // Only folding some constants into fewer can round them.
-        return Algebra(context, {.allowsRounding = second.constants.size() <
-                                                   first.constants.size(),
+        return Algebra(context, {.allowsRounding = hasFolded,
                                  .view = view,
                                  .hide = hide})
             .areEqual(a, b, context.boolean(true));
