@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include "llvm/Support/Endian.h"
 
 namespace tosatv {
 
@@ -11,7 +12,11 @@ static_assert(std::endian::native == std::endian::little);
 
 uint64_t TableData::operator[](size_t position) const {
   uint64_t bits = 0;
-  std::memcpy(&bits, &bytes[position * stride()], stride());
+  // A copy of a known length is one load.
+  if (stride() == sizeof(uint32_t))
+    bits = llvm::support::endian::read32le(&bytes[position * stride()]);
+  else
+    std::memcpy(&bits, &bytes[position * stride()], stride());
   return bits & elementSort.mask();
 }
 

@@ -82,7 +82,7 @@ private:
 } // namespace
 
 constexpr Work cellWork = 4, keptElementWork = 100, arrayWork = 1000;
-constexpr uint64_t maxDense = 1 << 23, leastDotLength = 16,
+constexpr uint64_t maxDense = 1 << 23, maxKeptCalls = 1 << 16, leastDotLength = 16,
                    maxDotLength = 1 << 20, maxRowBytes = uint64_t(1) << 29;
 
 bool forEachIndex(ArrayRef<int64_t> bounds,
@@ -141,6 +141,7 @@ private:
   Work fuel;
   uint64_t clock = 0, numRowBytes = 0;
   llvm::DenseMap<Term, Cell *> known;
+  llvm::DenseMap<std::tuple<unsigned, uint64_t, uint64_t, uint64_t>, RealValue> calls;
   std::deque<Cell> cells;
   std::deque<Scope> scopes;
   std::deque<Array> arrays;
@@ -314,10 +315,24 @@ RealValue RealEvaluator::Machine::compute(Cell *cell) {
   SmallVector<RealValue, 3> args;
   for (Cell *operand : operands)
     args.push_back(get(operand));
+  if (world.isInNormalForm && op == Op::And && term.sort().isBool() &&
+      llvm::any_of(args, [](const RealValue &arg) { return arg.isKnown() && !arg.bits; }))
+    return RealValue::ofBits(false);
+  // A batch norm takes the root of one variance at each pixel.
+  bool isKept = (op == Op::Math || op == Op::Sqrt) && args.size() == 1 && args[0].isKnown() &&
+                calls.size() < maxKeptCalls;
+  Ball operand = args[0].number;
+  std::tuple key(term.id(), std::bit_cast<uint64_t>(operand.high), std::bit_cast<uint64_t>(operand.low),
+                 std::bit_cast<uint64_t>(operand.radius));
+  if (op == Op::Math || op == Op::Sqrt)
+    if (auto kept = calls.find(key); kept != calls.end() && args[0].isKnown())
+      return kept->second;
   // MPFR counts its own work.
   Work start = workSoFar();
   RealValue result = applyOverReals(term, args, world.slack);
   spent += workSoFar() - start;
+  if (isKept)
+    calls[key] = result;
   return result;
 }
 

@@ -24,10 +24,16 @@ struct SideTerms {
   std::vector<Terms> shapes;
 };
 
+RealWorld worldOf(const SideTerms &terms, const Inputs &inputs, Slack slack) {
+  RealWorld world = RealWorld::of(inputs, slack);
+  world.isInNormalForm = !terms.poisons.empty();
+  return world;
+}
+
 class Runner {
 public:
   Runner(const SideTerms &terms, const Inputs &inputs, Slack slack, Work fuel)
-      : terms(terms), evaluator(RealWorld::of(inputs, slack), fuel) {}
+      : terms(terms), evaluator(worldOf(terms, inputs, slack), fuel) {}
 
   RealValue element(size_t output, ArrayRef<int64_t> index);
   /// 0 if each check passes, the status of one that fails, or else empty.
@@ -157,6 +163,8 @@ std::optional<Difference> RealReplay::compare(Runner &before, Runner &after,
                              *shape));
   Sort sort = value.sort().element();
   Work share = 0;
+  std::optional<Difference> widest;
+  double widestGap = 0;
   for (const auto &index : places) {
     RealValue x, y;
     auto first = [&] { x = before.element(output, index); };
@@ -168,20 +176,28 @@ std::optional<Difference> RealReplay::compare(Runner &before, Runner &after,
       second();
     }
     Work spent = std::max(before.evaluator.spent(), after.evaluator.spent());
-    share = share ? share : spent + (fuel - spent) / 8;
+    share = share ? share : spent + (isLarge ? spent / 16 : (fuel - spent) / 8);
     Datum a = datumOf(sort, x), b = datumOf(sort, y);
     if (x.isKnown() && y.state == RealValue::Poison)
       return Difference{Mismatch::Poison, output, index, a, b};
     if (x.isKnown() && y.isKnown() && a.bits != b.bits) {
       if (!sort.isFloat() ||
-          tosatv::compare(x.number, y.number).value_or(0) != 0)
-        return Difference{Mismatch::Value, output, index, a, b};
+          tosatv::compare(x.number, y.number).value_or(0) != 0) {
+        double gap = std::abs(x.number.high - y.number.high);
+        if (!widest || gap > widestGap) {
+          widest = Difference{Mismatch::Value, output, index, a, b};
+          widestGap = gap;
+        }
+        // After a large run more elements are cheap, and one may stand out from the rounding.
+        if (!isLarge || !sort.isFloat())
+          break;
+      }
       isBlurred |= x.number.radius > std::abs(x.number.high) / 16;
     }
     if (spent > share)
       break;
   }
-  return std::nullopt;
+  return widest;
 }
 
 bool RealReplay::exceedsRounding(const Difference &difference, Runner &before,
