@@ -148,10 +148,30 @@ z3::expr Encoder::encodeRead(Term term) {
   return among(0, table.size());
 }
 
+/// Broadcasts and tiles mostly turn on a size of 1, which needs no more than
+/// this.
+z3::expr Encoder::encodeNonlinear(Term term) {
+  z3::expr a = (*this)(term[0]), b = (*this)(term[1]), value = unknown(term),
+           isBelow = 0 <= a && a < b;
+  using z3::implies;
+  if (term.is(Op::Mul))
+    constraints.push_back(implies(a == 1, value == b) &&
+                          implies(b == 1, value == a) &&
+                          implies(a == 0 || b == 0, value == 0) &&
+                          implies(a > 1 && b > 1, value > a && value > b));
+  else if (term.is(Op::Div))
+    constraints.push_back(implies(b == 1, value == a) &&
+                          implies(isBelow, value == 0));
+  else
+    constraints.push_back(implies(b == 1, value == 0) &&
+                          implies(isBelow, value == a));
+  return value;
+}
+
 z3::expr Encoder::encodeIndex(Term term) {
   z3::expr a = (*this)(term[0]);
   if (term.is(Op::FromIndex))
-    return precision == Precision::Abstract
+    return precision != Precision::Exact
                ? unknown(term)
                : fromBits(z3::int2bv(term.sort().width, a));
   z3::expr b = (*this)(term.operands().back());
@@ -160,27 +180,19 @@ z3::expr Encoder::encodeIndex(Term term) {
                ? a / b
                : z3::ite(b > 0, a / b, z3::ite(b == 0, z3.int_val(0), -a / -b));
   };
-  // Broadcasts and tiles mostly turn on a size of 1, which these let Z3 see
-  // without its nonlinear reasoning.
-  bool isLinear = term[0].isConst() || term.operands().back().isConst();
-  auto knowing = [&](const z3::expr &value, const z3::expr &first,
-                     const z3::expr &ifFirst, const z3::expr &ifOne) {
-    if (!isLinear)
-      constraints.push_back(z3::implies(first, value == ifFirst) &&
-                            z3::implies(b == 1, value == ifOne));
-    return value;
-  };
+  if (precision == Precision::Linear && Solver::isNonlinear(term))
+    return encodeNonlinear(term);
   switch (term.op()) {
   case Op::Add:
     return a + b;
   case Op::Sub:
     return a - b;
   case Op::Mul:
-    return knowing(a * b, a == 1, b, a);
+    return a * b;
   case Op::Div:
-    return knowing(quotient(), 0 <= a && a < b, z3.int_val(0), a);
+    return quotient();
   case Op::Rem:
-    return knowing(a - b * quotient(), 0 <= a && a < b, a, z3.int_val(0));
+    return a - b * quotient();
   case Op::Min:
     return z3::ite(a < b, a, b);
   case Op::Max:
@@ -220,7 +232,7 @@ z3::expr Encoder::encodeInteger(Term term) {
     constraints.push_back(value >= -half && value < half);
     return value;
   }
-  if (precision == Precision::Abstract && Solver::isAbstracted(term))
+  if (precision != Precision::Exact && Solver::isAbstracted(term))
     return unknown(term);
   if (from.isBool() && term.is(Op::And))
     return (*this)(term[0]) && (*this)(term[1]);

@@ -27,6 +27,7 @@ private:
   z3::expr encode(Term term);
   z3::expr encodeLeaf(Term term);
   z3::expr encodeRead(Term term);
+  z3::expr encodeNonlinear(Term term);
   z3::expr encodeIndex(Term term);
   z3::expr encodeInteger(Term term);
   z3::sort sortOf(Sort sort);

@@ -367,7 +367,7 @@ z3::expr Encoder::encodeFloat(Term term) {
   case Op::Rem:
     return unknown(term);
   default: // `encodeArithmetic` fails on what it does not list.
-    return precision == Precision::Abstract && Solver::isAbstracted(term)
+    return precision != Precision::Exact && Solver::isAbstracted(term)
                ? unknown(term)
                : encodeArithmetic(term);
   }

@@ -71,6 +71,12 @@ Solver::~Solver() = default;
 
 std::string Solver::version() { return Z3_get_full_version(); }
 
+bool Solver::isNonlinear(Term term) {
+  return term.sort().isIndex() &&
+         (term.is(Op::Mul) || term.is(Op::Div) || term.is(Op::Rem)) &&
+         !term[1].isConst() && !(term.is(Op::Mul) && term[0].isConst());
+}
+
 bool Solver::isAbstracted(Term term) {
   switch (term.op()) {
   case Op::Add:

@@ -25,6 +25,9 @@ enum class Precision : uint8_t {
   /// Float arithmetic and integer products are unknown functions. This is
   /// quick, and what it proves is true, but its models may be spurious.
   Abstract,
+  /// So are products and quotients of two indices, apart from their simplest
+  /// cases.
+  Linear,
   Exact,
 };
 
@@ -42,7 +45,8 @@ public:
   Answer check(ArrayRef<Term> facts, Term claim, Precision precision,
                Work limit, Model *model = nullptr);
 
-  /// Whether `Precision` makes any difference to a term.
+  static bool isNonlinear(Term term);
+  /// Whether `Precision::Abstract` makes any difference to a term.
   static bool isAbstracted(Term term);
   static std::string version();
 

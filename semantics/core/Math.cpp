@@ -44,7 +44,9 @@ static Term floatPower(Translator &b, FPowIOp, Args x) {
 static Term copySign(Args x) {
   if (!llvm::APFloat::semanticsHasSignedRepr(x[1].sort().semantics()))
     return x[0];
-  Term sign = (x[1].context().isOverReals ? x[1] : bitcast(x[1], Sort::integer(x[1].sort().width))) < 0;
+  Term sign = (x[1].context().isOverReals
+                   ? x[1]
+                   : bitcast(x[1], Sort::integer(x[1].sort().width))) < 0;
   return select(sign, -abs(x[0]), abs(x[0]));
 }
 

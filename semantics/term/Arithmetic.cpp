@@ -85,7 +85,9 @@ int precisionOf(Sort sort) {
   return static_cast<int>(APFloat::semanticsPrecision(sort.semantics()));
 }
 
-double epsilonOf(Sort sort) { return 2 / static_cast<double>(uint64_t(1) << precisionOf(sort)); }
+double epsilonOf(Sort sort) {
+  return 2 / static_cast<double>(uint64_t(1) << precisionOf(sort));
+}
 
 double ulpOf(Sort sort, double value) {
   return std::ldexp(

@@ -2,9 +2,9 @@
 
 #include "llvm/Support/xxhash.h"
 
+#include "llvm/Support/Endian.h"
 #include <bit>
 #include <cstring>
-#include "llvm/Support/Endian.h"
 
 namespace tosatv {
 

@@ -110,7 +110,8 @@ Term Context::intern(Op op, Sort sort, ArrayRef<Term> operands,
   node->operands = operands.copy(arena);
   node->freeVars = collectFreeVars(Term(node));
   nodes.insert(node);
-  hasFloatBitcast |= op == Op::Bitcast && (operands[0].sort().isFloat() || (isOverReals && sort.isFloat()));
+  hasFloatBitcast |= op == Op::Bitcast && (operands[0].sort().isFloat() ||
+                                           (isOverReals && sort.isFloat()));
   hasNaNConstant |=
       isOverReals && op == Op::Const && sort.isFloat() && isNaN(sort, payload);
   return Term(node);

@@ -101,9 +101,10 @@ void printResult(raw_ostream &out, const Sources &sources,
   }
   if (const std::optional<WorstError> &worst = result.worstError)
     printLine(out,
-              worst->ulpsAt.empty()
-                  ? "  worst error: none"
-                  : !worst->isReached ? fmt::format("  worst error: at most {} ULP, and at most {}", worst->ulps, worst->absolute)
+              worst->ulpsAt.empty() ? "  worst error: none"
+              : !worst->isReached
+                  ? fmt::format("  worst error: at most {} ULP, and at most {}",
+                                worst->ulps, worst->absolute)
                   : fmt::format("  worst error: {} ULP at {}, and {} at {}",
                                 worst->ulps, fmt::join(worst->ulpsAt, ", "),
                                 worst->absolute,

@@ -172,8 +172,10 @@ std::optional<Concrete> Maker::make(bool fixesResults) {
   if (!functions || !functions->objection.empty())
     return std::nullopt;
   auto [source, target] = std::pair(functions->source, functions->target);
-  if (Operation *helper = SymbolTable::lookupNearestSymbolFrom(source->getParentOp(), StringAttr::get(source.getContext(), "f"));
-      helper && failed(SymbolTable(source->getParentOp()).rename(helper, "helper.f")))
+  if (Operation *helper = SymbolTable::lookupNearestSymbolFrom(
+          source->getParentOp(), StringAttr::get(source.getContext(), "f"));
+      helper &&
+      failed(SymbolTable(source->getParentOp()).rename(helper, "helper.f")))
     return std::nullopt;
   fixSizes(source, pair.before, fixesResults);
   fixSizes(target, pair.after, fixesResults);

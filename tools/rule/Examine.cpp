@@ -148,7 +148,8 @@ void Examiner::requireAdmission(const Rulings &rulings) {
   throw RuleError(noteAt(
       hasValid && !file.guard.empty() ? file.guard[0].tree.place : file.place(),
       0,
-      !hasValid            ? "MLIR accepts @src at no instance: " + judge.instances[0].objection
+      !hasValid
+          ? "MLIR accepts @src at no instance: " + judge.instances[0].objection
       : file.guard.empty() ? "@src is undefined at every instance"
                            : "the guard admits nothing"));
 }
@@ -206,9 +207,14 @@ void Examiner::list() {
   }
   for (const auto &[name, values] : report.enumerated)
     for (const std::string &value : values) {
-      auto own = llvm::make_filter_range(judge.instances, [&](const Instance &instance) { return instance.choices.at(name) == value; });
+      auto own = llvm::make_filter_range(
+          judge.instances, [&](const Instance &instance) {
+            return instance.choices.at(name) == value;
+          });
       if (llvm::none_of(own, std::mem_fn(&Instance::isValid)))
-        report.result.warnings.push_back("MLIR rejects @src at each instance with " + name + " = " + value + ": " + own.begin()->objection);
+        report.result.warnings.push_back(
+            "MLIR rejects @src at each instance with " + name + " = " + value +
+            ": " + own.begin()->objection);
     }
   llvm::DenseMap<const Instance *, const FunctionResult *> results;
   for (const Ruling &ruling : judge.decide(judge.symbolicPartOf(file.guard)))

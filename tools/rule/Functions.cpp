@@ -75,6 +75,15 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   StringRef name = call.text;
   if (name == "not")
     return Item::of(~asCondition(args[0], call).term);
+  if (name == "and" || name == "or") {
+    Item first = asCondition(args[0], call),
+         second = asCondition(args[1], call);
+    if (first.kind != Item::Scalar || second.kind != Item::Scalar)
+      call.fail("a condition on each element of a tensor can only be joined by "
+                "'and'");
+    return Item::of(name == "and" ? first.term & second.term
+                                  : first.term | second.term);
+  }
   if (name == "convert") {
     if (args[0].kind != Item::Scalar || args[1].kind != Item::Type ||
         !args[1].type.isIntOrIndexOrFloat() || !sortOf(args[1].type))
@@ -99,6 +108,12 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
                          : second,
              &other = &lead == &first ? second : first;
   Sort sort = lead.term.sort();
+  if ((name == "==" || name == "!=") && sort.isInt() && other.isLiteral &&
+      other.term.sort().isIndex() && !fitsBeside(other, lead) &&
+      other.term.value() > 0 &&
+      static_cast<uint64_t>(other.term.value()) <= sort.mask())
+    call.fail("this " + toString(sort) + " is read as signed, so it is never " +
+              Twine(other.term.value()));
   if (sort.isInt() &&
       (other.isLiteral
            ? !other.term.sort().isFloat() && !fitsBeside(other, lead)
@@ -134,7 +149,8 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
     return number(select(name == "min" ? less(y, x) : less(x, y), y, x));
   // An index rounds down, and C++ toward zero.
   if ((name == "/" || name == "mod") && sort.isIndex()) {
-    Term size = abs(x) / abs(y), quotient = select((x < 0) ^ (y < 0), -size, size);
+    Term size = abs(x) / abs(y),
+         quotient = select((x < 0) ^ (y < 0), -size, size);
     return number(name == "/" ? quotient : x - quotient * y);
   }
   if (name == "/" || name == "mod")

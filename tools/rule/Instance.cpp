@@ -110,11 +110,13 @@ static std::optional<Number> parseNumber(StringRef word, Sort sort) {
   bool isHex = word.starts_with("0x");
   APInt size;
   if (StringRef digits = word.drop_front(word.starts_with("-"));
-      (isHex || !sort.isFloat()) && !digits.getAsInteger(isHex ? 0 : 10, size)) {
+      (isHex || !sort.isFloat()) &&
+      !digits.getAsInteger(isHex ? 0 : 10, size)) {
     APInt whole = size.zext(size.getBitWidth() + 65);
     whole = word.starts_with("-") ? -whole : whole;
     unsigned width = llvm::popcount(sort.mask());
-    return Number{whole.trunc(64).getZExtValue() & sort.mask(), whole.isIntN(width) || whole.isSignedIntN(width)};
+    return Number{whole.trunc(64).getZExtValue() & sort.mask(),
+                  whole.isIntN(width) || whole.isSignedIntN(width)};
   }
   double value = word == "true";
   if (word != "true" && word != "false" && word.getAsDouble(value))
@@ -127,7 +129,8 @@ static std::optional<Number> parseNumber(StringRef word, Sort sort) {
 std::optional<Form> Instance::formOf(const Variable &variable) const {
   Form form;
   auto chosen = choices.find(variable.name);
-  StringRef given = variable.given, numbers = given, type = given.contains('.') ? "f64" : "i64";
+  StringRef given = variable.given, numbers = given,
+            type = given.contains('.') ? "f64" : "i64";
   if (given == "true" || given == "false")
     return std::nullopt;
   int64_t count = 1;
@@ -164,8 +167,11 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     if (!number)
       return std::nullopt;
     // What is written for any other kind only stands in for its values.
-    if (!number->fits && variable.kind != Variable::Symbolic && variable.kind != Variable::Computed)
-      throw RuleError(noteAt(variable.place, 0, word + " is no value of " + debugString(form.element)));
+    if (!number->fits && variable.kind != Variable::Symbolic &&
+        variable.kind != Variable::Computed)
+      throw RuleError(
+          noteAt(variable.place, 0,
+                 word + " is no value of " + debugString(form.element)));
     form.given.push_back(number->bits);
   }
   return form.given.empty() ? std::nullopt : std::optional(form);
@@ -214,11 +220,13 @@ static llvm::StringMap<Value> namesIn(func::FuncOp function,
 }
 
 /// The innermost op whose text holds `place`, and that has the attribute.
-static Operation *ownerOf(ModuleOp module, const AsmParserState &state, SMLoc place, StringRef attribute) {
+static Operation *ownerOf(ModuleOp module, const AsmParserState &state,
+                          SMLoc place, StringRef attribute) {
   Operation *owner = nullptr;
   module->walk<WalkOrder::PreOrder>([&](Operation *op) {
     const auto *definition = state.getOpDef(op);
-    if (definition && op->hasAttr(attribute) && definition->scopeLoc.Start.getPointer() <= place.getPointer() &&
+    if (definition && op->hasAttr(attribute) &&
+        definition->scopeLoc.Start.getPointer() <= place.getPointer() &&
         place.getPointer() <= definition->scopeLoc.End.getPointer())
       owner = op;
   });
@@ -227,8 +235,12 @@ static Operation *ownerOf(ModuleOp module, const AsmParserState &state, SMLoc pl
 
 /// Makes `@tgt` an empty function, if line `number` is in it.
 static bool dropTarget(std::vector<std::string> &lines, int64_t number) {
-  auto startsFunction = [](StringRef line) { return line.contains("func.func "); };
-  auto start = llvm::find_if(lines, [&](StringRef line) { return startsFunction(line) && line.contains("@tgt("); });
+  auto startsFunction = [](StringRef line) {
+    return line.contains("func.func ");
+  };
+  auto start = llvm::find_if(lines, [&](StringRef line) {
+    return startsFunction(line) && line.contains("@tgt(");
+  });
   if (start == lines.end())
     return false;
   auto end = std::find_if(start + 1, lines.end(), startsFunction);
@@ -239,7 +251,8 @@ static bool dropTarget(std::vector<std::string> &lines, int64_t number) {
   return true;
 }
 
-std::vector<std::string> Instance::linesWith(const llvm::StringMap<std::string> &attributes) const {
+std::vector<std::string>
+Instance::linesWith(const llvm::StringMap<std::string> &attributes) const {
   std::vector<std::string> lines;
   for (const std::string &line : file.lines)
     lines.push_back(atRank(line));
@@ -265,14 +278,18 @@ std::vector<std::string> Instance::linesWith(const llvm::StringMap<std::string> 
   return lines;
 }
 
-std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &attributes, std::string *error) const {
+std::optional<Functions>
+Instance::parse(const llvm::StringMap<std::string> &attributes,
+                std::string *error) const {
   std::vector<std::string> lines = linesWith(attributes);
   llvm::SourceMgr manager;
   AsmParserState state;
   Functions parsed;
   while (true) {
     manager = llvm::SourceMgr();
-    manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(llvm::join(lines, "\n"), file.chunk.file), {});
+    manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(
+                                   llvm::join(lines, "\n"), file.chunk.file),
+                               {});
     std::optional<Note> first;
     ScopedDiagnosticHandler keep(&context, [&](Diagnostic &diagnostic) {
       if (!first)
@@ -280,13 +297,17 @@ std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &att
     });
     state = AsmParserState();
     parsed.module = ModuleOp::create(UnknownLoc::get(&context));
-    if (succeeded(parseAsmSourceFile(manager, parsed.module->getBody(),
-                                     ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
+    if (succeeded(parseAsmSourceFile(
+            manager, parsed.module->getBody(),
+            ParserConfig(&context, /*verifyAfterParse=*/false), &state)))
       break;
     Note note = first.value_or(Note());
     for (const Variable &variable : file.variables)
       if (variable.kind == Variable::Listed && variable.place.line == note.line)
-        throw RuleError(noteAt(variable.place, 0, "at " + variable.name + " = " + choices.at(variable.name) + ": " + note.message));
+        throw RuleError(noteAt(variable.place, 0,
+                               "at " + variable.name + " = " +
+                                   choices.at(variable.name) + ": " +
+                                   note.message));
     if (error)
       *error = note.message;
     if (!parsed.objection.empty() || !dropTarget(lines, note.line))
@@ -308,8 +329,12 @@ std::optional<Functions> Instance::parse(const llvm::StringMap<std::string> &att
         attributes.contains(variable.name))
       continue;
     for (const Use &use : usesOf(variable.name, lines)) {
-      Operation *owner =
-          maybeSymbolic(use.attribute) ? ownerOf(*parsed.module, state, manager.FindLocForLineAndColumn(1, use.line, use.column), use.attribute) : nullptr;
+      Operation *owner = maybeSymbolic(use.attribute)
+                             ? ownerOf(*parsed.module, state,
+                                       manager.FindLocForLineAndColumn(
+                                           1, use.line, use.column),
+                                       use.attribute)
+                             : nullptr;
       Note place = file.place();
       place.line = static_cast<int64_t>(use.line);
       if (!owner)
@@ -335,43 +360,60 @@ std::string findObjection(Operation *op) {
                                : first;
 }
 
-/// What the file writes for a symbolic attribute must not decide anything. So an objection
-/// counts only if there is one with 0 and with 1, too, in place of each such attribute.
+/// What the file writes for a symbolic attribute must not decide anything. So
+/// an objection counts only if it stays the same with 0 and with 1 in place of
+/// each such attribute.
 void Instance::verify(const llvm::StringMap<std::string> &attributes) {
-  std::array objections{findObjection(functions->source), findObjection(functions->target)};
+  std::array objections{findObjection(functions->source),
+                        findObjection(functions->target)};
   llvm::SetVector<const Variable *> open;
   for (const Variable &variable : file.variables)
     if (llvm::is_contained(llvm::make_second_range(functions->uses), &variable))
       open.insert(&variable);
   constexpr size_t maxVaried = 8;
-  for (unsigned bits = 0; !open.empty() && bits < 1U << std::min(open.size(), maxVaried) &&
-                          !(objections[0].empty() && objections[1].empty()); ++bits) {
+  for (unsigned bits = 0;
+       !open.empty() && bits < 1U << std::min(open.size(), maxVaried) &&
+       !(objections[0].empty() && objections[1].empty());
+       ++bits) {
     llvm::StringMap<std::string> texts = attributes;
     for (auto [number, variable] : llvm::enumerate(open)) {
       Form form = *formOf(*variable);
       uint64_t value = bits >> number % maxVaried & 1;
       texts[variable->name] = form.spell(SmallVector<uint64_t>(
-          form.given.size(), form.sort().isFloat() ? fromDouble(form.sort(), static_cast<double>(value)) : value));
+          form.given.size(),
+          form.sort().isFloat()
+              ? fromDouble(form.sort(), static_cast<double>(value))
+              : value));
     }
     if (std::optional<Functions> other = parse(texts))
-      for (auto [own, function] : llvm::zip_equal(objections, std::array{other->source, other->target}))
-        if (findObjection(function).empty())
+      for (auto [own, function] : llvm::zip_equal(
+               objections, std::array{other->source, other->target}))
+        if (findObjection(function) != own)
           own.clear();
   }
   isValid = objections[0].empty();
-  objection = !isValid ? objections[0] : functions->objection.empty() ? objections[1] : functions->objection;
+  objection = !isValid                       ? objections[0]
+              : functions->objection.empty() ? objections[1]
+                                             : functions->objection;
 }
 
 /// A range is one of signed numbers, unless the type is unsigned.
 void Instance::requireRangeFits(const Variable &variable) const {
   Form form = *formOf(variable);
   Sort sort = form.sort();
-  if (!sort.isInt() || sort.isBool() || form.element.isUnsignedInteger() || variable.range.empty())
+  if (!sort.isInt() || sort.isBool() || form.element.isUnsignedInteger() ||
+      variable.range.empty())
     return;
   const Expression &high = variable.range[1];
-  if (int64_t value = 0; high.kind == Expression::Number && !StringRef(high.text).getAsInteger(10, value) &&
-                         value > sort.maxSigned())
-    high.fail("this is above " + Twine(sort.maxSigned()) + ", the greatest signed " + debugString(form.element));
+  Context terms;
+  Expression isTooHigh{
+      Expression::Call,
+      ">",
+      {high, {Expression::Number, llvm::itostr(sort.maxSigned())}},
+      high.place};
+  if (Meaning(*this, terms).decide(isTooHigh) == true)
+    high.fail("this is above " + Twine(sort.maxSigned()) +
+              ", the greatest signed " + debugString(form.element));
 }
 
 void Instance::prepare() {

@@ -50,9 +50,10 @@ public:
   mlir::Type typeOf(llvm::StringRef text) const;
   /// Empty unless the alias holds numbers.
   std::optional<Form> formOf(const Variable &variable) const;
-  /// With `attributes` for the text of some aliases. Empty if `@src` does not parse.
-  std::optional<Functions>
-  parse(const llvm::StringMap<std::string> &attributes, std::string *error = nullptr) const;
+  /// With `attributes` for the text of some aliases. Empty if `@src` does not
+  /// parse.
+  std::optional<Functions> parse(const llvm::StringMap<std::string> &attributes,
+                                 std::string *error = nullptr) const;
   /// Sets `functions`, `isValid` and `objection`. Throws `RuleError`.
   void prepare();
 
@@ -69,7 +70,8 @@ public:
   std::string objection;
 
 private:
-  std::vector<std::string> linesWith(const llvm::StringMap<std::string> &attributes) const;
+  std::vector<std::string>
+  linesWith(const llvm::StringMap<std::string> &attributes) const;
   void verify(const llvm::StringMap<std::string> &attributes);
   void requireRangeFits(const Variable &variable) const;
   std::string atRank(llvm::StringRef text) const;

@@ -89,8 +89,12 @@ std::optional<std::string> Meaning::spell(const Variable &variable) {
     std::optional<Form> form = instance.formOf(variable);
     if (!form) {
       Item value = compute(variable);
-      if (value.kind == Item::Scalar && value.term.sort().isBool() && casesOf(variable.given) == casesOf("true"))
-        return value.term.isConst() ? std::optional<std::string>(value.term.isTrue() ? "true" : "false") : std::nullopt;
+      if (value.kind == Item::Scalar && value.term.sort().isBool() &&
+          casesOf(variable.given) == casesOf("true"))
+        return value.term.isConst()
+                   ? std::optional<std::string>(value.term.isTrue() ? "true"
+                                                                    : "false")
+                   : std::nullopt;
       if (value.kind != Item::Word)
         variable.formula.fail("this must give a case of '" + variable.given +
                               "'");
@@ -128,15 +132,25 @@ Shape Meaning::shapeOf(const Expression &word) {
     throw IsSymbolic();
   if (!b->isBound(value))
     word.fail("'" + word.text + "' is not yet computed where this is used");
-  return (*b)[value].shape;
+  Shape shape = (*b)[value].shape;
+  // A pass that computes an attribute sees only types.
+  if (!beingComputed.empty())
+    for (auto [d, size] : llvm::enumerate(shape))
+      size =
+          select(isStatic(word, d), size, context.index(ShapedType::kDynamic));
+  return shape;
+}
+
+bool Meaning::isConstant(Value value) const {
+  auto argument = dyn_cast<BlockArgument>(value);
+  return argument ? instance.functions->source.getArgAttr(
+                        argument.getArgNumber(), constantMark) != nullptr
+                  : value.getDefiningOp()->hasTrait<OpTrait::ConstantLike>();
 }
 
 Term Meaning::isStatic(const Expression &word, size_t d) {
   Value value = valueOf(word);
-  auto argument = dyn_cast<BlockArgument>(value);
-  if (!cast<ShapedType>(value.getType()).isDynamicDim(d) ||
-      (argument && instance.functions->source.getArgAttr(
-                       argument.getArgNumber(), constantMark)))
+  if (!cast<ShapedType>(value.getType()).isDynamicDim(d) || isConstant(value))
     return context.boolean(true);
   return unknown(staticFlagName(word.text, d),
                  IntegerType::get(&instance.context, 1), Sort::boolean());
@@ -171,7 +185,8 @@ Item Meaning::ofVariable(const Variable &variable, const Expression &word) {
       variable.isAttribute() ? instance.formOf(variable) : std::nullopt;
   if (!form && variable.kind == Variable::Computed)
     return compute(variable);
-  if (const Variable *other = instance.file.find(text); other && other < &variable && other->isAttribute())
+  if (const Variable *other = instance.file.find(text);
+      other && other < &variable && other->isAttribute())
     return ofVariable(*other, word);
   if (text == "true" || text == "false")
     return Item::of(context.boolean(text == "true"));
@@ -206,6 +221,9 @@ Item Meaning::ofWord(const Expression &word) {
     if (!b->isBound(value) || isa<BaseMemRefType>(value.getType()))
       word.fail("the elements of '" + text +
                 "' are not at hand where this is used");
+    if (!beingComputed.empty() && !isConstant(value))
+      word.fail("a pass does not know the elements of '" + text +
+                "'; mark it '" + constantMark + "'");
     Object object = (*b)[value];
     bool isUnsigned = getElementTypeOrSelf(value.getType()).isUnsignedInteger();
     if (!object.data)
@@ -251,9 +269,9 @@ Item Meaning::ofEach(const Expression &each) {
   constexpr int64_t maxCount = 256;
   int64_t count = wholeNumberOf(each.operands[0]);
   numSteps += std::clamp<int64_t>(count, 0, maxCount + 1);
-  if (bool isLong = count > maxCount || numSteps > maxCount * maxCount; isLong || indices.contains(each.text))
-    each.fail(isLong ? "this counts too far"
-                               : "'" + each.text + "' is taken");
+  if (bool isLong = count > maxCount || numSteps > maxCount * maxCount;
+      isLong || indices.contains(each.text))
+    each.fail(isLong ? "this counts too far" : "'" + each.text + "' is taken");
   llvm::scope_exit done([&] { indices.erase(each.text); });
   std::vector<Item> items;
   for (int64_t d = 0; d < count; ++d) {
@@ -309,6 +327,17 @@ Item Meaning::ofLogic(const Expression &call) {
     return onEach(call, first);
   if (call.text == "if" && operands.size() != 3)
     call.fail("'if' takes a condition and two values");
+  if (first.kind == Item::List) {
+    SmallVector<Item, 3> args{first};
+    for (const Expression &operand : operands.drop_front())
+      args.push_back(evaluate(operand));
+    // Lists go entry by entry, though `and` takes any conditions.
+    if (call.text == "and" && (args[1].kind != Item::List ||
+                               args[1].items.size() != first.items.size()))
+      return conjoin(asCondition(first, operands[0]),
+                     asCondition(args[1], operands[1]));
+    return onEach(call, args);
+  }
   first = asCondition(first, operands[0]);
   auto conditionOf = [&](const Expression &operand) {
     return asCondition(evaluate(operand), operand);

@@ -79,6 +79,7 @@ private:
   Term unknown(const std::string &name, mlir::Type type, Sort sort);
   mlir::Value valueOf(const Expression &word);
   Item compute(const Variable &variable);
+  bool isConstant(mlir::Value value) const;
   Shape shapeOf(const Expression &word);
   Term isStatic(const Expression &word, size_t d);
 

@@ -18,7 +18,6 @@ static void addCases(Judge &judge, const Instance &instance, const Guard &guard,
                      std::vector<Case> &cases) {
   constexpr unsigned numSteps = 300;
   Sampler sampler(instance, guard, judge.options.reading);
-  llvm::StringSet<> seen;
   if (start.counterexample) {
     std::array<size_t, 4> counts{};
     for (const Sample &sample :
@@ -27,7 +26,9 @@ static void addCases(Judge &judge, const Instance &instance, const Guard &guard,
       size_t &count = counts[2 * sample.isAdmitted + sample.isWrong];
       std::optional<Concrete> concrete =
           count < perKind ? makeConcrete(sampler, sample.inputs) : std::nullopt;
-      if (concrete && seen.insert(concrete->before).second) {
+      if (concrete && llvm::none_of(cases, [&](const Case &own) {
+            return own.concrete.before == concrete->before;
+          })) {
         cases.push_back({std::move(*concrete), sample.isAdmitted});
         ++count;
       }

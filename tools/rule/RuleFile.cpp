@@ -163,13 +163,22 @@ static size_t commentIn(StringRef line) {
   return line.size();
 }
 
-/// A directive with a slip in it would pass for a remark, and the rule for another rule.
-static void rejectNearMiss(StringRef comment, bool isOnAlias, StringRef lineAbove, const Note &place) {
-  auto reject = [&](StringRef message) { throw RuleError(noteAt(place, 0, message)); };
+/// A directive with a slip in it would pass for a remark, and the rule for
+/// another rule.
+static void rejectNearMiss(StringRef comment, bool isOnAlias,
+                           StringRef lineAbove, const Note &place) {
+  auto reject = [&](StringRef message) {
+    throw RuleError(noteAt(place, 0, message));
+  };
   StringRef first = comment.split(' ').first;
-  if (first.equals_insensitive("forall") || first == "Where:" || comment.starts_with("for all") ||
-      (isOnAlias && (comment.contains("forall") || comment.starts_with("For all"))))
-    reject("a directive must start its comment with 'forall' or 'where:'");
+  if (first.equals_insensitive("forall") || first == "Where:" ||
+      comment.starts_with("for all") ||
+      (isOnAlias && !comment.empty() && first != "is"))
+    reject(
+        isOnAlias
+            ? "a comment on the line of an alias must start with 'forall' or "
+              "'is'"
+            : "a directive must start its comment with 'forall' or 'where:'");
   if (first == "is" && (isOnAlias || definesAlias(lineAbove)))
     reject("'is' goes on the line of an attribute's alias");
   if ((first == "and" || first == "or") && lineAbove.contains("where:"))
@@ -223,7 +232,8 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
       }
       parseDomain(variable, comment, line, lines);
     } else if (code.empty() || !variable.name.empty()) {
-      rejectNearMiss(comment, !variable.name.empty(), number > 0 ? whole[number - 1] : "", here());
+      rejectNearMiss(comment, !variable.name.empty(),
+                     number > 0 ? whole[number - 1] : "", here());
     }
     if (variable.name.empty())
       continue;

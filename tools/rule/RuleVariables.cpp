@@ -28,13 +28,32 @@ std::optional<Terms> RuleVariables::entriesOf(Translator &b,
   }
 }
 
+/// The model of memory looks at the constants that place a view, and at the
+/// strides of a slice that is bufferized.
+static bool isReadThroughUse(Operation *constant) {
+  bool isBufferized =
+      constant->getParentOfType<ModuleOp>()
+          ->walk([](Operation *op) {
+            return op->getName().getDialectNamespace() == "bufferization"
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted();
+  return llvm::any_of(constant->getUsers(), [&](Operation *user) {
+    StringRef name = user->getName().getStringRef();
+    return name == "memref.view" ||
+           (isBufferized && name == "tensor.extract_slice");
+  });
+}
+
 void RuleVariables::finish(Translator &b) const {
   // An op that took the attribute as it is written would be proved for that
   // alone.
   for (const auto &[use, variable] : instance.functions->uses)
     if (auto [op, name] = use;
         b.side == Side::After &&
-        !b.workspace.variableTerms.contains(markOf(op, name)))
+        (!b.workspace.variableTerms.contains(markOf(op, name)) ||
+         isReadThroughUse(op)))
       throw Unsupported(
           fmt::format(
               "the '{}' of '{}' cannot be symbolic; list the values of '{}'",

@@ -41,6 +41,11 @@ static Exit runRule(const CommandLine &command) {
       sources.parse(chunk);
       rule::RuleFile file(chunk);
       rule::RuleReport report = examine(file, checker, passes);
+      // Files in different folders may have one name.
+      if (llvm::any_of(results, [&](const FunctionResult &other) {
+            return other.name == report.result.name;
+          }))
+        report.result.name += "-" + std::to_string(results.size() + 1);
       code = worstOf(code, report.exitCode());
       results.push_back(report.result);
       reports.push_back(toJSON(report));

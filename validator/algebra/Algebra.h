@@ -92,6 +92,8 @@ public:
     /// Closed conditions on indices that hold.
     Terms given = {};
     View view = View::Plain;
+    /// What some positive constants were before they were rounded.
+    std::map<double, Rational> unrounded = {};
     /// Gives a float that is not to be taken apart its atom.
     std::function<std::optional<Polynomial>(Term)> hide = nullptr;
   };
@@ -252,7 +254,8 @@ private:
 
   // Coefficients.cpp
   bool isWithinRounding(const Polynomial &coefficient, bool mayRound);
-  std::optional<double> measureSlack(const Polynomial &coefficient, bool mayRound);
+  std::optional<double> measureSlack(const Polynomial &coefficient,
+                                     bool mayRound);
 
   // Failures.cpp
   Polynomial failuresOf(Term check);

@@ -230,7 +230,11 @@ Terms Algebra::close(Definition &definition) {
 
 bool Algebra::isConstant(Term atom) {
   // Unless floats are real numbers, nothing that has one may be evaluated.
-  if (!options.isOverReals && atom.sort().isFloat() && !definitionOf(atom))
+  auto isFloat = [](Term term) { return term.sort().kind == Sort::Float; };
+  if (!options.isOverReals &&
+      ((isFloat(atom) && !definitionOf(atom)) ||
+       (atom.is(Op::Read) &&
+        llvm::any_of(postOrder(atom.operands().drop_front()), isFloat))))
     return false;
   if (atom.isConst())
     return atom.sort().isFloat() && atom != infinity().asAtom();
@@ -265,9 +269,9 @@ void Algebra::describe(Definition &definition) {
   std::vector<Polynomial> parts = definition.operands;
   for (Term bound : definition.bounds)
     parts.emplace_back(bound);
-  definition.isConstant =
-      definition.kind != Definition::Apply ||
-      (options.isOverReals && isStrict(definition.op) && definition.sort == Sort::f64());
+  definition.isConstant = definition.kind != Definition::Apply ||
+                          (options.isOverReals && isStrict(definition.op) &&
+                           definition.sort == Sort::f64());
   for (const Polynomial &part : parts)
     for (Term state : statesIn(part))
       if (!llvm::is_contained(own, state) &&

@@ -1,9 +1,10 @@
-// Evaluates a polynomial in constants, such as `w'[o, k] - w[o, k] * g[o]`, at each index.
-// A network has millions of weights, so the largest constant of each term is read
-// straight from its table. The rest of the term is computed only when its indices change.
+// Evaluates a polynomial in constants, such as `w'[o, k] - w[o, k] * g[o]`, at
+// each index. A network has millions of weights, so the largest constant of
+// each term is read straight from its table. The rest of the term is computed
+// only when its indices change.
 
-#include "validator/algebra/Algebra.h"
 #include "semantics/term/Table.h"
+#include "validator/algebra/Algebra.h"
 #include "validator/support/Limits.h"
 
 namespace tosatv {
@@ -26,18 +27,22 @@ static std::optional<Linear> positionOf(Simplifier &context, Term atom) {
   if (!atom.is(Op::Read) || !atom[0].is(Op::Table) || !atom.sort().isFloat())
     return std::nullopt;
   Linear position(Sort::index());
-  for (auto [index, size] : llvm::zip_equal(atom.operands().drop_front(), atom[0].table().shape())) {
+  for (auto [index, size] :
+       llvm::zip_equal(atom.operands().drop_front(), atom[0].table().shape())) {
     if (!context.range(index).within({0, size - 1}))
       return std::nullopt;
     position = position.times(size).add(index, 1);
   }
-  bool isLinear = llvm::all_of(position.atoms, [](auto part) { return part.first.is(Op::Var); });
-  return isLinear && !position.overflowed ? std::optional(position) : std::nullopt;
+  bool isLinear = llvm::all_of(
+      position.atoms, [](auto part) { return part.first.is(Op::Var); });
+  return isLinear && !position.overflowed ? std::optional(position)
+                                          : std::nullopt;
 }
 
-/// The greatest value of `coefficient`, relative to its terms. Empty unless it is 0
-/// or, with `mayRound`, rounded constants explain it.
-std::optional<double> Algebra::measureSlack(const Polynomial &coefficient, bool mayRound) {
+/// The greatest value of `coefficient`, relative to its terms. Empty unless it
+/// is 0 or, with `mayRound`, rounded constants explain it.
+std::optional<double> Algebra::measureSlack(const Polynomial &coefficient,
+                                            bool mayRound) {
   std::vector<Product> products;
   llvm::SetVector<Term> variables;
   for (const auto &[monomial, factor] : coefficient) {
@@ -46,7 +51,8 @@ std::optional<double> Algebra::measureSlack(const Polynomial &coefficient, bool 
     for (const Power &power : monomial)
       if (std::optional<Linear> position = positionOf(context, power.atom);
           position && power.exponent == 1 &&
-          (!product.table || product.table->size() < power.atom[0].table().size())) {
+          (!product.table ||
+           product.table->size() < power.atom[0].table().size())) {
         product = {&power.atom[0].table(), *position};
         rest = monomial * Monomial{{power.atom, -1}};
       }
@@ -64,7 +70,8 @@ std::optional<double> Algebra::measureSlack(const Polynomial &coefficient, bool 
     firsts.push_back(static_cast<int64_t>(range.low));
     counts.push_back(static_cast<int64_t>(range.high - range.low + 1));
     for (Product &product : products)
-      product.strides.push_back(static_cast<int64_t>(product.position.coefficientOf(variable)));
+      product.strides.push_back(
+          static_cast<int64_t>(product.position.coefficientOf(variable)));
   }
 
   RealWorld world{mayRound ? Slack::Constants : Slack::None, nullptr};
@@ -72,36 +79,41 @@ std::optional<double> Algebra::measureSlack(const Polynomial &coefficient, bool 
   RealEvaluator evaluator(world, limits::coefficientFuel);
   double worst = 0;
   Work numReads = 0;
-  bool holds = forEachIndex(counts, [&](ArrayRef<int64_t> point, size_t changed) {
-    for (size_t d = changed; d < numOuter; ++d)
-      evaluator.set(variables[d], RealValue::ofBits(firsts[d] + point[d]));
-    bool isFirst = numReads == 0;
-    if (++numReads > limits::coefficientFuel / 16)
-      throw OverBudget();
-    Ball total;
-    double size = 0;
-    for (Product &product : products) {
-      if (isFirst || changed < numOuter)
-        product.restValue = evaluator.at(product.rest).number;
-      Ball own = product.restValue;
-      if (product.table) {
-        auto position = static_cast<int64_t>(product.position.constant);
-        for (auto [stride, first, offset] : llvm::zip(product.strides, firsts, point))
-          position += stride * (first + offset);
-        // A variable's range may be wider than what its bound leaves of it.
-        if (static_cast<size_t>(position) >= product.table->size())
-          return false;
-        own = own * realValueOf(product.table->sort(), (*product.table)[position], world.slack,
-                                /*isConstant=*/true).number;
-      }
-      total = total + own;
-      size += std::abs(own.high);
-    }
-    if (total.high != 0)
-      worst = std::max(worst, std::abs(total.high) / size);
-    return total.sign() == 0 ||
-           (mayRound && !total.sign() && total.magnitude() <= size * limits::maxCoefficientSlack);
-  });
+  bool holds =
+      forEachIndex(counts, [&](ArrayRef<int64_t> point, size_t changed) {
+        for (size_t d = changed; d < numOuter; ++d)
+          evaluator.set(variables[d], RealValue::ofBits(firsts[d] + point[d]));
+        bool isFirst = numReads == 0;
+        if (++numReads > limits::coefficientFuel / 16)
+          throw OverBudget();
+        Ball total;
+        double size = 0;
+        for (Product &product : products) {
+          if (isFirst || changed < numOuter)
+            product.restValue = evaluator.at(product.rest).number;
+          Ball own = product.restValue;
+          if (product.table) {
+            auto position = static_cast<int64_t>(product.position.constant);
+            for (auto [stride, first, offset] :
+                 llvm::zip(product.strides, firsts, point))
+              position += stride * (first + offset);
+            // A variable's range may be wider than what its bound leaves of it.
+            if (static_cast<size_t>(position) >= product.table->size())
+              return false;
+            own = own * realValueOf(product.table->sort(),
+                                    (*product.table)[position], world.slack,
+                                    /*isConstant=*/true)
+                            .number;
+          }
+          total = total + own;
+          size += std::abs(own.high);
+        }
+        if (total.high != 0)
+          worst = std::max(worst, std::abs(total.high) / size);
+        return total.sign() == 0 ||
+               (mayRound && !total.sign() &&
+                total.magnitude() <= size * limits::maxCoefficientSlack);
+      });
   return holds ? std::optional(worst) : std::nullopt;
 }
 

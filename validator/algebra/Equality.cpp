@@ -115,7 +115,9 @@ bool Algebra::vanishes(Polynomial difference, unsigned width,
     context.budget.check();
     if (width > 0)
       difference = difference.wrapped(width);
-    if (difference.isZero() || isNegligible(difference, options.allowsRounding && options.isOverReals && width == 0))
+    if (difference.isZero() ||
+        isNegligible(difference, options.allowsRounding &&
+                                     options.isOverReals && width == 0))
       return true;
   } while (joinSums(difference));
   if (depth == maxDepth)

@@ -89,6 +89,9 @@ Polynomial Algebra::ofConstant(Term constant) {
   // Where it counts, `extended` gives the infinity.
   if (std::isinf(value))
     return 0;
+  if (auto found = options.unrounded.find(std::abs(value));
+      found != options.unrounded.end())
+    return Rational(value < 0 ? -found->second : found->second);
   if (!options.allowsRounding || !mayBeRounded(sort, value))
     return Rational(value);
   // 1/3, -1/3 and 1/6 then share their atom.

@@ -102,7 +102,9 @@ Algebra::Factored Algebra::factorize(const Polynomial &polynomial) {
       return !isWhole(exponentIn(term.first, power.atom));
     });
     return power.atom.sort().isBool() ||
-           (mayBeMasked && classesOf(power.atom) & ((power.exponent < 0 ? Zero : 0) | (hasRoot ? Negative : 0)));
+           (mayBeMasked &&
+            classesOf(power.atom) &
+                ((power.exponent < 0 ? Zero : 0) | (hasRoot ? Negative : 0)));
   });
   Polynomial rest = multiply(polynomial, raised(common, -1));
   if (rest.size() <= 1) {
@@ -214,7 +216,9 @@ Polynomial Algebra::exponential(const Polynomial &exponent) {
   auto mayBeCancelled = [&](Term log) {
     return llvm::any_of(exponent, [&](const auto &term) {
       return exponentIn(term.first, log) != 0 &&
-             llvm::any_of(term.first, [&](const Power &power) { return mayMask(power.atom); });
+             llvm::any_of(term.first, [&](const Power &power) {
+               return mayMask(power.atom);
+             });
     });
   };
   Polynomial result = 1;

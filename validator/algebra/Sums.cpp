@@ -188,8 +188,12 @@ static bool onlyDescends(const Polynomial &summand, Term variable) {
   for (Term atom : summand.atoms())
     if (atom.is(Op::Read) && atom.usesAny(variable))
       for (Term index : atom.operands().drop_front()) {
-        Wide step = Linear(index).coefficientOf(variable);
-        if (index.usesAny(variable) && step >= 0)
+        Linear sum(index);
+        Wide step = sum.coefficientOf(variable);
+        if (sum.overflowed || step > 0 ||
+            llvm::any_of(sum.atoms, [&](auto part) {
+              return part.first != variable && part.first.uses(variable);
+            }))
           return false;
         descends |= step < 0;
       }

@@ -327,7 +327,8 @@ bool Decision::boundErrors(Budget budget) {
     if (result.worstError || budget.isSpent())
       break;
   }
-  // Measuring ends at the first result that is too far off, which may not be the worst.
+  // Measuring ends at the first result that is too far off, which may not be
+  // the worst.
   bool hasFailed = result.worstError.has_value();
   if (pair.before.outputs.size() > 1)
     result.worstError.reset();

@@ -159,6 +159,10 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
         like(term, static_cast<int64_t>(context.range(term).high)), term));
   }
 
+  if (proof.options.isThorough && llvm::any_of(terms, Solver::isNonlinear) &&
+      ask(known, claim, Precision::Linear, query, nullptr) ==
+          Solver::Answer::Valid)
+    return true;
   if (llvm::any_of(terms, Solver::isAbstracted) &&
       ask(known, claim, Precision::Abstract, query, nullptr) ==
           Solver::Answer::Valid)

@@ -82,8 +82,9 @@ private:
 } // namespace
 
 constexpr Work cellWork = 4, keptElementWork = 100, arrayWork = 1000;
-constexpr uint64_t maxDense = 1 << 23, maxKeptCalls = 1 << 16, leastDotLength = 16,
-                   maxDotLength = 1 << 20, maxRowBytes = uint64_t(1) << 29;
+constexpr uint64_t maxDense = 1 << 23, maxKeptCalls = 1 << 16,
+                   leastDotLength = 16, maxDotLength = 1 << 20,
+                   maxRowBytes = uint64_t(1) << 29;
 
 bool forEachIndex(ArrayRef<int64_t> bounds,
                   function_ref<bool(ArrayRef<int64_t>, size_t)> visit) {
@@ -141,7 +142,8 @@ private:
   Work fuel;
   uint64_t clock = 0, numRowBytes = 0;
   llvm::DenseMap<Term, Cell *> known;
-  llvm::DenseMap<std::tuple<unsigned, uint64_t, uint64_t, uint64_t>, RealValue> calls;
+  llvm::DenseMap<std::tuple<unsigned, uint64_t, uint64_t, uint64_t>, RealValue>
+      calls;
   std::deque<Cell> cells;
   std::deque<Scope> scopes;
   std::deque<Array> arrays;
@@ -316,13 +318,16 @@ RealValue RealEvaluator::Machine::compute(Cell *cell) {
   for (Cell *operand : operands)
     args.push_back(get(operand));
   if (world.isInNormalForm && op == Op::And && term.sort().isBool() &&
-      llvm::any_of(args, [](const RealValue &arg) { return arg.isKnown() && !arg.bits; }))
+      llvm::any_of(args, [](const RealValue &arg) {
+        return arg.isKnown() && !arg.bits;
+      }))
     return RealValue::ofBits(false);
   // A batch norm takes the root of one variance at each pixel.
-  bool isKept = (op == Op::Math || op == Op::Sqrt) && args.size() == 1 && args[0].isKnown() &&
-                calls.size() < maxKeptCalls;
+  bool isKept = (op == Op::Math || op == Op::Sqrt) && args.size() == 1 &&
+                args[0].isKnown() && calls.size() < maxKeptCalls;
   Ball operand = args[0].number;
-  std::tuple key(term.id(), std::bit_cast<uint64_t>(operand.high), std::bit_cast<uint64_t>(operand.low),
+  std::tuple key(term.id(), std::bit_cast<uint64_t>(operand.high),
+                 std::bit_cast<uint64_t>(operand.low),
                  std::bit_cast<uint64_t>(operand.radius));
   if (op == Op::Math || op == Op::Sqrt)
     if (auto kept = calls.find(key); kept != calls.end() && args[0].isKnown())

@@ -20,7 +20,8 @@ struct RealWorld {
   std::function<Term(Term opaque)> formulaOf = nullptr;
   /// Applied to each float element of a map.
   std::function<Ball(Term map, Ball element)> adjust = nullptr;
-  /// Then no value is poison, and a read behind a false condition may be out of bounds.
+  /// Then no value is poison, and a read behind a false condition may be out of
+  /// bounds.
   bool isInNormalForm = false;
 };
 

@@ -131,8 +131,9 @@ RealValue applyOverReals(Term term, ArrayRef<RealValue> args, Slack slack) {
   Sort sort = term.sort(), from = term[0].sort();
   if (term.is(Op::Loose)) {
     FastMath permits = FastMath::of(term);
+    // An op on constants has already been folded, and so rounded.
     return permits.flags && !permits.has(FastMath::Approximate) &&
-                   slack != Slack::Operations
+                   !term[0].isConst() && slack != Slack::Operations
                ? args[0]
                : RealValue::unknown();
   }

@@ -188,7 +188,8 @@ std::optional<Difference> RealReplay::compare(Runner &before, Runner &after,
           widest = Difference{Mismatch::Value, output, index, a, b};
           widestGap = gap;
         }
-        // After a large run more elements are cheap, and one may stand out from the rounding.
+        // After a large run more elements are cheap, and one may stand out from
+        // the rounding.
         if (!isLarge || !sort.isFloat())
           break;
       }

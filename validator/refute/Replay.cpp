@@ -1,7 +1,7 @@
 #include "validator/refute/Replay.h"
 
-#include "semantics/term/FastMath.h"
 #include "semantics/term/Arithmetic.h"
+#include "semantics/term/FastMath.h"
 #include "validator/refute/Enclosure.h"
 #include "validator/refute/RealReplay.h"
 #include "validator/refute/Severity.h"
@@ -379,19 +379,20 @@ std::optional<Difference> Replay::showExactDifference(ArrayRef<int64_t> hint) {
   return difference;
 }
 
-/// Whether `reassoc` lets a pass fold constants, which may absorb one or underflow.
+/// Whether `reassoc` lets a pass fold constants, which may absorb one or
+/// underflow.
 static bool mayFoldConstants(const Program &program) {
   std::vector<Term> terms = postOrder(program.roots());
-  TermSet varying;
-  size_t count = 0;
-  for (Term term : terms) {
-    auto varies = [&](Term operand) { return varying.contains(operand); };
-    if (term.is(Op::Symbol) || term.is(Op::Var) ? term.sort().kind == Sort::Float
-                                                : llvm::any_of(term.operands(), varies))
-      varying.insert(term);
-    count += FastMath::of(term).has(FastMath::Reassociate) && !llvm::all_of(term.operands(), varies);
-  }
-  return count > (llvm::any_of(terms, [](Term term) { return isLoop(term.op()); }) ? 0 : 1);
+  return llvm::any_of(terms,
+                      [](Term term) {
+                        return FastMath::of(term).has(FastMath::Reassociate);
+                      }) &&
+         llvm::any_of(terms, [](Term term) {
+           return term.sort().kind == Sort::Float &&
+                  (term.isConst() ? toDouble(term.sort(), term.payload()) != 0
+                                  : term.is(Op::Table) || term.is(Op::SIToFP) ||
+                                        term.is(Op::UIToFP));
+         });
 }
 
 /// No fast-math flag but `afn` lets a function change over the reals. The runs
@@ -404,7 +405,8 @@ Replay::showDifferenceDespiteFlags(ArrayRef<int64_t> hint) {
     return std::nullopt;
   std::optional<Difference> difference =
       showRealDifference(pair, inputs, hint, budget, spentEarlier);
-  if (!difference || difference->kind != Mismatch::Value || mayFoldConstants(pair.before))
+  if (!difference || difference->kind != Mismatch::Value ||
+      mayFoldConstants(pair.before))
     return std::nullopt;
   const Tensor &x = pair.before.outputs[difference->output].value,
                &y = pair.after.outputs[difference->output].value;

@@ -129,7 +129,8 @@ struct WorstError {
   std::string ulps, absolute;
   /// The operands at which each is met.
   std::vector<std::string> ulpsAt, absoluteAt;
-  /// False if the operands are computed, so that they may never have those values.
+  /// False if the operands are computed, so that they may never have those
+  /// values.
   bool isReached = true;
 };
 

@@ -146,7 +146,7 @@ bool InexactOp::conforms(uint64_t bits, uint64_t resultBits) const {
   auto [low, reference, high] = resultsOf(*this, sort, x);
   // Each op has a table of what it must give for these.
   if (x == 0 || !std::isfinite(x) || std::isnan(reference) ||
- (isa<CastOp>(op) && !std::isfinite(toDouble(sort, fromDouble(sort, x)))))
+      (isa<CastOp>(op) && !std::isfinite(toDouble(sort, fromDouble(sort, x)))))
     return isSame(sort, fromDouble(sort, reference), resultBits);
   if (std::isinf(y))
     return y > 0 ? high > largest : low < -largest;

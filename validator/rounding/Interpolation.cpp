@@ -17,6 +17,7 @@ namespace tosatv {
 namespace {
 
 constexpr size_t maxPixels = 4;
+constexpr double maxGrowth = 4;
 
 struct Form {
   double size() const {
@@ -46,13 +47,15 @@ public:
 
   /// Whether each pixel only ever adds to a partial result.
   bool isMonotonic = true;
+  /// The most by which a partial result can exceed its format.
+  double growth = 0;
   /// The signs of the weights, in the order in which they were met.
   std::string signs;
 
 private:
   bool isWeight(Term term) const;
   std::optional<Form> ofProduct(Term a, Term b);
-  Form rounded(Form form, Sort sort) const;
+  Form rounded(Form form, Sort sort);
 
   const llvm::DenseMap<Term, size_t> &pixels;
   llvm::DenseMap<Term, uint64_t> offsets;
@@ -95,9 +98,11 @@ double Run::valueOf(Term term, ArrayRef<double> values) {
       sort, compute(term.op(), sort, from, term.payload(), args).value_or(0));
 }
 
-Form Run::rounded(Form form, Sort sort) const {
+Form Run::rounded(Form form, Sort sort) {
   if (!rounds)
     return form;
+  growth = std::max(growth, form.size() *
+                                (largestFinite(result) / largestFinite(sort)));
   form.error += form.size() * epsilonOf(sort) / 2;
   form.underflow +=
       epsilonOf(sort) / 2 * smallestNormal(sort) / smallestNormal(result);
@@ -265,7 +270,7 @@ bool conformsAsInterpolation(const InexactOp &inexact, Prover &prover,
         run(leaves.pixels, leaves.offsetsAt(point), sort, /*rounds=*/true);
     std::optional<Form> exact = reference.formOf(before),
                         form = run.formOf(after);
-    if (!exact || !form)
+    if (!exact || !form || run.growth > maxGrowth)
       return false;
     // This covers the reference's own roundings, and those of this analysis.
     double error = form->error + 0x1p-48 * form->size();
@@ -284,8 +289,8 @@ bool conformsAsInterpolation(const InexactOp &inexact, Prover &prover,
     return false;
   bounds.note(Rewrite::BoundInterpolation);
   if (mayOverflow)
-    bounds.assumptions.emplace_back("no input of 'tosa.resize' is so large "
-                                    "that a partial result overflows");
+    bounds.assumptions.emplace_back(
+        "no input of 'tosa.resize' is above a quarter of the largest float");
   return true;
 }
 

@@ -14,8 +14,6 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
-#include "llvm/ADT/SetOperations.h"
-
 namespace tosatv {
 
 using enum FastMath::Flag;
@@ -210,9 +208,13 @@ static unsigned domainOf(Term call) {
   if (!call.is(Op::Math))
     return call.is(Op::Sqrt) ? Zero | Positive : Finite;
   auto function = static_cast<MathFunction>(call.payload());
-  if (llvm::is_contained({Atan, Asinh, Cbrt, Cos, Cosh, Erf, Erfc, Exp, Exp2, Expm1, Sin, Sinh, Tanh}, function))
+  if (llvm::is_contained({Atan, Asinh, Cbrt, Cos, Cosh, Erf, Erfc, Exp, Exp2,
+                          Expm1, Sin, Sinh, Tanh},
+                         function))
     return Finite;
-  return llvm::is_contained({Log, Log2, Log10, Log1p, Pow, Rsqrt}, function) ? Positive : 0;
+  return llvm::is_contained({Log, Log2, Log10, Log1p, Pow, Rsqrt}, function)
+             ? Positive
+             : 0;
 }
 
 /// A formula that is defined in fewer places is no approximation.
@@ -233,8 +235,9 @@ bool Permits::allowsApproximation(Term a, Term b) {
   TermMap unknowns;
   for (Term operand : a.operands().drop_front())
     if (!operand.isConst())
-      unknowns.try_emplace(operand, context.intern(Op::Opaque, operand.sort(), {},
-                                                   operandName | context.nextName()));
+      unknowns.try_emplace(operand,
+                           context.intern(Op::Opaque, operand.sort(), {},
+                                          operandName | context.nextName()));
   bool isFormula = true;
   Rewriter generalize(
       context,
@@ -245,20 +248,23 @@ bool Permits::allowsApproximation(Term a, Term b) {
         if (Term unknown = unknowns.lookup(generalize.original))
           return unknown;
         FastMath own = FastMath::of(part);
-        isFormula &= part.isConst() ? std::isfinite(numberOf(part.sort(), part.payload()))
-                                    : isStrict(part.op()) && !own.has(~permits.flags);
+        isFormula &= part.isConst()
+                         ? std::isfinite(numberOf(part.sort(), part.payload()))
+                         : isStrict(part.op()) && !own.has(~permits.flags);
         return own.flags ? part[0] : part;
       });
   Term function = generalize(a[0]), formula = generalize(b);
   // Only these are surely undefined outside of what `domainOf` gives.
   bool isNarrow = function.is(Op::Sqrt) ||
-                  (function.is(Op::Math) && function.payload() == uint64_t(MathFunction::Rsqrt));
+                  (function.is(Op::Math) &&
+                   function.payload() == uint64_t(MathFunction::Rsqrt));
   Classes classes;
   classes.ofLeaf = [&](Term leaf) -> unsigned {
     return isNarrow && leaf == function[0] ? domainOf(function) : Finite;
   };
   return isFormula && isDefinedThroughout(formula, classes) &&
-         Algebra(context, {}).areEqual(function, formula, context.boolean(true));
+         Algebra(context, {.allowsRounding = false})
+             .areEqual(function, formula, context.boolean(true));
 }
 
 namespace {
@@ -289,9 +295,12 @@ static bool mayReassociate(Term term) {
 }
 
 /// Whether `term` may be 0 by its form, as a masked term or an empty sum is.
-static bool mayVanish(Simplifier &context, Term term, function_ref<bool(Term)> isLeaf,
+static bool mayVanish(Simplifier &context, Term term,
+                      function_ref<bool(Term)> isLeaf,
                       llvm::DenseMap<Term, bool> &known) {
-  auto vanishes = [&](Term part) { return mayVanish(context, part, isLeaf, known); };
+  auto vanishes = [&](Term part) {
+    return mayVanish(context, part, isLeaf, known);
+  };
   auto compute = [&] {
     if (term.isConst())
       return isReal(term, 0) || isReal(term, -0.0);
@@ -307,13 +316,16 @@ static bool mayVanish(Simplifier &context, Term term, function_ref<bool(Term)> i
       Binder loop(term[0]);
       return llvm::any_of(loop.inits, vanishes) &&
              (llvm::any_of(loop.steps, vanishes) ||
-              llvm::any_of(loop.bounds, [&](Term bound) { return context.range(bound).low < 1; }));
+              llvm::any_of(loop.bounds, [&](Term bound) {
+                return context.range(bound).low < 1;
+              }));
     }
     ArrayRef<Term> operands = term.operands().drop_front(term.is(Op::Loose));
     Op op = term.is(Op::Loose) ? FastMath::of(term).op : term.op();
     return op == Op::Add || op == Op::Sub ? llvm::all_of(operands, vanishes)
-           : op == Op::Fma                ? vanishes(operands[2]) && llvm::any_of(operands.take_front(2), vanishes)
-                                          : llvm::any_of(operands, vanishes);
+           : op == Op::Fma ? vanishes(operands[2]) &&
+                                 llvm::any_of(operands.take_front(2), vanishes)
+                           : llvm::any_of(operands, vanishes);
   };
   if (!known.contains(term)) {
     bool result = compute();
@@ -361,11 +373,42 @@ static void explore(Simplifier &context, Term term, bool isInLoop,
       region.flags &= permits.flags | Reciprocal | Approximate;
     // A product with 0 would hide its other factor, which may be NaN.
     if (op != Op::Add && op != Op::Sub)
-      region.isUsable &= llvm::none_of(operands.take_front(2), [&](Term factor) {
-        return mayVanish(context, factor, isLeaf, region.vanishing);
-      });
+      region.isUsable &=
+          llvm::none_of(operands.take_front(2), [&](Term factor) {
+            return mayVanish(context, factor, isLeaf, region.vanishing);
+          });
     enter(operands, false);
   }
+}
+
+/// The new constants of `after` that are a rounded product or sum of two of
+/// `before`, or the reciprocal of one, each with its exact value.
+static std::map<double, Rational> foldsOf(const Region &before,
+                                          const Region &after) {
+  std::map<double, Rational> folds;
+  Terms constants(before.constants.begin(), before.constants.end());
+  constexpr size_t maxConstants = 16;
+  if (constants.size() > maxConstants)
+    return folds;
+  llvm::sort(constants, byId);
+  auto valueOf = [](Term constant) {
+    return toDouble(constant.sort(), constant.payload());
+  };
+  auto note = [&](Term folded, const Rational &exact) {
+    if (after.constants.contains(folded) &&
+        !before.constants.contains(folded) && valueOf(folded) != 0)
+      folds.try_emplace(valueOf(folded), exact);
+  };
+  for (Term x : constants) {
+    for (Term y : constants)
+      if (x.sort() == y.sort()) {
+        note(x * y, Rational(valueOf(x)) * Rational(valueOf(y)));
+        note(x + y, Rational(valueOf(x)) + Rational(valueOf(y)));
+      }
+    if (valueOf(x) != 0 && before.flags & Reciprocal)
+      note(like(x, 1) / x, 1 / Rational(valueOf(x)));
+  }
+  return folds;
 }
 
 bool Permits::allowsReassociation(Term a, Term b) {
@@ -403,21 +446,19 @@ bool Permits::allowsReassociation(Term a, Term b) {
        first.hasPositiveZero != second.hasPositiveZero))
     return false;
 
-  // Only folding some constants into a new one can round them.
-  bool hasFolded = second.constants.size() < first.constants.size() &&
-                   !llvm::set_is_subset(second.constants, first.constants);
   Algebra strict(context, {.isOverReals = false});
   auto hide = [&](Term term) {
     return isLeaf(term) ? std::optional(strict.of(term)) : std::nullopt;
   };
-  return llvm::all_of(
-      std::array{Algebra::View::Plain, Algebra::View::Unsigned},
-      [&](Algebra::View view) {
-        return Algebra(context, {.allowsRounding = hasFolded,
-                                 .view = view,
-                                 .hide = hide})
-            .areEqual(a, b, context.boolean(true));
-      });
+  return llvm::all_of(std::array{Algebra::View::Plain, Algebra::View::Unsigned},
+                      [&](Algebra::View view) {
+                        return Algebra(context,
+                                       {.allowsRounding = false,
+                                        .view = view,
+                                        .unrounded = foldsOf(first, second),
+                                        .hide = hide})
+                            .areEqual(a, b, context.boolean(true));
+                      });
 }
 
 bool Permits::compute(Term a, Term b) {

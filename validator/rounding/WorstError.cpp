@@ -134,7 +134,8 @@ static void report(const Records &found, ArrayRef<Term> leaves,
     for (auto [leaf, bits] : llvm::zip(leaves, record.input))
       at.push_back(textOf(leaf.sort(), bits));
   };
-  worst.isReached &= llvm::all_of(leaves, [](Term leaf) { return sourceOf(leaf).is(Op::Symbol); });
+  worst.isReached &= llvm::all_of(
+      leaves, [](Term leaf) { return sourceOf(leaf).is(Op::Symbol); });
   keep(found.ulps, worst.ulps, worst.ulpsAt);
   keep(found.absolute, worst.absolute, worst.absoluteAt);
 }

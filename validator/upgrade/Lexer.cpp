@@ -14,7 +14,8 @@ static bool isWordPart(char c) {
 static size_t lengthOfString(StringRef text) {
   // The weights of a network are strings of megabytes, with no escapes.
   StringRef plain = text.slice(1, text.find('"', 1));
-  size_t i = plain.contains('\\') || plain.contains('\n') ? 1 : plain.size() + 1;
+  size_t i =
+      plain.contains('\\') || plain.contains('\n') ? 1 : plain.size() + 1;
   while (i < text.size() && text[i] != '"' && text[i] != '\n')
     i += text[i] == '\\' ? 2 : 1;
   return std::min(i + 1, text.size());

@@ -15,12 +15,16 @@ public:
   std::string function(const Formula &formula) {
     std::string result = write(formula);
     // In a region, the arm that is not chosen need not be defined.
-    return fmt::format("func.func @f(%t: tensor<?x2x{0}>, %a: {0}, %b: {0}, %m: index) -> {0} {{\n"
-                       "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n"
-                       "%n = tensor.dim %t, %c0 : tensor<?x2x{0}>\n"
-                       "%one = tensor.generate {{\n^bb0(%i: index):\n{1}tensor.yield {2} : {0}\n"
-                       "}} : tensor<1x{0}>\n%r = tensor.extract %one[%c0] : tensor<1x{0}>\nreturn %r : {0}\n}}\n",
-type, text, result);
+    return fmt::format(
+        "func.func @f(%t: tensor<?x2x{0}>, %a: {0}, %b: {0}, %m: index) -> {0} "
+        "{{\n"
+        "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n"
+        "%n = tensor.dim %t, %c0 : tensor<?x2x{0}>\n"
+        "%one = tensor.generate {{\n^bb0(%i: index):\n{1}tensor.yield {2} : "
+        "{0}\n"
+        "}} : tensor<1x{0}>\n%r = tensor.extract %one[%c0] : "
+        "tensor<1x{0}>\nreturn %r : {0}\n}}\n",
+        type, text, result);
   }
 
 private:

@@ -349,6 +349,24 @@ TEST(Encoding, KeepsAbstractedOperatorsApart) {
             Solver::Answer::Valid);
 }
 
+TEST(Encoding, KnowsOnlyTrueThingsOfNonlinearIndices) {
+  Context context;
+  Term x = symbol(context, Sort::index(), 0),
+       y = symbol(context, Sort::index(), 1);
+  for (int64_t a = -2; a <= 3; ++a)
+    for (int64_t b = -2; b <= 3; ++b)
+      for (Op op : {Op::Mul, Op::Div, Op::Rem}) {
+        Term value = apply(op, context.index(a), context.index(b));
+        if (value.isConst())
+          EXPECT_EQ(ask(~(eq(x, a) & eq(y, b) & eq(apply(op, x, y), value)),
+                        Precision::Linear),
+                    Solver::Answer::Invalid);
+      }
+  EXPECT_EQ(
+      ask(implies(eq(y, 1), eq(x * y, x) & eq(x % y, 0)), Precision::Linear),
+      Solver::Answer::Valid);
+}
+
 TEST(Encoding, AllowsTheValueOfEachTranscendental) {
   for (Sort sort : allFloatSorts()) {
     Context context;
