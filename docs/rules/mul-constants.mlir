@@ -6,6 +6,7 @@
 #a = dense<1> : !X // forall
 #b = dense<1> : !X // forall
 #r = dense<1> : !R // is convert(#a * #b, !U)
+// where: !T == !U or (integer(!T) and integer(!U))
 
 func.func @src() -> !R {
   %a = "tosa.const"() <{values = #a}> : () -> !X

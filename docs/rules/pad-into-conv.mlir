@@ -13,6 +13,7 @@
 #c = dense<0.0> : !C // is #zp
 #p = dense<0> : tensor<8xindex> // forall
 #both = array<i64: 0, 0, 0, 0> // is each d < 4: #pad[d] + #p[d + 2]
+// where: float(!T) == float(!U) and (integer(!T) or #zp == 0)
 // where: #p[0] == 0 and #p[1] == 0 and #p[6] == 0 and #p[7] == 0 and #both <= 8192
 
 func.func @src(%x: !X, %w: !X, %bias: !B, %weight_zp: !C) -> !R {

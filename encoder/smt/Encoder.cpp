@@ -75,7 +75,15 @@ z3::expr Encoder::unknown(Term term) {
   for (Term operand : term.operands())
     args.push_back(operand.sort().isFloat() ? withOneNaN(operand)
                                             : (*this)(operand));
-  return unknown(term, args);
+  z3::expr value = unknown(term, args);
+  // A constant that is known only by a fact is often 1.
+  if (Sort sort = term.sort();
+      term.is(Op::Mul) && sort.isFloat() && isIEEE(sort))
+    for (int side : {0, 1})
+      constraints.push_back(
+          z3::implies(args[side] == number(sort, fromDouble(sort, 1)),
+                      value == args[1 - side]));
+  return value;
 }
 
 z3::expr Encoder::operator()(Term term) {

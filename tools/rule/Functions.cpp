@@ -73,16 +73,23 @@ static bool fitsBeside(const Item &literal, const Item &other) {
 
 Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   StringRef name = call.text;
-  if (name == "not")
-    return Item::of(~asCondition(args[0], call).term);
-  if (name == "and" || name == "or") {
-    Item first = asCondition(args[0], call),
-         second = asCondition(args[1], call);
+  if (llvm::is_contained({"and", "if", "not", "or"}, name)) {
+    Item first = args[0] = asCondition(args[0], call),
+         second = name == "if" ? first : asCondition(args.back(), call);
+    if (name == "and")
+      return conjoin(first, second);
+    auto isConstant = [](const Item &item) {
+      return item.kind == Item::Scalar && item.term.isConst();
+    };
+    if (name == "or" && (isConstant(first) || isConstant(second)))
+      return isConstant(first)      ? first.term.isTrue() ? first : second
+             : second.term.isTrue() ? second
+                                    : first;
     if (first.kind != Item::Scalar || second.kind != Item::Scalar)
       call.fail("a condition on each element of a tensor can only be joined by "
                 "'and'");
-    return Item::of(name == "and" ? first.term & second.term
-                                  : first.term | second.term);
+    if (name != "if")
+      return Item::of(name == "or" ? first.term | second.term : ~first.term);
   }
   if (name == "convert") {
     if (args[0].kind != Item::Scalar || args[1].kind != Item::Type ||

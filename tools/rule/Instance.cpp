@@ -349,52 +349,72 @@ Instance::parse(const llvm::StringMap<std::string> &attributes,
   return parsed;
 }
 
-std::string findObjection(Operation *op) {
+std::string findObjection(Operation *op, bool recursively) {
   std::string first;
   ScopedDiagnosticHandler keep(op->getContext(), [&](Diagnostic &diagnostic) {
     if (first.empty())
       first = diagnostic.str();
   });
-  return succeeded(verify(op)) ? ""
-         : first.empty()       ? "it does not verify"
-                               : first;
+  return succeeded(verify(op, recursively)) ? ""
+         : first.empty()                    ? "it does not verify"
+                                            : first;
+}
+
+/// Inner ops come before the op that holds them.
+static SmallVector<Operation *> opsOf(func::FuncOp function) {
+  SmallVector<Operation *> ops;
+  function->walk([&](Operation *op) { ops.push_back(op); });
+  return ops;
 }
 
 /// What the file writes for a symbolic attribute must not decide anything. So
-/// an objection counts only if it stays the same with 0 and with 1 in place of
-/// each such attribute.
-void Instance::verify(const llvm::StringMap<std::string> &attributes) {
-  std::array objections{findObjection(functions->source),
-                        findObjection(functions->target)};
+/// an op that takes one is tried with 0 and 1 too. If MLIR still rejects it,
+/// nothing is known.
+Instance::Check
+Instance::verify(func::FuncOp Functions::*side,
+                 const llvm::StringMap<std::string> &attributes) const {
   llvm::SetVector<const Variable *> open;
+  llvm::DenseSet<Operation *> takers;
   for (const Variable &variable : file.variables)
-    if (llvm::is_contained(llvm::make_second_range(functions->uses), &variable))
-      open.insert(&variable);
+    for (const auto &[use, given] : functions->uses)
+      if (given == &variable) {
+        open.insert(given);
+        takers.insert(use.first);
+        if (use.first->hasTrait<OpTrait::ConstantLike>())
+          takers.insert_range(use.first->getUsers());
+      }
+  SmallVector<Operation *> ops = opsOf((*functions).*side);
+  std::map<size_t, std::string> doubts;
+  for (auto [place, op] : llvm::enumerate(ops))
+    if (std::string objection = findObjection(op, /*recursively=*/false);
+        !objection.empty()) {
+      if (!takers.contains(op))
+        return {objection, /*isSure=*/true};
+      doubts[place] = objection;
+    }
+
   constexpr size_t maxVaried = 8;
   for (unsigned bits = 0;
-       !open.empty() && bits < 1U << std::min(open.size(), maxVaried) &&
-       !(objections[0].empty() && objections[1].empty());
+       !doubts.empty() && bits < 1U << std::min(open.size(), maxVaried);
        ++bits) {
     llvm::StringMap<std::string> texts = attributes;
     for (auto [number, variable] : llvm::enumerate(open)) {
       Form form = *formOf(*variable);
       uint64_t value = bits >> number % maxVaried & 1;
-      texts[variable->name] = form.spell(SmallVector<uint64_t>(
-          form.given.size(),
-          form.sort().isFloat()
-              ? fromDouble(form.sort(), static_cast<double>(value))
-              : value));
+      if (form.sort().isFloat())
+        value = fromDouble(form.sort(), static_cast<double>(value));
+      texts[variable->name] =
+          form.spell(SmallVector<uint64_t>(form.given.size(), value));
     }
-    if (std::optional<Functions> other = parse(texts))
-      for (auto [own, function] : llvm::zip_equal(
-               objections, std::array{other->source, other->target}))
-        if (findObjection(function) != own)
-          own.clear();
+    std::optional<Functions> other = parse(texts);
+    SmallVector<Operation *> twins =
+        other ? opsOf((*other).*side) : SmallVector<Operation *>();
+    if (twins.size() == ops.size())
+      std::erase_if(doubts, [&](const auto &doubt) {
+        return findObjection(twins[doubt.first], /*recursively=*/false).empty();
+      });
   }
-  isValid = objections[0].empty();
-  objection = !isValid                       ? objections[0]
-              : functions->objection.empty() ? objections[1]
-                                             : functions->objection;
+  return {doubts.empty() ? "" : doubts.begin()->second, /*isSure=*/false};
 }
 
 /// A range is one of signed numbers, unless the type is unsigned.
@@ -441,7 +461,20 @@ void Instance::prepare() {
   if (!parsed)
     return;
   functions = std::make_shared<Functions>(std::move(*parsed));
-  verify(attributes);
+  Check source = verify(&Functions::source, attributes),
+        target = verify(&Functions::target, attributes);
+  if (!functions->objection.empty())
+    target.objection = functions->objection;
+  isValid = !source.isSure;
+  objection = !isValid ? source.objection
+              : !source.objection.empty()
+                  ? "MLIR rejects @src at each value that was tried (" +
+                        source.objection +
+                        "); list the values, or add a clause that keeps this "
+                        "instance out"
+              : !target.objection.empty()
+                  ? "MLIR rejects @tgt: " + target.objection
+                  : "";
 }
 
 static std::vector<std::string> valuesOf(const Variable &variable,

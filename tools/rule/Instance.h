@@ -66,13 +66,20 @@ public:
   std::shared_ptr<Functions> functions;
   /// Whether MLIR accepts `@src`. If not, there is nothing to rewrite.
   bool isValid = false;
-  /// Why it does not accept `@src`, or else `@tgt`.
+  /// Why not; or else why the instance cannot be decided.
   std::string objection;
 
 private:
+  struct Check {
+    std::string objection;
+    /// Whether no value of a symbolic attribute can answer it.
+    bool isSure;
+  };
+
   std::vector<std::string>
   linesWith(const llvm::StringMap<std::string> &attributes) const;
-  void verify(const llvm::StringMap<std::string> &attributes);
+  Check verify(mlir::func::FuncOp Functions::*side,
+               const llvm::StringMap<std::string> &attributes) const;
   void requireRangeFits(const Variable &variable) const;
   std::string atRank(llvm::StringRef text) const;
   std::string textOf(const Variable &variable) const;
@@ -84,6 +91,6 @@ std::deque<Instance> instancesOf(const RuleFile &file,
 
 mlir::Attribute attributeOf(mlir::Type type, uint64_t bits);
 /// The first error of the verifier, or an empty string.
-std::string findObjection(mlir::Operation *op);
+std::string findObjection(mlir::Operation *op, bool recursively = true);
 
 } // namespace tosatv::rule

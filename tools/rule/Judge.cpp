@@ -112,7 +112,7 @@ Rulings Judge::decide(const Guard &guard, Until until) {
         continue;
       if (!instance->objection.empty()) {
         known[key].verdict = Verdict::Unsupported;
-        known[key].reason = "MLIR rejects @tgt: " + instance->objection;
+        known[key].reason = instance->objection;
         continue;
       }
       pairs.push_back(variables.emplace_back(*instance, guard).functions());

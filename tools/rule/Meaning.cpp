@@ -322,45 +322,30 @@ Item Meaning::asCondition(Item item, const Expression &where) {
 /// test of a type can protect what makes sense only for it.
 Item Meaning::ofLogic(const Expression &call) {
   ArrayRef<Expression> operands = call.operands;
-  Item first = evaluate(operands[0]);
-  if (call.text == "not" && first.kind == Item::Elements)
-    return onEach(call, first);
   if (call.text == "if" && operands.size() != 3)
     call.fail("'if' takes a condition and two values");
-  if (first.kind == Item::List) {
-    SmallVector<Item, 3> args{first};
-    for (const Expression &operand : operands.drop_front())
-      args.push_back(evaluate(operand));
-    // Lists go entry by entry, though `and` takes any conditions.
-    if (call.text == "and" && (args[1].kind != Item::List ||
-                               args[1].items.size() != first.items.size()))
-      return conjoin(asCondition(first, operands[0]),
-                     asCondition(args[1], operands[1]));
-    return onEach(call, args);
-  }
-  first = asCondition(first, operands[0]);
-  auto conditionOf = [&](const Expression &operand) {
-    return asCondition(evaluate(operand), operand);
-  };
-  if (first.kind == Item::Scalar && first.term.isConst() &&
-      call.text != "not") {
+  Item first = evaluate(operands[0]);
+  if (call.text == "not")
+    return onEach(call, first);
+  if (first.kind != Item::List)
+    first = asCondition(first, operands[0]);
+  if (first.kind == Item::Scalar && first.term.isConst()) {
     if (call.text == "if")
       return evaluate(operands[first.term.isTrue() ? 1 : 2]);
-    return first.term.isTrue() == (call.text == "or")
-               ? first
-               : conditionOf(operands[1]);
+    if (first.term.isTrue() == (call.text == "or"))
+      return first;
   }
-  if (call.text == "and")
-    return conjoin(first, conditionOf(operands[1]));
-  Item second = call.text == "or" ? conditionOf(operands[1]) : first;
-  if (call.text == "or" && second.kind == Item::Scalar && second.term.isConst())
-    return second.term.isTrue() ? second : first;
-  if (first.kind == Item::Checks || second.kind == Item::Checks)
-    call.fail(
-        "a condition on each element of a tensor can only be joined by 'and'");
-  if (call.text == "if")
-    return onEach(call, {first, evaluate(operands[1]), evaluate(operands[2])});
-  return Item::of(call.text == "or" ? first.term | second.term : ~first.term);
+  SmallVector<Item, 3> args{first};
+  for (const Expression &operand : operands.drop_front())
+    args.push_back(evaluate(operand));
+  if (call.text != "if" && args[1].kind != Item::List)
+    args[1] = asCondition(args[1], operands[1]);
+  // Lists go entry by entry, though `and` takes any two.
+  if (call.text == "and" && first.kind == Item::List &&
+      args[1].kind == Item::List && args[1].items.size() != first.items.size())
+    return conjoin(asCondition(first, operands[0]),
+                   asCondition(args[1], operands[1]));
+  return onEach(call, args);
 }
 
 Item Meaning::ofIndexing(const Expression &call) {

@@ -86,6 +86,8 @@ Polynomial Algebra::ofConstant(Term constant) {
   double value = toDouble(sort, constant.payload());
   if (options.view == View::Formal)
     return Polynomial(unknownFor(value));
+  if (options.view == View::Unsigned)
+    value = std::abs(value);
   // Where it counts, `extended` gives the infinity.
   if (std::isinf(value))
     return 0;

@@ -160,7 +160,7 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
   }
 
   if (proof.options.isThorough && llvm::any_of(terms, Solver::isNonlinear) &&
-      ask(known, claim, Precision::Linear, query, nullptr) ==
+      ask(known, claim, Precision::Linear, Query::OnTheSide, nullptr) ==
           Solver::Answer::Valid)
     return true;
   if (llvm::any_of(terms, Solver::isAbstracted) &&

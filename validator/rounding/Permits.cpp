@@ -165,9 +165,18 @@ bool Permits::allowsContraction(Term a, Term b) {
   return false;
 }
 
+/// Then the rounding that gave this constant was by half a ULP at most.
+static bool isNormal(Term constant) {
+  double size = std::abs(toDouble(constant.sort(), constant.payload()));
+  return std::isfinite(size) && size >= smallestNormal(constant.sort());
+}
+
 bool Permits::allowsReciprocal(Term a, Term b) {
   FastMath permits = FastMath::of(a);
   if (permits.op != Op::Div || isReal(a[1], 1))
+    return false;
+  if (Term exact = like(a, 1) / a[2];
+      a[2].isConst() && !(exact.isConst() && isNormal(exact)))
     return false;
   Term reciprocal = flagged(permits.flags, Op::Div, {like(a, 1), a[2]});
   return allows(flagged(permits.flags, Op::Mul, {a[1], reciprocal}), b);
@@ -396,7 +405,7 @@ static std::map<double, Rational> foldsOf(const Region &before,
   };
   auto note = [&](Term folded, const Rational &exact) {
     if (after.constants.contains(folded) &&
-        !before.constants.contains(folded) && valueOf(folded) != 0)
+        !before.constants.contains(folded) && isNormal(folded))
       folds.try_emplace(valueOf(folded), exact);
   };
   for (Term x : constants) {

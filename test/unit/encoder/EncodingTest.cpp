@@ -345,6 +345,9 @@ TEST(Encoding, KeepsAbstractedOperatorsApart) {
                           floatCast(bitcast(x, brain), Sort::f32())),
                      implies(eq(x, y), same(like(x, 1) / x, like(x, 1) / y))})
     EXPECT_EQ(ask(claim, Precision::Abstract), Solver::Answer::Invalid);
+  for (Precision precision : {Precision::Abstract, Precision::Exact})
+    EXPECT_EQ(ask(implies(eq(y, 1), same(x * y, x)), precision),
+              Solver::Answer::Valid);
   EXPECT_EQ(ask(same(x + y, y + x), Precision::Abstract),
             Solver::Answer::Valid);
 }
