@@ -75,6 +75,15 @@ static std::optional<bool> holdsOn(const ProofStep &step, Simplifier &context,
   return compare(from, to).value_or(0) == 0;
 }
 
+/// A pass may fold constants to one that looks exact, and is not.
+static bool hasNewConstant(const ProofStep &step) {
+  std::vector<Term> old = postOrder(step.from);
+  return llvm::any_of(postOrder(step.to), [&](Term term) {
+    return term.isConst() && term.sort().isFloat() &&
+           !llvm::is_contained(old, term);
+  });
+}
+
 std::string auditOverReals(const Journal &journal, Algebra *algebra,
                            Simplifier &context, ArrayRef<Term> checks,
                            AuditMode mode, AuditTally &tally) {
@@ -86,6 +95,8 @@ std::string auditOverReals(const Journal &journal, Algebra *algebra,
   Budget budget(scale * limits::realAuditWork);
   constexpr uint64_t numSamples = 4;
   for (const ProofStep &step : journal.steps) {
+    if (!algebra && hasNewConstant(step))
+      continue;
     bool isSampled = false;
     for (uint64_t seed = 1; seed <= numSamples && !budget.isSpent(); ++seed) {
       RealWorld world{Slack::Constants,

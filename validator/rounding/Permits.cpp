@@ -176,7 +176,8 @@ bool Permits::allowsReciprocal(Term a, Term b) {
   if (permits.op != Op::Div || isReal(a[1], 1))
     return false;
   if (Term exact = like(a, 1) / a[2];
-      a[2].isConst() && !(exact.isConst() && isNormal(exact)))
+      a[2].isConst() &&
+      !(exact.isConst() && isNormal(exact) && hasNaN(a.sort())))
     return false;
   Term reciprocal = flagged(permits.flags, Op::Div, {like(a, 1), a[2]});
   return allows(flagged(permits.flags, Op::Mul, {a[1], reciprocal}), b);
@@ -280,11 +281,11 @@ namespace {
 
 /// The ops that may be reassociated together, from the top of a term.
 struct Region {
-  unsigned flags = ~0U;
+  unsigned flags = ~0U, someFlags = 0;
   bool hasOps = false, hasPositiveZero = false, isUsable = true;
   /// What they take: terms and tensors, and the operators of such terms in
   /// loops.
-  TermSet leaves, constants, seen;
+  TermSet leaves, constants, divisors, seen;
   SmallVector<Op> strictOps;
   llvm::DenseMap<Term, bool> vanishing;
 };
@@ -380,6 +381,9 @@ static void explore(Simplifier &context, Term term, bool isInLoop,
     // What cannot bear on an op does not count against the others.
     if (term.is(Op::Loose))
       region.flags &= permits.flags | Reciprocal | Approximate;
+    region.someFlags |= permits.flags;
+    if (op == Op::Div && operands[1].isConst())
+      region.divisors.insert(abs(operands[1]));
     // A product with 0 would hide its other factor, which may be NaN.
     if (op != Op::Add && op != Op::Sub)
       region.isUsable &=
@@ -405,7 +409,9 @@ static std::map<double, Rational> foldsOf(const Region &before,
   };
   auto note = [&](Term folded, const Rational &exact) {
     if (after.constants.contains(folded) &&
-        !before.constants.contains(folded) && isNormal(folded))
+        !before.constants.contains(folded) && isNormal(folded) &&
+        abs(Rational(valueOf(folded)) - exact) <=
+            exact * Rational(epsilonOf(folded.sort())))
       folds.try_emplace(valueOf(folded), exact);
   };
   for (Term x : constants) {
@@ -414,10 +420,30 @@ static std::map<double, Rational> foldsOf(const Region &before,
         note(x * y, Rational(valueOf(x)) * Rational(valueOf(y)));
         note(x + y, Rational(valueOf(x)) + Rational(valueOf(y)));
       }
-    if (valueOf(x) != 0 && before.flags & Reciprocal)
+    if (valueOf(x) != 0 && before.divisors.contains(x))
       note(like(x, 1) / x, 1 / Rational(valueOf(x)));
   }
   return folds;
+}
+
+/// Factors that cancel, such as 2^-24 and 2^24, would round what they scale.
+static bool hasOnlyDerivedConstants(const Region &before, const Region &after,
+                                    const std::map<double, Rational> &folds) {
+  constexpr double maxCount = 64;
+  bool scalesDown = false, scalesUp = false;
+  for (Term constant : after.constants) {
+    double value = toDouble(constant.sort(), constant.payload());
+    bool isCount = value == std::trunc(value) && value <= maxCount;
+    if (!isCount && !before.constants.contains(constant) &&
+        !folds.contains(value))
+      return false;
+    if (int exponent = 0; std::frexp(value, &exponent) == 0.5 && value != 1)
+      (value < 1 ? scalesDown : scalesUp) = true;
+  }
+  return !(scalesDown && scalesUp) &&
+         llvm::all_of(after.divisors, [&](Term divisor) {
+           return before.divisors.contains(divisor);
+         });
 }
 
 bool Permits::allowsReassociation(Term a, Term b) {
@@ -446,7 +472,7 @@ bool Permits::allowsReassociation(Term a, Term b) {
   bool isAllowed = llvm::all_of(second.seen, [&](Term term) {
     FastMath own = FastMath::of(term);
     return term.isConst() || isLeaf(term) ||
-           (!own.has(~first.flags) &&
+           (!own.has(~(first.flags & first.someFlags)) &&
             (first.flags & Contract ||
              (!term.is(Op::Fma) && own.op != Op::Fma)));
   });
@@ -455,17 +481,20 @@ bool Permits::allowsReassociation(Term a, Term b) {
        first.hasPositiveZero != second.hasPositiveZero))
     return false;
 
+  std::map<double, Rational> folds = foldsOf(first, second);
+  if (!hasOnlyDerivedConstants(first, second, folds))
+    return false;
+
   Algebra strict(context, {.isOverReals = false});
   auto hide = [&](Term term) {
     return isLeaf(term) ? std::optional(strict.of(term)) : std::nullopt;
   };
   return llvm::all_of(std::array{Algebra::View::Plain, Algebra::View::Unsigned},
                       [&](Algebra::View view) {
-                        return Algebra(context,
-                                       {.allowsRounding = false,
-                                        .view = view,
-                                        .unrounded = foldsOf(first, second),
-                                        .hide = hide})
+                        return Algebra(context, {.allowsRounding = false,
+                                                 .view = view,
+                                                 .unrounded = folds,
+                                                 .hide = hide})
                             .areEqual(a, b, context.boolean(true));
                       });
 }
