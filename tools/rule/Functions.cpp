@@ -207,6 +207,12 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
     });
     return result;
   }
+  // An operand of `and` counts even where the other has no entry to go with it.
+  if (call.text == "and" && llvm::any_of(args, [&](const Item &arg) {
+        return arg.kind == Item::List &&
+               (arg.items.empty() || arg.items.size() != whole->items.size());
+      }))
+    return conjoin(asCondition(args[0], call), asCondition(args[1], call));
   std::vector<Item> results;
   for (size_t n = 0; n < whole->items.size(); ++n) {
     SmallVector<Item, 3> entries(args);

@@ -340,16 +340,6 @@ Item Meaning::ofLogic(const Expression &call) {
     args.push_back(evaluate(operand));
   if (call.text != "if" && args[1].kind != Item::List)
     args[1] = asCondition(args[1], operands[1]);
-  // Lists go entry by entry, though `and` takes any two.
-  auto isEmpty = [](const Item &item) {
-    return item.kind == Item::List && item.items.empty();
-  };
-  if (call.text == "and" &&
-      (llvm::any_of(args, isEmpty) ||
-       (first.kind == Item::List && args[1].kind == Item::List &&
-        args[1].items.size() != first.items.size())))
-    return conjoin(asCondition(first, operands[0]),
-                   asCondition(args[1], operands[1]));
   return onEach(call, args);
 }
 

@@ -13,8 +13,10 @@ Monomial operator*(const Monomial &a, const Monomial &b) {
     if (result.empty() || result.back().atom != power.atom)
       result.push_back(std::move(power));
     else if (!power.atom.sort().isBool() &&
-             (result.back().exponent += power.exponent) == 0)
+             result.back().exponent == -power.exponent)
       result.pop_back();
+    else if (!power.atom.sort().isBool())
+      result.back().exponent += power.exponent;
   }
   return result;
 }
@@ -96,7 +98,8 @@ void Polynomial::add(const Monomial &monomial, const Rational &coefficient) {
   countWork(powerWork * (monomial.size() + 1) +
             limbWork * mpz_size(coefficient.get_num_mpz_t()));
   auto entry = terms.try_emplace(monomial).first;
-  if ((entry->second += coefficient) == 0)
+  entry->second += coefficient;
+  if (entry->second == 0)
     terms.erase(entry);
 }
 

@@ -225,7 +225,8 @@ void RealEvaluator::Machine::findFactors(Scope &scope, const Binder &loop) {
 
 void RealEvaluator::Machine::spend(Work amount) {
   countWork(amount);
-  if ((spent += amount) > fuel)
+  spent += amount;
+  if (spent > fuel)
     throw OverBudget();
 }
 
@@ -347,8 +348,11 @@ RealValue RealEvaluator::Machine::makeArray(Cell *cell) {
   Array array{cell};
   if (term.is(Op::Table))
     array.shape = Index(term.table().shape());
-  if (isBinder(term.op()) && !(array.shape = getIndices(scopeOf(cell).bounds)))
-    return RealValue::unknown();
+  if (isBinder(term.op())) {
+    array.shape = getIndices(scopeOf(cell).bounds);
+    if (!array.shape)
+      return RealValue::unknown();
+  }
   if (term.is(Op::Opaque) && world.formulaOf)
     if (Term formula = world.formulaOf(term))
       array.cell = cellOf(formula);
@@ -501,7 +505,9 @@ RealValue RealEvaluator::Machine::runLoop(Cell *result) {
   auto iterate = [&] {
     for (auto [variable, value] : llvm::zip_equal(scope.accumulators, state))
       bind(variable, value);
-    if (wantsStatus && isPassing(sort, status = get(scope.body)) != true)
+    if (wantsStatus)
+      status = get(scope.body);
+    if (wantsStatus && isPassing(sort, status) != true)
       return false;
     if (scope.condition) {
       RealValue goesOn = get(scope.condition);

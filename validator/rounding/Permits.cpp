@@ -81,10 +81,12 @@ bool Permits::allowsSameForm(Term a, Term b) {
     // What is known rests on the facts of its place.
     Facts::Scope everywhere(prover.proof.facts);
     llvm::SaveAndRestore elsewhere(known, decltype(known)());
-    if (auto [entry, isNew] = maps.try_emplace({a[0], b[0]});
-        !isNew ? entry->second
-               : (maps[{a[0], b[0]}] =
-                      allows(a[0].operands().back(), b[0].operands().back())))
+    std::pair key(a[0], b[0]);
+    if (maps.try_emplace(key).second) {
+      bool holds = allows(a[0].operands().back(), b[0].operands().back());
+      maps[key] = holds;
+    }
+    if (maps[key])
       return true;
   }
   if (isNamed(a) || isNamed(b)) {
@@ -382,8 +384,11 @@ static void explore(Simplifier &context, Term term, bool isInLoop,
     if (term.is(Op::Loose))
       region.flags &= permits.flags | Reciprocal | Approximate;
     region.someFlags |= permits.flags;
-    if (op == Op::Div && operands[1].isConst())
+    if (op == Op::Div && operands[1].isConst()) {
       region.divisors.insert(abs(operands[1]));
+      region.isUsable &= isNormal(operands[1]);
+      operands = operands.take_front();
+    }
     // A product with 0 would hide its other factor, which may be NaN.
     if (op != Op::Add && op != Op::Sub)
       region.isUsable &=
@@ -410,6 +415,7 @@ static std::map<double, Rational> foldsOf(const Region &before,
   auto note = [&](Term folded, const Rational &exact) {
     if (after.constants.contains(folded) &&
         !before.constants.contains(folded) && isNormal(folded) &&
+        exact <= largestFinite(folded.sort()) &&
         abs(Rational(valueOf(folded)) - exact) <=
             exact * Rational(epsilonOf(folded.sort())))
       folds.try_emplace(valueOf(folded), exact);
@@ -420,9 +426,11 @@ static std::map<double, Rational> foldsOf(const Region &before,
         note(x * y, Rational(valueOf(x)) * Rational(valueOf(y)));
         note(x + y, Rational(valueOf(x)) + Rational(valueOf(y)));
       }
-    if (valueOf(x) != 0 && before.divisors.contains(x))
-      note(like(x, 1) / x, 1 / Rational(valueOf(x)));
   }
+  Terms divisors(before.divisors.begin(), before.divisors.end());
+  llvm::sort(divisors, byId);
+  for (Term x : divisors)
+    note(like(x, 1) / x, 1 / Rational(valueOf(x)));
   return folds;
 }
 
@@ -431,16 +439,20 @@ static bool hasOnlyDerivedConstants(const Region &before, const Region &after,
                                     const std::map<double, Rational> &folds) {
   constexpr double maxCount = 64;
   bool scalesDown = false, scalesUp = false;
+  size_t numScales = after.divisors.size();
   for (Term constant : after.constants) {
     double value = toDouble(constant.sort(), constant.payload());
     bool isCount = value == std::trunc(value) && value <= maxCount;
     if (!isCount && !before.constants.contains(constant) &&
         !folds.contains(value))
       return false;
+    numScales += value != 0 && value != 1;
     if (int exponent = 0; std::frexp(value, &exponent) == 0.5 && value != 1)
       (value < 1 ? scalesDown : scalesUp) = true;
   }
+  // Only powers of two cancel, unless there is a quotient.
   return !(scalesDown && scalesUp) &&
+         (before.divisors.empty() || numScales <= 1) &&
          llvm::all_of(after.divisors, [&](Term divisor) {
            return before.divisors.contains(divisor);
          });
