@@ -192,6 +192,20 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   });
   if (whole == args.end())
     return onScalars(call, SmallVector<Item, 3>(args));
+  auto has = [&](Item::Kind kind) {
+    return llvm::any_of(args,
+                        [&](const Item &arg) { return arg.kind == kind; });
+  };
+  if (has(Item::Elements) && (has(Item::List) || call.text == "if"))
+    call.fail(
+        "the elements of a tensor cannot go with a list, or into an 'if'");
+  // Spread over no entries, the other operands would be lost.
+  if (whole != args.begin() && whole->kind == Item::List &&
+      whole->items.empty() && (call.text == "if" || call.text == "or")) {
+    SmallVector<Item, 3> filled(args);
+    filled[whole - args.begin()] = Item::of(context.boolean(true));
+    return onEach(call, filled);
+  }
   if (whole->kind == Item::Elements) {
     Item result{.kind = Item::Elements};
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {

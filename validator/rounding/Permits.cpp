@@ -446,11 +446,13 @@ static bool hasOnlyDerivedConstants(const Region &before, const Region &after,
     if (!isCount && !before.constants.contains(constant) &&
         !folds.contains(value))
       return false;
+    scalesUp |= value > 1 && !before.constants.contains(constant) &&
+                !folds.contains(value);
     numScales += value != 0 && value != 1;
     if (int exponent = 0; std::frexp(value, &exponent) == 0.5 && value != 1)
       (value < 1 ? scalesDown : scalesUp) = true;
   }
-  // Only powers of two cancel, unless there is a quotient.
+  // Only powers of two and counts cancel, unless there is a quotient.
   return !(scalesDown && scalesUp) &&
          (before.divisors.empty() || numScales <= 1) &&
          llvm::all_of(after.divisors, [&](Term divisor) {
