@@ -200,12 +200,13 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
     call.fail(
         "the elements of a tensor cannot go with a list, or into an 'if'");
   // Spread over no entries, the other operands would be lost.
-  if (whole != args.begin() && whole->kind == Item::List &&
-      whole->items.empty() && (call.text == "if" || call.text == "or")) {
-    SmallVector<Item, 3> filled(args);
-    filled[whole - args.begin()] = Item::of(context.boolean(true));
-    return onEach(call, filled);
-  }
+  bool hasEmpty = llvm::any_of(args, [](const Item &arg) {
+    return arg.kind == Item::List && arg.items.empty();
+  });
+  if (hasEmpty && call.text == "if")
+    call.fail("an 'if' whose condition is not known cannot take an empty list");
+  if (hasEmpty && call.text == "or")
+    return Item::of(context.boolean(true));
   if (whole->kind == Item::Elements) {
     Item result{.kind = Item::Elements};
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {
