@@ -236,6 +236,16 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
     return true;
 
   auto timer = timePhase(result, "shrink");
+  // The first input may have zeros that hide a rounding.
+  if (witness->difference.severity == Severity::ZeroSign && options.triages &&
+      !isLarge && mayHoldOverReals(pair.workspace.reading, result)) {
+    Search other(pair, Severity::Rounding);
+    if (std::optional<Witness> ordinary = other.tryInput(
+            other.generate(Search::secondOrdinaryInput), {},
+            limits::smallRunFuel, Budget(limits::smallRunFuel * 8));
+        ordinary && ordinary->difference.severity == Severity::Rounding)
+      witness = std::move(ordinary);
+  }
   Witness small;
   Work allForWorse = Budget(purse.forStages).share(limits::worseWitnessShare),
        forWorse = allForWorse;

@@ -209,6 +209,17 @@ FunctionResult validate(const FunctionPair &functions,
                  return decideAgain(before, after, options, other, stages,
                                     work);
                });
+        // An overflow that no knob excuses may still come of a right formula.
+        if (result.severity == Severity::SpecialValues &&
+            !options.readingOfAfter &&
+            !result.triage.starts_with("holds under") &&
+            !result.holdsOverReals &&
+            mayHoldOverReals(options.reading, result) && !result.isLarge &&
+            holdsOverReals(
+                before, after, options,
+                Budget(purse.forStages).share(limits::realExcuseShare)))
+          result.triage =
+              "holds under " + Setting{Knob::RealArithmetic, true}.text();
       }
     } catch (const Unsupported &unsupported) {
       result.verdict = Verdict::Unsupported;

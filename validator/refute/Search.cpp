@@ -71,6 +71,7 @@ Inputs Search::generate(uint64_t number) {
     Spike,      ///< Moderate, with about one special value in all.
     NumStyles
   };
+  static_assert(secondOrdinaryInput == NumStyles);
   constexpr uint64_t numAlike = 6 * NumStyles;
   constexpr Work symbolCost = 1000;
   countWork(symbolCost * pair.workspace.symbols.size());

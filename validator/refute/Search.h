@@ -22,6 +22,8 @@ public:
 
   /// Input `number` of a fixed sequence, without its shapes.
   Inputs generate(uint64_t number);
+  /// Like input 0 it has moderate values, but no bias is 0.
+  static constexpr uint64_t secondOrdinaryInput = 10;
 
   /// Whether an input is known to defeat these choices.
   bool defeats(ArrayRef<Chosen> choices) const;
