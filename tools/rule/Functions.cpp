@@ -205,8 +205,10 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   });
   if (hasEmpty && call.text == "if")
     call.fail("an 'if' whose condition is not known cannot take an empty list");
-  if (hasEmpty && call.text == "or")
+  if (hasEmpty && call.text == "or") {
+    ++numCollapses;
     return Item::of(context.boolean(true));
+  }
   if (whole->kind == Item::Elements) {
     Item result{.kind = Item::Elements};
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {
@@ -226,8 +228,10 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   if (call.text == "and" && llvm::any_of(args, [&](const Item &arg) {
         return arg.kind == Item::List &&
                (arg.items.empty() || arg.items.size() != whole->items.size());
-      }))
+      })) {
+    ++numCollapses;
     return conjoin(asCondition(args[0], call), asCondition(args[1], call));
+  }
   std::vector<Item> results;
   for (size_t n = 0; n < whole->items.size(); ++n) {
     SmallVector<Item, 3> entries(args);
