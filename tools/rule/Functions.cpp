@@ -347,8 +347,13 @@ Item Meaning::call(const Expression &call) {
   if (std::optional<Item> result = ofShapeFunction(call))
     return *result;
   SmallVector<Item, 3> args;
+  int64_t earlier = numCollapses;
   for (const Expression &operand : call.operands)
     args.push_back(evaluate(operand));
+  if (numCollapses > earlier)
+    call.fail(
+        "'" + name +
+        "' cannot take lists that are empty or differ in length; use 'each'");
   if (std::optional<Item> result = ofTypeFunction(call, args))
     return *result;
   if (name != "sum" && name != "product")
