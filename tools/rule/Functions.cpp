@@ -199,16 +199,6 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   if (has(Item::Elements) && (has(Item::List) || call.text == "if"))
     call.fail(
         "the elements of a tensor cannot go with a list, or into an 'if'");
-  // Spread over no entries, the other operands would be lost.
-  bool hasEmpty = llvm::any_of(args, [](const Item &arg) {
-    return arg.kind == Item::List && arg.items.empty();
-  });
-  if (hasEmpty && call.text == "if")
-    call.fail("an 'if' whose condition is not known cannot take an empty list");
-  if (hasEmpty && call.text == "or") {
-    ++numCollapses;
-    return Item::of(context.boolean(true));
-  }
   if (whole->kind == Item::Elements) {
     Item result{.kind = Item::Elements};
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {
@@ -224,24 +214,23 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
     });
     return result;
   }
-  // An operand of `and` counts even where the other has no entry to go with it.
-  if (call.text == "and" && llvm::any_of(args, [&](const Item &arg) {
-        return arg.kind == Item::List &&
-               (arg.items.empty() || arg.items.size() != whole->items.size());
-      })) {
-    ++numCollapses;
-    return conjoin(asCondition(args[0], call), asCondition(args[1], call));
+  size_t length = whole->items.size();
+  for (const Item &arg : args) {
+    if (arg.kind == Item::List && arg.items.size() != length)
+      call.fail("these lists have " + Twine(length) + " and " +
+                Twine(arg.items.size()) + " entries");
+    // It would go with no entry, and so be lost.
+    if (length == 0 && (arg.kind == Item::Checks ||
+                        (arg.kind == Item::Scalar && arg.term.sort().isBool())))
+      call.fail("a condition cannot go with an empty list; give it a clause "
+                "of its own, or move it into the 'each'");
   }
   std::vector<Item> results;
-  for (size_t n = 0; n < whole->items.size(); ++n) {
+  for (size_t n = 0; n < length; ++n) {
     SmallVector<Item, 3> entries(args);
-    for (Item &arg : entries) {
-      if (arg.kind == Item::List && arg.items.size() != whole->items.size())
-        call.fail("these lists have " + Twine(whole->items.size()) + " and " +
-                  Twine(arg.items.size()) + " entries");
+    for (Item &arg : entries)
       if (arg.kind == Item::List)
         arg = Item(arg.items[n]);
-    }
     results.push_back(onEach(call, entries));
   }
   return Item::listOf(std::move(results));
@@ -347,13 +336,8 @@ Item Meaning::call(const Expression &call) {
   if (std::optional<Item> result = ofShapeFunction(call))
     return *result;
   SmallVector<Item, 3> args;
-  int64_t earlier = numCollapses;
   for (const Expression &operand : call.operands)
     args.push_back(evaluate(operand));
-  if (numCollapses > earlier)
-    call.fail(
-        "'" + name +
-        "' cannot take lists that are empty or differ in length; use 'each'");
   if (std::optional<Item> result = ofTypeFunction(call, args))
     return *result;
   if (name != "sum" && name != "product")

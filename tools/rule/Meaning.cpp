@@ -324,12 +324,7 @@ Item Meaning::ofLogic(const Expression &call) {
   ArrayRef<Expression> operands = call.operands;
   if (call.text == "if" && operands.size() != 3)
     call.fail("'if' takes a condition and two values");
-  int64_t earlier = numCollapses;
   Item first = evaluate(operands[0]);
-  if (numCollapses > earlier && (call.text == "not" || call.text == "if"))
-    call.fail(
-        "'" + call.text +
-        "' cannot take lists that are empty or differ in length; use 'each'");
   if (call.text == "not")
     return onEach(call, first);
   if (first.kind != Item::List)

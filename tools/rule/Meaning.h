@@ -99,8 +99,6 @@ private:
   /// The indices of the `each` around.
   llvm::StringMap<int64_t> indices;
   int64_t numSteps = 0;
-  /// How often lists were joined as wholes, and not entry by entry.
-  int64_t numCollapses = 0;
   SmallVector<const Variable *> beingComputed;
 };
 
