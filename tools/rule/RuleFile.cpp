@@ -244,6 +244,14 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
                                              : variables.end(),
                      variable);
   }
+  // The rule would seem to hold for each value, while an op keeps its literal.
+  for (const Variable &variable : variables)
+    if (variable.kind != Variable::Fixed &&
+        (variable.isType() || variable.isAttribute()) &&
+        findWord(chunk.text, variable.name,
+                 findWord(chunk.text, variable.name, 0) + 1) == StringRef::npos)
+      throw RuleError(noteAt(variable.place, 0,
+                             "the rule does not use '" + variable.name + "'"));
 }
 
 const Variable *RuleFile::find(StringRef name) const {

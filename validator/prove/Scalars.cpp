@@ -7,6 +7,7 @@
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace tosatv {
@@ -127,7 +128,48 @@ static Term findChoiceInProduct(Term claim) {
   return {};
 }
 
-constexpr unsigned maxOpenCases = 6;
+/// `term`, with `replacements` made in its scalar part.
+static Term replaceIn(Simplifier &context, Term term,
+                      const TermMap &replacements) {
+  return Rewriter(
+      context,
+      [&](Term part) {
+        return !replacements.contains(part) && !part.sort().isTensor() &&
+               (isStrict(part.op()) || part.is(Op::Select) ||
+                part.is(Op::Read));
+      },
+      [&](Term part) { return replacements.lookup_or(part, part); })(term);
+}
+
+/// The nonlinear indices of reads that `given` makes equal to one at which
+/// `claim` reads the same tensor. One dimension at a time is easy, where the
+/// solver would try the cases of all dimensions together.
+TermMap ScalarProver::findEqualIndices(ArrayRef<Term> given, Term claim) {
+  auto readsUnder = [](ArrayRef<Term> roots) {
+    return llvm::filter_to_vector(scalarsUnder(roots),
+                                  [](Term term) { return term.is(Op::Read); });
+  };
+  auto isNonlinear = [](Term index) {
+    return llvm::any_of(
+        postOrder(index, [](Term term) { return !term.is(Op::Var); }),
+        Solver::isNonlinear);
+  };
+  Terms roots{claim}, aboutIndices;
+  for (Term fact : given)
+    (readsUnder(fact).empty() ? aboutIndices : roots).push_back(fact);
+  TermMap equal;
+  llvm::DenseSet<std::pair<Term, Term>> tried;
+  for (Term wanted : readsUnder(claim))
+    for (Term other : readsUnder(roots))
+      for (auto [i, j] :
+           llvm::drop_begin(llvm::zip(wanted.operands(), other.operands())))
+        if (wanted[0] == other[0] && i.freeVars() == j.freeVars() &&
+            !equal.contains(j) && isNonlinear(j) && !isNonlinear(i) &&
+            tried.size() < limits::maxIndexPairs &&
+            tried.insert({i, j}).second && follows(aboutIndices, eq(i, j)))
+          equal[j] = i;
+  return equal;
+}
 
 bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
   bool keepsModel = query == Query::Whole;
@@ -159,7 +201,16 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
         like(term, static_cast<int64_t>(context.range(term).high)), term));
   }
 
-  if (proof.options.isThorough && llvm::any_of(terms, Solver::isNonlinear) &&
+  bool isNonlinear = llvm::any_of(terms, Solver::isNonlinear);
+  if (isNonlinear && query == Query::Whole)
+    if (TermMap equal = findEqualIndices(given, claim); !equal.empty()) {
+      for (Term &fact : known)
+        fact = replaceIn(context, fact, equal);
+      claim = replaceIn(context, claim, equal);
+      if (claim.isTrue() || llvm::is_contained(known, claim))
+        return true;
+    }
+  if (proof.options.isThorough && isNonlinear &&
       ask(known, claim, Precision::Linear, Query::OnTheSide, nullptr) ==
           Solver::Answer::Valid)
     return true;
@@ -169,7 +220,7 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
     return true;
   if (proof.options.isThorough && keepsModel)
     if (Term choice = findChoiceInProduct(claim);
-        choice && numOpenCases < maxOpenCases) {
+        choice && numOpenCases < limits::maxOpenCases) {
       Solver::Answer first =
           ask(known, claim, Precision::Exact, Query::OnTheSide, nullptr);
       if (first == Solver::Answer::Valid ||
@@ -193,20 +244,11 @@ bool ScalarProver::solveByCases(ArrayRef<Term> given, Term claim,
                                 Term condition) {
   llvm::SaveAndRestore depth(numOpenCases, numOpenCases + 1);
   return llvm::all_of(std::array{true, false}, [&](bool value) {
-    Rewriter assume(
-        context,
-        [&](Term term) {
-          return term != condition && !term.sort().isTensor() &&
-                 (isStrict(term.op()) || term.is(Op::Select) ||
-                  term.is(Op::Read));
-        },
-        [&](Term term) {
-          return term == condition ? context.boolean(value) : term;
-        });
+    TermMap decided{{condition, context.boolean(value)}};
     Terms known{value ? condition : ~condition};
     for (Term fact : given)
-      known.push_back(assume(fact));
-    return solve(known, assume(claim), Query::Whole);
+      known.push_back(replaceIn(context, fact, decided));
+    return solve(known, replaceIn(context, claim, decided), Query::Whole);
   });
 }
 

@@ -41,6 +41,7 @@ private:
   Term sweep(Term a, Term b);
   bool equalLocally(Term a, Term b, Likeness likeness);
   Term findSufficient(ArrayRef<Term> known, Term claim);
+  TermMap findEqualIndices(ArrayRef<Term> given, Term claim);
   bool solveByCases(ArrayRef<Term> given, Term claim, Term condition);
   bool holdsWithout(const TermSet &details, Term claim);
 

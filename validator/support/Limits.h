@@ -52,6 +52,10 @@ constexpr Work unrolledTermWork = 20'000;
 /// else if a symbolic index fails.
 constexpr int64_t maxTinyDomain = 64, maxSmallDomain = 4096;
 constexpr unsigned maxCaseDepth = 16;
+/// The choices under products that one query is split on.
+constexpr unsigned maxOpenCases = 6;
+/// The pairs of nonlinear indices that are compared ahead of one query.
+constexpr size_t maxIndexPairs = 32;
 /// The values of an index that are taken one by one, in unrolled vector code.
 constexpr int64_t maxLanes = 256;
 /// The tests of one index that go to the solver together.
