@@ -11,12 +11,13 @@ using namespace mlir;
 
 namespace tosatv::rule {
 
-static Term asIndex(const Item &number) {
+static Term asIndex(const Item &number, const Expression &where) {
   Term term = number.term;
   if (term.sort().isIndex())
     return term;
-  bool isNatural =
-      (number.isUnsigned || term.sort().isBool()) && term.sort().width < 64;
+  bool isNatural = number.isUnsigned || term.sort().isBool();
+  if (isNatural && term.sort().width == 64)
+    where.fail("a ui64 can meet only its own type; use 'convert'");
   return toIndex(
       isNatural ? resize(term, Sort::integer(64), /*isUnsigned=*/true) : term);
 }
@@ -32,7 +33,8 @@ Term Meaning::fit(const Item &number, Sort sort, const Expression &where) {
   if (sort.isFloat() || term.sort().isFloat())
     where.fail("this mixes " + toString(term.sort()) + " and " +
                toString(sort) + "; use 'convert'");
-  return sort.isIndex() ? asIndex(number) : fromIndex(asIndex(number), sort);
+  Term whole = asIndex(number, where);
+  return sort.isIndex() ? whole : fromIndex(whole, sort);
 }
 
 /// As APInt and APFloat convert: to nearest even, and into the range.
@@ -126,15 +128,26 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
            ? !other.term.sort().isFloat() && !fitsBeside(other, lead)
            : other.term.sort() != sort || other.isUnsigned != lead.isUnsigned))
     sort = Sort::index();
-  if (name == "shl" || name == "shr")
+  if (name == "shl" || name == "shr") {
     sort = first.isLiteral ? Sort::integer(64) : first.term.sort();
+    if (!sort.isInt() || second.term.sort().isFloat())
+      call.fail("'" + name + "' takes a constant that is an integer");
+    // An amount must not wrap on its way into a narrower type.
+    if (Sort own = second.term.sort();
+        own.isIndex() || own.width > sort.width) {
+      Term amount = asIndex(second, call), all = context.index(sort.width);
+      second.term = select((amount >= 0) & (amount < all), amount, all);
+    }
+  }
   // A bound is not rounded to the type of what it bounds.
   if (sort.isFloat() && other.isLiteral && StringRef("<>").contains(name[0])) {
     sort = Sort::f64();
     for (Item *item : {&first, &second})
       item->term = item->isLiteral ? item->term : floatCast(item->term, sort);
   }
-  bool isUnsigned = sort.isInt() && (lead.isUnsigned || sort.isBool());
+  bool isUnsigned =
+      sort.isInt() &&
+      ((name.starts_with("sh") ? first : lead).isUnsigned || sort.isBool());
   Term x = fit(first, sort, call), y = fit(second, sort, call);
   auto less = [&](Term p, Term q) { return isUnsigned ? ult(p, q) : p < q; };
   auto number = [&](Term term) {
@@ -149,8 +162,10 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
     return Item::of(sort.isFloat() ? isNaN(x) : context.boolean(false));
   if (name == "signed")
     return Item::of(x);
-  if (name == "abs" || (name == "-" && args.size() == 1))
-    return number(name == "abs" ? abs(x) : -x);
+  if (name == "abs")
+    return number(isUnsigned ? x : abs(x));
+  if (name == "-" && args.size() == 1)
+    return number(-x);
   // As in C++, a tie or a NaN gives the first.
   if (name == "min" || name == "max")
     return number(select(name == "min" ? less(y, x) : less(x, y), y, x));
@@ -170,11 +185,8 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
                         : name == "-" ? Op::Sub
                                       : Op::Mul,
                         x, y));
-  if (name == "shl" || name == "shr") {
-    if (!sort.isInt())
-      call.fail("'" + name + "' takes a constant that is an integer");
+  if (name == "shl" || name == "shr")
     return number(name == "shl" ? x << y : isUnsigned ? lshr(x, y) : x >> y);
-  }
   if (name.starts_with(">"))
     std::swap(x, y);
   return Item::of(name == "=="       ? eq(x, y)
@@ -236,6 +248,13 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   return Item::listOf(std::move(results));
 }
 
+static Type withoutSizes(Type type) {
+  auto shaped = cast<ShapedType>(type);
+  return isa<VectorType>(type) ? type
+                               : shaped.clone(SmallVector<int64_t>(
+                                     shaped.getRank(), ShapedType::kDynamic));
+}
+
 /// The functions that look at a value of `@src`, and not at its elements.
 std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
   const Expression &first = call.operands[0];
@@ -258,8 +277,8 @@ std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
     return std::nullopt;
   const Expression &second = call.operands[1];
   Shape a = shapeOf(first), other = shapeOf(second);
-  if (a.size() != other.size() || getElementTypeOrSelf(valueOf(first)) !=
-                                      getElementTypeOrSelf(valueOf(second)))
+  if (a.size() != other.size() || withoutSizes(valueOf(first).getType()) !=
+                                      withoutSizes(valueOf(second).getType()))
     return Item::of(context.boolean(false));
   Term all = context.boolean(true);
   for (size_t d = 0; d < a.size(); ++d) {
@@ -316,6 +335,26 @@ std::optional<Item> Meaning::ofTypeFunction(const Expression &call,
                            : sort.isFloat() == (name == "float")));
 }
 
+/// A condition has the sort of an i1, but none of its arithmetic.
+static bool givesCondition(const Expression &expression, const RuleFile &file) {
+  StringRef text = expression.text;
+  ArrayRef<Expression> parts = expression.operands;
+  if (expression.kind == Expression::Word) {
+    const Variable *variable = file.find(text);
+    text = variable ? StringRef(variable->given) : text;
+    return text == "true" || text == "false";
+  }
+  if (expression.kind == Expression::Call &&
+      !llvm::is_contained({"[]", "if", "max", "min"}, text))
+    return llvm::is_contained({"!=", "<", "<=", "==", ">", ">=", "and", "float",
+                               "integer", "isnan", "not", "or", "same",
+                               "same_type", "static", "unsigned", "widens"},
+                              text);
+  return llvm::any_of(
+      parts.drop_front(expression.kind == Expression::Call && text == "if"),
+      [&](const Expression &part) { return givesCondition(part, file); });
+}
+
 Item Meaning::call(const Expression &call) {
   StringRef name = call.text;
   size_t arity =
@@ -338,6 +377,12 @@ Item Meaning::call(const Expression &call) {
   SmallVector<Item, 3> args;
   for (const Expression &operand : call.operands)
     args.push_back(evaluate(operand));
+  if (llvm::is_contained(
+          {"*", "+", "-", "/", "abs", "convert", "mod", "shl", "shr", "signed"},
+          name))
+    for (const Expression &operand : call.operands)
+      if (givesCondition(operand, instance.file))
+        operand.fail("a condition is no number; write 'if(condition, 1, 0)'");
   if (std::optional<Item> result = ofTypeFunction(call, args))
     return *result;
   if (name != "sum" && name != "product")

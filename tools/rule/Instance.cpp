@@ -138,7 +138,8 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     form.kind = Form::Array;
     std::tie(type, numbers) = given.split(':');
     count = static_cast<int64_t>(numbers.count(',')) + 1;
-    if (file.isRanked() && count % writtenRank == 0)
+    if (file.isRanked() && count % writtenRank == 0 &&
+        variable.kind != Variable::Fixed)
       count = count / writtenRank * rank;
   } else if (given.contains(':')) {
     std::tie(numbers, type) = given.rsplit(':');
@@ -233,21 +234,28 @@ static Operation *ownerOf(ModuleOp module, const AsmParserState &state,
   return owner;
 }
 
-/// Makes `@tgt` an empty function, if line `number` is in it.
-static bool dropTarget(std::vector<std::string> &lines, int64_t number) {
-  auto startsFunction = [](StringRef line) {
-    return line.contains("func.func ");
+/// Leaves out the alias, global or function that holds line `number`, unless
+/// that is `@src`. `@tgt` becomes an empty function.
+static bool dropPart(std::vector<std::string> &lines, int64_t number) {
+  auto startsPart = [](StringRef line) {
+    return definesAlias(line) || line.contains("func.func ") ||
+           line.contains(".global ");
   };
-  auto start = llvm::find_if(lines, [&](StringRef line) {
-    return startsFunction(line) && line.contains("@tgt(");
-  });
-  if (start == lines.end())
+  if (number < 1 || number > std::ssize(lines))
     return false;
-  auto end = std::find_if(start + 1, lines.end(), startsFunction);
-  if (number <= start - lines.begin() || number > end - lines.begin())
+  auto end = std::find_if(lines.begin() + number, lines.end(), startsPart);
+  auto start =
+      std::find_if(std::reverse_iterator(end), lines.rend(), startsPart);
+  constexpr StringLiteral empty = "func.func @tgt() { return }";
+  if (start == lines.rend() || start->starts_with(empty) ||
+      StringRef(*start).contains("@src("))
     return false;
-  std::fill(start, end, "");
-  *start = "func.func @tgt() { return }";
+  bool isTarget = StringRef(*start).contains("@tgt(");
+  // The last part is followed by the end of its module, if that is written.
+  std::string text = llvm::join(std::prev(start.base()), end, "");
+  bool endsModule = llvm::count(text, '}') > llvm::count(text, '{');
+  std::fill(start.base(), end, "");
+  *start = std::string(isTarget ? empty : "") + (endsModule ? "}" : "");
   return true;
 }
 
@@ -308,11 +316,12 @@ Instance::parse(const llvm::StringMap<std::string> &attributes,
                                "at " + variable.name + " = " +
                                    choices.at(variable.name) + ": " +
                                    note.message));
+    if (parsed.objection.empty())
+      parsed.objection = note.message;
     if (error)
-      *error = note.message;
-    if (!parsed.objection.empty() || !dropTarget(lines, note.line))
+      *error = parsed.objection;
+    if (!dropPart(lines, note.line))
       return std::nullopt;
-    parsed.objection = note.message;
   }
   parsed.module->walk([&](func::FuncOp function) {
     if (!function.isExternal() &&
@@ -355,15 +364,30 @@ std::string findObjection(Operation *op, bool recursively) {
     if (first.empty())
       first = diagnostic.str();
   });
-  return succeeded(verify(op, recursively)) ? ""
-         : first.empty()                    ? "it does not verify"
-                                            : first;
+  SymbolTableCollection symbols;
+  auto user = dyn_cast<SymbolUserOpInterface>(op);
+  if (succeeded(verify(op, recursively)) &&
+      (!user || succeeded(user.verifySymbolUses(symbols))))
+    return "";
+  return first.empty() ? "it does not verify" : first;
 }
 
-/// Inner ops come before the op that holds them.
-static SmallVector<Operation *> opsOf(func::FuncOp function) {
+/// The ops of `@src` and of all that it refers to, or all ops for `@tgt`. Inner
+/// ops come before the op that holds them.
+static SmallVector<Operation *> opsOf(const Functions &functions, Side side) {
+  llvm::SetVector<Operation *> parts;
+  parts.insert(side == Side::Before ? functions.source
+                                    : functions.source->getParentOp());
   SmallVector<Operation *> ops;
-  function->walk([&](Operation *op) { ops.push_back(op); });
+  for (size_t next = 0; next < parts.size(); ++next)
+    parts[next]->walk([&](Operation *op) {
+      ops.push_back(op);
+      op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+        if (Operation *part = SymbolTable::lookupNearestSymbolFrom(op, name);
+            part && side == Side::Before)
+          parts.insert(part);
+      });
+    });
   return ops;
 }
 
@@ -371,7 +395,7 @@ static SmallVector<Operation *> opsOf(func::FuncOp function) {
 /// an op that takes one is tried with 0 and 1 too. If MLIR still rejects it,
 /// nothing is known.
 Instance::Check
-Instance::verify(func::FuncOp Functions::*side,
+Instance::verify(Side side,
                  const llvm::StringMap<std::string> &attributes) const {
   llvm::SetVector<const Variable *> open;
   llvm::DenseSet<Operation *> takers;
@@ -383,7 +407,7 @@ Instance::verify(func::FuncOp Functions::*side,
         if (use.first->hasTrait<OpTrait::ConstantLike>())
           takers.insert_range(use.first->getUsers());
       }
-  SmallVector<Operation *> ops = opsOf((*functions).*side);
+  SmallVector<Operation *> ops = opsOf(*functions, side);
   std::map<size_t, std::string> doubts;
   for (auto [place, op] : llvm::enumerate(ops))
     if (std::string objection = findObjection(op, /*recursively=*/false);
@@ -408,7 +432,7 @@ Instance::verify(func::FuncOp Functions::*side,
     }
     std::optional<Functions> other = parse(texts);
     SmallVector<Operation *> twins =
-        other ? opsOf((*other).*side) : SmallVector<Operation *>();
+        other ? opsOf(*other, side) : SmallVector<Operation *>();
     if (twins.size() == ops.size())
       std::erase_if(doubts, [&](const auto &doubt) {
         return findObjection(twins[doubt.first], /*recursively=*/false).empty();
@@ -461,8 +485,8 @@ void Instance::prepare() {
   if (!parsed)
     return;
   functions = std::make_shared<Functions>(std::move(*parsed));
-  Check source = verify(&Functions::source, attributes),
-        target = verify(&Functions::target, attributes);
+  Check source = verify(Side::Before, attributes),
+        target = verify(Side::After, attributes);
   if (!functions->objection.empty())
     target.objection = functions->objection;
   isValid = !source.isSure;
@@ -477,6 +501,18 @@ void Instance::prepare() {
                   : "";
 }
 
+/// Each list of `length` of the `entries`, or more than `maxInstances` of them.
+static std::vector<std::string> listsOf(ArrayRef<std::string> entries,
+                                        size_t length) {
+  std::vector<std::string> lists{"["};
+  for (size_t n = 1; n <= length; ++n)
+    for (const std::string &start : std::exchange(lists, {}))
+      for (const std::string &entry : entries)
+        if (lists.size() <= maxInstances)
+          lists.push_back(start + entry + (n < length ? ", " : "]"));
+  return lists;
+}
+
 static std::vector<std::string> valuesOf(const Variable &variable,
                                          const Instance &sofar) {
   std::vector<std::string> values = variable.values;
@@ -488,8 +524,17 @@ static std::vector<std::string> valuesOf(const Variable &variable,
     for (int64_t n = low; n <= high && values.size() <= maxInstances; ++n)
       values.push_back(llvm::itostr(n));
   }
+  std::optional<Form> form =
+      variable.isAttribute() ? sofar.formOf(variable) : std::nullopt;
+  if (size_t length = form ? form->given.size() : 0; length > 1) {
+    if (variable.kind == Variable::Counted)
+      return listsOf(values, length);
+    // The report shows that a number stands for all entries at once.
+    for (std::string &value : values)
+      if (value.find_first_of("[<:") == std::string::npos)
+        value = listsOf(value, length).front();
+  }
   if (variable.kind == Variable::Permuted) {
-    std::optional<Form> form = sofar.formOf(variable);
     if (!form || form->kind == Form::Scalar ||
         std::ssize(form->given) > maxRank)
       throw RuleError(

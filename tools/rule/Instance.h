@@ -1,7 +1,7 @@
 // A rule at one value of each enumerated variable.
 #pragma once
 
-#include "semantics/term/Term.h"
+#include "semantics/translate/Program.h"
 #include "tools/rule/RuleFile.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -35,7 +35,7 @@ struct Functions {
   llvm::StringMap<mlir::Value> values;
   /// The variable that gives each attribute of an op.
   std::map<std::pair<mlir::Operation *, std::string>, const Variable *> uses;
-  /// Why `@tgt` does not parse. It is then an empty function.
+  /// Why `@tgt`, or a part that `@src` does not need, failed to parse.
   std::string objection;
 };
 
@@ -78,8 +78,7 @@ private:
 
   std::vector<std::string>
   linesWith(const llvm::StringMap<std::string> &attributes) const;
-  Check verify(mlir::func::FuncOp Functions::*side,
-               const llvm::StringMap<std::string> &attributes) const;
+  Check verify(Side side, const llvm::StringMap<std::string> &attributes) const;
   void requireRangeFits(const Variable &variable) const;
   std::string atRank(llvm::StringRef text) const;
   std::string textOf(const Variable &variable) const;

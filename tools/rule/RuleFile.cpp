@@ -30,7 +30,7 @@ std::string replaceWord(StringRef text, StringRef word, StringRef with) {
   return result + text.drop_front(done).str();
 }
 
-static bool definesAlias(StringRef line) {
+bool definesAlias(StringRef line) {
   return llvm::Regex("^[#!][A-Za-z_][A-Za-z0-9_]* *=").match(line.ltrim());
 }
 

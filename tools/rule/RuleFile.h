@@ -34,6 +34,8 @@ struct Variable {
   Expression formula = {};
 };
 
+bool definesAlias(llvm::StringRef line);
+
 /// Where the text of an attribute alias gives an op's attribute.
 struct Use {
   /// From 1.
