@@ -87,9 +87,16 @@ void Maker::fixSizes(func::FuncOp function, const Program &program,
                      bool fixesResults) {
   llvm::DenseMap<Value, Tensor> tensors(program.trace.begin(),
                                         program.trace.end());
+  for (const Symbol &symbol : pair.workspace.symbols)
+    if (symbol.kind == Symbol::Data && symbol.source.argument)
+      tensors.try_emplace(
+          func::FuncOp(program.function).getArgument(*symbol.source.argument),
+          symbol.value);
   for (auto [value, model] :
        llvm::zip_equal(valuesOf(function), valuesOf(program.function))) {
-    auto type = dyn_cast<RankedTensorType>(value.getType());
+    auto type = isa<RankedTensorType, MemRefType>(value.getType())
+                    ? cast<ShapedType>(value.getType())
+                    : nullptr;
     auto argument = dyn_cast<BlockArgument>(model);
     auto shape = type && tensors.contains(model)
                      ? evaluateShape(evaluator, tensors[model].shape)
@@ -123,13 +130,15 @@ bool Maker::makeConstants(func::FuncOp function) {
     constexpr uint64_t maxElements = 1 << 16;
     BlockArgument argument = function.getArgument(*place);
     uint64_t count = countOf(inputs[number].shape);
-    if (count > maxElements ||
+    Type element = getElementTypeOrSelf(argument);
+    if (count > maxElements || !element.isIntOrIndexOrFloat() ||
+        !sortOf(element) ||
         isa<BaseMemRefType, tosa::shapeType>(argument.getType()))
       return false;
     SmallVector<Attribute> elements;
     for (uint64_t position = 0; position < count; ++position)
-      elements.push_back(attributeOf(getElementTypeOrSelf(argument),
-                                     inputs[number].at(position).bits));
+      elements.push_back(
+          attributeOf(element, inputs[number].at(position).bits));
     auto builder = OpBuilder::atBlockBegin(&function.front());
     auto type = dyn_cast<ShapedType>(argument.getType());
     auto value = cast<TypedAttr>(type ? DenseElementsAttr::get(type, elements)
@@ -147,6 +156,46 @@ bool Maker::makeConstants(func::FuncOp function) {
                           builder, argument.getLoc(), value)));
     if (failed(function.eraseArgument(*place)))
       return false;
+  }
+  return true;
+}
+
+/// Whether a condition speaks of the elements of `value`, and not only of its
+/// sizes.
+static bool readsElements(const Expression &tree, StringRef value) {
+  if (tree.kind == Expression::Word)
+    return tree.text == value;
+  if (llvm::is_contained({"same_type", "shape", "static"},
+                         StringRef(tree.text)))
+    return false;
+  bool isSize = tree.text == "[]" && tree.operands[0].kind == Expression::Word;
+  return !isSize && llvm::any_of(tree.operands, [&](const Expression &operand) {
+    return readsElements(operand, value);
+  });
+}
+
+/// Whether the guard and the ranges ask only for what is constant in
+/// `function`, which is made from `instance`.
+static bool decidesGuard(func::FuncOp function, const Instance &instance) {
+  bool isDynamic = llvm::any_of(valuesOf(function), [](Value value) {
+    auto shaped = dyn_cast<ShapedType>(value.getType());
+    return shaped && !shaped.hasStaticShape();
+  });
+  std::vector<Expression> conditions;
+  for (const Clause &clause : instance.file.guard)
+    conditions.push_back(clause.tree);
+  for (const Variable &variable : instance.file.variables)
+    llvm::append_range(conditions, variable.range);
+  for (const auto &[name, value] : instance.functions->values) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (argument && instance.functions->source.getArgAttr(
+                        argument.getArgNumber(), constantMark))
+      continue;
+    for (const Expression &condition : conditions)
+      if (isDynamic || isa<tosa::shapeType>(value.getType())
+              ? condition.mentions(name)
+              : readsElements(condition, name))
+        return false;
   }
   return true;
 }
@@ -185,7 +234,8 @@ std::optional<Concrete> Maker::make(bool fixesResults) {
   Concrete concrete{.before = "",
                     .after = "",
                     .values = "",
-                    .objection = findObjection(target)};
+                    .objection = findObjection(target),
+                    .decidesGuard = decidesGuard(source, instance)};
   if (source.getNumArguments() > 0)
     shown.push_back(
         "arguments " +

@@ -12,6 +12,8 @@ struct Concrete {
   std::string values;
   /// Why MLIR does not accept `after`, if it does not.
   std::string objection;
+  /// Whether the guard says the same of each input of `@f` as of the sample.
+  bool decidesGuard = false;
 };
 
 /// Sizes are static, except where the sample says that they are not. Empty if

@@ -20,8 +20,6 @@ public:
 private:
   std::optional<Concrete> concreteOf(const Ruling &ruling, const Guard &guard,
                                      FunctionResult *smallest = nullptr);
-  bool outgrowsGuard(mlir::func::FuncOp function,
-                     const Instance &instance) const;
   bool replay(const Ruling &ruling);
   void conclude(const Rulings &rulings);
   void requireAdmission(const Rulings &rulings);
@@ -46,41 +44,6 @@ std::optional<Concrete> Examiner::concreteOf(const Ruling &ruling,
   if (smallest)
     *smallest = sampler.describe(inputs).value_or(*ruling.result);
   return makeConcrete(sampler, inputs);
-}
-
-/// Whether a condition speaks of the elements of `value`, and not only of its
-/// sizes.
-static bool readsElements(const Expression &tree, llvm::StringRef value) {
-  if (tree.kind == Expression::Word)
-    return tree.text == value;
-  if (llvm::is_contained({"[]", "same_type", "shape", "static"},
-                         llvm::StringRef(tree.text)))
-    return false;
-  return llvm::any_of(tree.operands, [&](const Expression &operand) {
-    return readsElements(operand, value);
-  });
-}
-
-/// Whether `function`, which is made from `instance`, may have an input that
-/// the guard keeps out.
-bool Examiner::outgrowsGuard(mlir::func::FuncOp function,
-                             const Instance &instance) const {
-  bool isDynamic =
-      llvm::any_of(function.getArgumentTypes(), [](mlir::Type type) {
-        auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
-        return shaped && !shaped.hasStaticShape();
-      });
-  for (const auto &[name, value] : instance.functions->values) {
-    auto argument = mlir::dyn_cast<mlir::BlockArgument>(value);
-    if (argument && instance.functions->source.getArgAttr(
-                        argument.getArgNumber(), constantMark))
-      continue;
-    for (const Clause &clause : file.guard)
-      if (isDynamic ? clause.tree.mentions(name)
-                    : readsElements(clause.tree, name))
-        return true;
-  }
-  return false;
 }
 
 /// Makes the report that of the instance, if it is refuted as an ordinary pair
@@ -114,8 +77,7 @@ bool Examiner::replay(const Ruling &ruling) {
       again.notes = result.notes;
       again.counterexample->beforeSteps.clear();
       again.counterexample->afterSteps.clear();
-      if (!outgrowsGuard(before.lookupSymbol<mlir::func::FuncOp>("f"),
-                         *ruling.instance))
+      if (concrete->decidesGuard)
         result = again;
     }
   }
@@ -224,8 +186,11 @@ void Examiner::list() {
     RuleReport::Entry &entry = report.entries.emplace_back(
         instance.choices, judge.admits(instance, file.guard));
     const FunctionResult *result = results.lookup(&instance);
-    if (!result)
+    // A symbolic clause may fail throughout an instance.
+    if (!result || result->vacuous) {
+      entry.isAdmitted = false;
       continue;
+    }
     entry.verdict = result->verdict;
     if (result->verdict != Verdict::Proved)
       entry.reasons.push_back(result->reason + (result->triage.empty()

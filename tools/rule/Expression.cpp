@@ -81,7 +81,7 @@ void Parser::advance() {
   } else if (!rest.empty() &&
              (isWordCharacter(rest[0]) || StringRef("#!%").contains(rest[0]))) {
     auto isExponentSign = [&] {
-      return llvm::isDigit(rest[0]) && rest[length] == '-' &&
+      return llvm::isDigit(rest[0]) && StringRef("+-").contains(rest[length]) &&
              llvm::toLower(rest[length - 1]) == 'e';
     };
     while (length < rest.size() &&

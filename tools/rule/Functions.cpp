@@ -161,7 +161,8 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   if (name == "isnan")
     return Item::of(sort.isFloat() ? isNaN(x) : context.boolean(false));
   if (name == "signed")
-    return Item::of(x);
+    return Item::of(
+        sort.isBool() ? resize(x, Sort::integer(8), /*isUnsigned=*/false) : x);
   if (name == "abs")
     return number(isUnsigned ? x : abs(x));
   if (name == "-" && args.size() == 1)
@@ -221,8 +222,10 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
           arg = Item::of(arg.tensor(i), arg.isUnsigned);
       Item element = onScalars(call, elements);
       result.isUnsigned = element.isUnsigned;
-      return element.term.sort().isIndex() ? fromIndex(element.term)
-                                           : element.term;
+      if (element.term.sort().isIndex())
+        call.fail(
+            "the elements of a tensor compute only in one type; use 'convert'");
+      return element.term;
     });
     return result;
   }
@@ -377,6 +380,11 @@ Item Meaning::call(const Expression &call) {
   SmallVector<Item, 3> args;
   for (const Expression &operand : call.operands)
     args.push_back(evaluate(operand));
+  // An op that is a variable has the name of its first value.
+  if (args.size() == 2 && args[1].kind == Item::Word &&
+      call.operands[0].text == call.operands[1].text &&
+      StringRef(call.operands[1].text).contains('.'))
+    args[1].word = call.operands[1].text;
   if (llvm::is_contained(
           {"*", "+", "-", "/", "abs", "convert", "mod", "shl", "shr", "signed"},
           name))

@@ -71,9 +71,9 @@ replaceAll(StringRef text, const llvm::Regex &pattern,
 std::string Instance::atRank(StringRef text) const {
   if (!file.isRanked())
     return text.str();
-  static const llvm::Regex sizes("tensor<([?0-9]+x)([?0-9]+x)"),
-      counts("(!tosa\\.shape<)([0-9]*[02468])(>)|(tensor<)([0-9]*[02468])("
-             "xindex>)");
+  static const llvm::Regex sizes("tensor *< *([?0-9]+ *x) *([?0-9]+ *x)"),
+      counts("(!tosa\\.shape *< *)([0-9]*[02468])( *>)|"
+             "(tensor *< *)([0-9]*[02468])( *x *index *>)");
   std::string counted =
       replaceAll(text, counts, [&](ArrayRef<StringRef> groups) {
         groups = groups.slice(groups[1].empty() ? 4 : 1, 3);
@@ -129,9 +129,12 @@ static std::optional<Number> parseNumber(StringRef word, Sort sort) {
 std::optional<Form> Instance::formOf(const Variable &variable) const {
   Form form;
   auto chosen = choices.find(variable.name);
-  StringRef given = variable.given, numbers = given,
+  // A listed value may be a whole attribute.
+  bool isWhole =
+      chosen != choices.end() && StringRef(chosen->second).contains(':');
+  StringRef given = isWhole ? chosen->second : variable.given, numbers = given,
             type = given.contains('.') ? "f64" : "i64";
-  if (given == "true" || given == "false")
+  if (!variable.isAttribute() || given == "true" || given == "false")
     return std::nullopt;
   int64_t count = 1;
   if (given.consume_front("array<") && given.consume_back(">")) {
@@ -139,7 +142,7 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     std::tie(type, numbers) = given.split(':');
     count = static_cast<int64_t>(numbers.count(',')) + 1;
     if (file.isRanked() && count % writtenRank == 0 &&
-        variable.kind != Variable::Fixed)
+        variable.kind != Variable::Fixed && !isWhole)
       count = count / writtenRank * rank;
   } else if (given.contains(':')) {
     std::tie(numbers, type) = given.rsplit(':');
@@ -158,9 +161,15 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     return std::nullopt;
 
   SmallVector<StringRef> words;
-  llvm::SplitString(chosen == choices.end() ? numbers
-                                            : StringRef(chosen->second),
-                    words, " ,[]<>");
+  llvm::SplitString(
+      chosen == choices.end() || isWhole ? numbers : StringRef(chosen->second),
+      words, " ,[]<>");
+  if (variable.kind == Variable::Listed && chosen != choices.end() &&
+      words.size() > 1 && std::ssize(words) != count &&
+      parseNumber(words[0], form.sort()))
+    throw RuleError(
+        noteAt(variable.place, 0,
+               chosen->second + " must have " + Twine(count) + " entries"));
   Sort sort = form.sort();
   for (int64_t n = 0; n < count && !words.empty(); ++n) {
     StringRef word = words[n % words.size()];
@@ -234,29 +243,21 @@ static Operation *ownerOf(ModuleOp module, const AsmParserState &state,
   return owner;
 }
 
-/// Leaves out the alias, global or function that holds line `number`, unless
-/// that is `@src`. `@tgt` becomes an empty function.
-static bool dropPart(std::vector<std::string> &lines, int64_t number) {
-  auto startsPart = [](StringRef line) {
-    return definesAlias(line) || line.contains("func.func ") ||
-           line.contains(".global ");
-  };
-  if (number < 1 || number > std::ssize(lines))
+/// Whether `place` is surely in the text of `@src`. An alias's error may be at
+/// the token after it, so the text starts at the name.
+static bool isInSource(ArrayRef<std::string> lines, const Note &place) {
+  if (place.line < 1 || place.line > std::ssize(lines))
     return false;
-  auto end = std::find_if(lines.begin() + number, lines.end(), startsPart);
-  auto start =
-      std::find_if(std::reverse_iterator(end), lines.rend(), startsPart);
-  constexpr StringLiteral empty = "func.func @tgt() { return }";
-  if (start == lines.rend() || start->starts_with(empty) ||
-      StringRef(*start).contains("@src("))
-    return false;
-  bool isTarget = StringRef(*start).contains("@tgt(");
-  // The last part is followed by the end of its module, if that is written.
-  std::string text = llvm::join(std::prev(start.base()), end, "");
-  bool endsModule = llvm::count(text, '}') > llvm::count(text, '{');
-  std::fill(start.base(), end, "");
-  *start = std::string(isTarget ? empty : "") + (endsModule ? "}" : "");
-  return true;
+  for (int64_t number = place.line; number >= 1; --number) {
+    StringRef line = lines[number - 1];
+    if (size_t name = line.find("@src(");
+        line.contains("func.func ") && name != StringRef::npos)
+      return number < place.line || place.column > static_cast<int64_t>(name);
+    if (line.contains("func.func") || line.contains(".global") ||
+        definesAlias(line))
+      return false;
+  }
+  return false;
 }
 
 std::vector<std::string>
@@ -316,12 +317,13 @@ Instance::parse(const llvm::StringMap<std::string> &attributes,
                                "at " + variable.name + " = " +
                                    choices.at(variable.name) + ": " +
                                    note.message));
-    if (parsed.objection.empty())
-      parsed.objection = note.message;
     if (error)
-      *error = parsed.objection;
-    if (!dropPart(lines, note.line))
+      *error = note.message;
+    if (isInSource(lines, note))
       return std::nullopt;
+    // Nothing says that `@src` is invalid, so the instance must still count.
+    parsed.objection = note.message;
+    lines = {"func.func @src() { return }", "func.func @tgt() { return }"};
   }
   parsed.module->walk([&](func::FuncOp function) {
     if (!function.isExternal() &&
@@ -331,6 +333,12 @@ Instance::parse(const llvm::StringMap<std::string> &attributes,
   if (!parsed.source || !parsed.target)
     throw RuleError(
         noteAt(file.place(), 0, "a rule needs the functions @src and @tgt"));
+  for (func::FuncOp function : {parsed.source, parsed.target})
+    for (BlockArgument argument : function.getArguments())
+      if (isa<UnrankedTensorType, UnrankedMemRefType>(argument.getType()))
+        throw RuleError(
+            Note(argument.getLoc(), "an argument of a rule needs a rank; write "
+                                    "'forall rank in 1..4' to try several"));
   parsed.values = namesIn(parsed.source, state);
   for (const Variable &variable : file.variables) {
     if ((variable.kind != Variable::Symbolic &&
@@ -487,8 +495,12 @@ void Instance::prepare() {
   functions = std::make_shared<Functions>(std::move(*parsed));
   Check source = verify(Side::Before, attributes),
         target = verify(Side::After, attributes);
-  if (!functions->objection.empty())
-    target.objection = functions->objection;
+  if (!functions->objection.empty()) {
+    isValid = true;
+    objection =
+        "MLIR rejects @tgt, or a part outside of @src: " + functions->objection;
+    return;
+  }
   isValid = !source.isSure;
   objection = !isValid ? source.objection
               : !source.objection.empty()

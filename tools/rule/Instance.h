@@ -35,7 +35,8 @@ struct Functions {
   llvm::StringMap<mlir::Value> values;
   /// The variable that gives each attribute of an op.
   std::map<std::pair<mlir::Operation *, std::string>, const Variable *> uses;
-  /// Why `@tgt`, or a part that `@src` does not need, failed to parse.
+  /// Why a part outside of `@src` does not parse. Both functions are then
+  /// empty.
   std::string objection;
 };
 

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 
@@ -160,7 +161,9 @@ Item Meaning::ofNumber(const Expression &number) {
   StringRef text = number.text;
   int64_t whole = 0;
   double real = 0;
-  if (text.getAsInteger(10, whole) && text.getAsDouble(real))
+  static const llvm::Regex decimal("^[0-9]+(\\.[0-9]*)?([eE][-+]?[0-9]+)?$");
+  if (!decimal.match(text) ||
+      (text.getAsInteger(10, whole) && text.getAsDouble(real)))
     number.fail("'" + text + "' is no number");
   return {.term = text.getAsInteger(10, whole) ? context.real(Sort::f64(), real)
                                                : context.index(whole),
@@ -262,7 +265,7 @@ int64_t Meaning::wholeNumberOf(const Expression &expression) {
       item.term.sort().isFloat())
     expression.fail(
         "this must be a whole number that has one value at each instance");
-  return item.term.value();
+  return fit(item, Sort::index(), expression).value();
 }
 
 Item Meaning::ofEach(const Expression &each) {

@@ -103,8 +103,11 @@ PassTrial tryPasses(Judge &judge, const Guard &guard, Checker &checker,
     if (isRewritten != own.isAdmitted && count.surprise.empty())
       count.surprise = own.concrete.values;
     if (isFault(finding))
-      trial.faults.push_back(
-          {own.concrete, own.isAdmitted, std::move(finding)});
+      trial.faults.push_back({own.concrete,
+                              own.concrete.decidesGuard
+                                  ? std::optional(own.isAdmitted)
+                                  : std::nullopt,
+                              std::move(finding)});
   }
   return trial;
 }

@@ -16,7 +16,8 @@ struct PassTrial {
   };
   struct Fault {
     Concrete instance;
-    bool isAdmitted;
+    /// Empty if that depends on the input.
+    std::optional<bool> isAdmitted;
     Finding finding;
   };
 

@@ -47,7 +47,7 @@ std::vector<Use> usesOf(StringRef alias, ArrayRef<std::string> lines) {
           {number + 1, at + 1,
            before.ends_with("arith.constant") ? "value"
            : !definesAlias(line) &&
-                   llvm::Regex("([a-z_0-9]+) *=$").match(before, &name)
+                   llvm::Regex("([-A-Za-z_0-9.$]+) *=$").match(before, &name)
                ? name[1].str()
                : ""});
     }
@@ -98,7 +98,7 @@ static std::vector<std::string> parseValues(StringRef text, const Note &place) {
       continue;
     StringRef value = text.slice(first, at).trim();
     if (value.empty() ||
-        (value.contains(' ') && !value.contains('<') && !value.contains(':')))
+        (value.contains(' ') && value.find_first_of("<[:") == StringRef::npos))
       throw RuleError(
           noteAt(place, first, "expected values with commas between them"));
     for (std::string &member : membersOf(value))

@@ -157,8 +157,11 @@ static void printTrial(raw_ostream &out, const PassTrial &trial) {
         << "\n";
   for (const PassTrial::Fault &fault : trial.faults)
     out << printable(fmt::format(
-               "  the pass is wrong {} the guard, at {}: {}",
-               fault.isAdmitted ? "inside" : "outside", fault.instance.values,
+               "  the pass is wrong{}, at {}: {}",
+               !fault.isAdmitted   ? ""
+               : *fault.isAdmitted ? " inside the guard"
+                                   : " outside the guard",
+               fault.instance.values,
                StringRef(fault.finding.result.reason).split('\n').first.str()))
         << "\n";
 }
@@ -266,7 +269,8 @@ static std::string litTestOf(const Concrete &instance, StringRef why,
                   "%s\n\n// {}\n// CHECK-LABEL: func.func @f\n",
                   pipeline.str(), why.str());
   llvm::Regex op("= \"?([a-z_]+\\.[a-z_0-9.]+)");
-  for (StringRef line : llvm::split(instance.before, '\n'))
+  StringRef body = StringRef(instance.before).split(" @f(").second;
+  for (StringRef line : llvm::split(body.split("\n}").first, '\n'))
     if (SmallVector<StringRef> name;
         op.match(line, &name) && !name[1].contains(".const"))
       text += "// CHECK: " + name[1].str() + "\n";
