@@ -28,8 +28,17 @@ Term Meaning::fit(const Item &number, Sort sort, const Expression &where) {
   Term term = number.term;
   if (term.sort() == sort)
     return term;
-  if (number.isLiteral && sort.isFloat())
-    return context.real(sort, numberOf(term.sort(), term.payload()));
+  if (sort.isFloat() &&
+      (number.isLiteral || (term.isConst() && term.sort().isIndex()))) {
+    double value = numberOf(term.sort(), term.payload()),
+           rounded = toDouble(sort, fromDouble(sort, value));
+    if (std::fpclassify(value) == FP_NORMAL &&
+        (rounded == 0 || !std::isfinite(rounded) ||
+         (term.sort().isIndex() && std::abs(value) >= 0x1p53)))
+      where.fail("a literal here is out of the range of " + toString(sort) +
+                 ", or has too many digits");
+    return context.real(sort, value);
+  }
   if (sort.isFloat() || term.sort().isFloat())
     where.fail("this mixes " + toString(term.sort()) + " and " +
                toString(sort) + "; use 'convert'");
@@ -153,8 +162,8 @@ Item Meaning::onScalars(const Expression &call, SmallVector<Item, 3> args) {
   auto number = [&](Term term) {
     return Item{.term = term,
                 .isUnsigned = isUnsigned && !sort.isBool(),
-                .isLiteral =
-                    first.isLiteral && second.isLiteral && term.isConst()};
+                .isLiteral = first.isLiteral && second.isLiteral &&
+                             term.isConst() && !sort.isInt()};
   };
   if (name == "if")
     return number(select(args[0].term, x, y));
@@ -212,6 +221,9 @@ Item Meaning::onEach(const Expression &call, ArrayRef<Item> args) {
   if (has(Item::Elements) && (has(Item::List) || call.text == "if"))
     call.fail(
         "the elements of a tensor cannot go with a list, or into an 'if'");
+  // An empty tensor must not hide the other operand.
+  if (whole->kind == Item::Elements && call.text == "and")
+    return onScalars(call, SmallVector<Item, 3>(args));
   if (whole->kind == Item::Elements) {
     Item result{.kind = Item::Elements};
     result.tensor = b->tensor(whole->tensor.shape, [&](Indices i) {
@@ -317,7 +329,9 @@ std::optional<Item> Meaning::ofTypeFunction(const Expression &call,
                           name))
     return std::nullopt;
   for (const Item &arg : args)
-    if (arg.kind != Item::Type || !sortOf(getElementTypeOrSelf(arg.type)))
+    if (arg.kind != Item::Type ||
+        !getElementTypeOrSelf(arg.type).isIntOrIndexOrFloat() ||
+        !sortOf(getElementTypeOrSelf(arg.type)))
       call.fail("'" + name + "' takes a type of numbers");
   Type type = getElementTypeOrSelf(args[0].type);
   Sort sort = *sortOf(type);

@@ -10,9 +10,11 @@
 
 #include "tools/rule/Instance.h"
 
+#include "encoder/lowering/Structure.h"
 #include "semantics/term/Arithmetic.h"
 #include "semantics/translate/Types.h"
 #include "tools/rule/Meaning.h"
+#include "validator/pair/Signature.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
@@ -246,18 +248,41 @@ static Operation *ownerOf(ModuleOp module, const AsmParserState &state,
 /// Whether `place` is surely in the text of `@src`. An alias's error may be at
 /// the token after it, so the text starts at the name.
 static bool isInSource(ArrayRef<std::string> lines, const Note &place) {
-  if (place.line < 1 || place.line > std::ssize(lines))
+  const std::string *start = llvm::find_if(lines, [](StringRef line) {
+    return line.contains("func.func ") && line.contains("@src(");
+  });
+  int64_t first = start - lines.begin() + 1, depth = 0;
+  if (place.line < first || place.line > std::ssize(lines))
     return false;
-  for (int64_t number = place.line; number >= 1; --number) {
-    StringRef line = lines[number - 1];
-    if (size_t name = line.find("@src(");
-        line.contains("func.func ") && name != StringRef::npos)
-      return number < place.line || place.column > static_cast<int64_t>(name);
-    if (line.contains("func.func") || line.contains(".global") ||
-        definesAlias(line))
+  if (place.line == first)
+    return place.column > static_cast<int64_t>(start->find("@src("));
+  for (StringRef line : lines.slice(first - 1, place.line - first)) {
+    depth += llvm::count(line, '{') - llvm::count(line, '}');
+    if (depth <= 0 && line.ends_with("}"))
       return false;
   }
-  return false;
+  return true;
+}
+
+/// The sides are run on the same inputs, and compared result by result.
+static void requireComparable(func::FuncOp source, func::FuncOp target) {
+  auto fail = [](Location place, StringRef message) {
+    throw RuleError(Note(place, message.str()));
+  };
+  for (BlockArgument argument : source.getArguments())
+    if (isa<UnrankedTensorType, UnrankedMemRefType>(argument.getType()))
+      fail(argument.getLoc(), "an argument of a rule needs a rank; write "
+                              "'forall rank in 1..4' to try several");
+  if (source.getArgumentTypes() != target.getArgumentTypes())
+    fail(target.getLoc(), "@tgt must take the same arguments as @src");
+  if (!llvm::equal(
+          source.getResultTypes(), target.getResultTypes(), [](Type a, Type b) {
+            return a.getTypeID() == b.getTypeID() ||
+                   (a.isIntOrIndexOrFloat() && b.isIntOrIndexOrFloat()) ||
+                   (isa<TensorType>(a) && isa<TensorType>(b));
+          }))
+    fail(target.getLoc(),
+         "@tgt must give as many results as @src, and of the same kinds");
 }
 
 std::vector<std::string>
@@ -325,20 +350,19 @@ Instance::parse(const llvm::StringMap<std::string> &attributes,
     parsed.objection = note.message;
     lines = {"func.func @src() { return }", "func.func @tgt() { return }"};
   }
-  parsed.module->walk([&](func::FuncOp function) {
-    if (!function.isExternal() &&
-        llvm::is_contained({"src", "tgt"}, function.getName()))
-      (function.getName() == "src" ? parsed.source : parsed.target) = function;
-  });
+  for (func::FuncOp function : opsIn<func::FuncOp>(*parsed.module)) {
+    if (function.isExternal() ||
+        !llvm::is_contained({"src", "tgt"}, function.getName()))
+      continue;
+    func::FuncOp &side =
+        function.getName() == "src" ? parsed.source : parsed.target;
+    if (std::exchange(side, function))
+      throw RuleError(Note(function.getLoc(), "a file can hold only one rule"));
+  }
   if (!parsed.source || !parsed.target)
     throw RuleError(
         noteAt(file.place(), 0, "a rule needs the functions @src and @tgt"));
-  for (func::FuncOp function : {parsed.source, parsed.target})
-    for (BlockArgument argument : function.getArguments())
-      if (isa<UnrankedTensorType, UnrankedMemRefType>(argument.getType()))
-        throw RuleError(
-            Note(argument.getLoc(), "an argument of a rule needs a rank; write "
-                                    "'forall rank in 1..4' to try several"));
+  requireComparable(parsed.source, parsed.target);
   parsed.values = namesIn(parsed.source, state);
   for (const Variable &variable : file.variables) {
     if ((variable.kind != Variable::Symbolic &&
@@ -511,6 +535,10 @@ void Instance::prepare() {
               : !target.objection.empty()
                   ? "MLIR rejects @tgt: " + target.objection
                   : "";
+  if (objection.empty())
+    objection = findNewClaim(functions->source, functions->target)
+                    .value_or(Note())
+                    .message;
 }
 
 /// Each list of `length` of the `entries`, or more than `maxInstances` of them.

@@ -25,15 +25,26 @@ Term Meaning::unknown(const std::string &name, Type type, Sort sort) {
   return known[0];
 }
 
+/// An entry of an array is an index, within the range of the array's type.
+static Term asEntry(Term number, const Form &form) {
+  Sort own = *sortOf(form.element);
+  return form.kind == Form::Array && own.isInt() && own.width > 1 &&
+                 own.width < 64
+             ? toIndex(fromIndex(number, own))
+             : number;
+}
+
 Terms Meaning::symbolsOf(const Variable &variable, const Form &form) {
   Terms entries;
   for (size_t n = 0; n < form.given.size(); ++n)
-    entries.push_back(unknown(
-        variable.name + (form.given.size() == 1 && (form.kind == Form::Scalar ||
-                                                    !form.sort().isIndex())
-                             ? ""
-                             : "[" + std::to_string(n) + "]"),
-        form.element, form.sort()));
+    entries.push_back(
+        asEntry(unknown(variable.name + (form.given.size() == 1 &&
+                                                 (form.kind == Form::Scalar ||
+                                                  !form.sort().isIndex())
+                                             ? ""
+                                             : "[" + std::to_string(n) + "]"),
+                        form.element, form.sort()),
+                form));
   return b->workspace.variableTerms[variable.name] = entries;
 }
 
@@ -58,7 +69,7 @@ Terms Meaning::entriesOf(const Variable &variable) {
   Terms entries;
   if (variable.kind != Variable::Computed) {
     for (uint64_t bits : form->given)
-      entries.push_back(context.bits(form->sort(), bits));
+      entries.push_back(asEntry(context.bits(form->sort(), bits), *form));
     return entries;
   }
 
@@ -68,7 +79,8 @@ Terms Meaning::entriesOf(const Variable &variable) {
     return b->workspace.variableTerms[key];
   auto add = [&](auto &self, const Item &item) -> void {
     if (item.kind != Item::List)
-      return entries.push_back(fit(item, form->sort(), variable.formula));
+      return entries.push_back(
+          asEntry(fit(item, form->sort(), variable.formula), *form));
     for (const Item &part : item.items)
       self(self, part);
   };
@@ -165,6 +177,8 @@ Item Meaning::ofNumber(const Expression &number) {
   if (!decimal.match(text) ||
       (text.getAsInteger(10, whole) && text.getAsDouble(real)))
     number.fail("'" + text + "' is no number");
+  if (llvm::all_of(text, llvm::isDigit) && text.getAsInteger(10, whole))
+    number.fail("this is no signed 64-bit number");
   return {.term = text.getAsInteger(10, whole) ? context.real(Sort::f64(), real)
                                                : context.index(whole),
           .isLiteral = true};
@@ -193,11 +207,17 @@ Item Meaning::ofVariable(const Variable &variable, const Expression &word) {
     return ofVariable(*other, word);
   if (text == "true" || text == "false")
     return Item::of(context.boolean(text == "true"));
-  if (!form)
-    return {.kind = Item::Word,
-            .word =
-                (text.contains('<') ? text.split('<').second.drop_back() : text)
-                    .str()};
+  if (!form) {
+    // Any other attribute has more than one spelling.
+    static const llvm::Regex plain(
+        "^(#[a-z_]+\\.[a-z_]+<([A-Za-z0-9_]+)>|([A-Za-z][A-Za-z0-9_.]*))$");
+    SmallVector<StringRef> groups;
+    if (!plain.match(text, &groups))
+      word.fail("'" + word.text +
+                "' is neither a few numbers nor a case such as "
+                "#tosa.nan_mode<IGNORE>");
+    return {.kind = Item::Word, .word = (groups[2] + groups[3]).str()};
+  }
   std::vector<Item> items;
   for (Term entry : entriesOf(variable))
     items.push_back(Item::of(entry, form->element.isUnsignedInteger()));
@@ -227,6 +247,9 @@ Item Meaning::ofWord(const Expression &word) {
     if (!beingComputed.empty() && !isConstant(value))
       word.fail("a pass does not know the elements of '" + text +
                 "'; mark it '" + constantMark + "'");
+    if (!isa<tosa::shapeType>(value.getType()) &&
+        !getElementTypeOrSelf(value).isIntOrIndexOrFloat())
+      word.fail("the elements of '" + text + "' are no plain numbers");
     Object object = (*b)[value];
     bool isUnsigned = getElementTypeOrSelf(value.getType()).isUnsignedInteger();
     if (!object.data)
@@ -321,6 +344,15 @@ Item Meaning::asCondition(Item item, const Expression &where) {
   return item;
 }
 
+/// What an `if` gives must not depend on whether its condition is known. So a
+/// whole number is no longer a literal.
+static Item asChosen(Item item) {
+  item.isLiteral = item.isLiteral && item.term.sort().isFloat();
+  for (Item &part : item.items)
+    part = asChosen(part);
+  return item;
+}
+
 /// `and`, `or`, `not` and `if`. They look no further than they must, so that a
 /// test of a type can protect what makes sense only for it.
 Item Meaning::ofLogic(const Expression &call) {
@@ -334,7 +366,7 @@ Item Meaning::ofLogic(const Expression &call) {
     first = asCondition(first, operands[0]);
   if (first.kind == Item::Scalar && first.term.isConst()) {
     if (call.text == "if")
-      return evaluate(operands[first.term.isTrue() ? 1 : 2]);
+      return asChosen(evaluate(operands[first.term.isTrue() ? 1 : 2]));
     if (first.term.isTrue() == (call.text == "or"))
       return first;
   }
@@ -343,7 +375,7 @@ Item Meaning::ofLogic(const Expression &call) {
     args.push_back(evaluate(operand));
   if (call.text != "if" && args[1].kind != Item::List)
     args[1] = asCondition(args[1], operands[1]);
-  return onEach(call, args);
+  return asChosen(onEach(call, args));
 }
 
 Item Meaning::ofIndexing(const Expression &call) {
@@ -375,7 +407,8 @@ Item Meaning::evaluate(const Expression &expression) {
   case Expression::List: {
     std::vector<Item> items;
     for (const Expression &part : expression.operands)
-      items.push_back(evaluate(part));
+      if (items.emplace_back(evaluate(part)).kind == Item::Word)
+        part.fail("a list cannot hold a case or an op; compare each with '=='");
     return Item::listOf(std::move(items));
   }
   case Expression::Call:

@@ -31,7 +31,7 @@ std::string replaceWord(StringRef text, StringRef word, StringRef with) {
 }
 
 bool definesAlias(StringRef line) {
-  return llvm::Regex("^[#!][A-Za-z_][A-Za-z0-9_]* *=").match(line.ltrim());
+  return llvm::Regex("^[#!][-A-Za-z0-9_$.]+[ \t]*=").match(line.ltrim());
 }
 
 std::vector<Use> usesOf(StringRef alias, ArrayRef<std::string> lines) {
@@ -210,6 +210,12 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
     if (definesAlias(code)) {
       variable.name = code.split('=').first.trim();
       variable.given = code.split('=').second.trim();
+      if (variable.name.find_first_of("-$.") != std::string::npos ||
+          variable.given.empty() || StringRef(variable.given).ends_with(":"))
+        throw RuleError(
+            noteAt(start, 0,
+                   "an alias of a rule must be on one line, and have only "
+                   "letters, digits and '_' in its name"));
     }
     if (consumeKeyword(comment, "where")) {
       if (!comment.consume_front(":"))
@@ -231,8 +237,9 @@ RuleFile::RuleFile(Chunk chunk) : chunk(chunk) {
         comment = comment.drop_front(variable.name.size());
       }
       parseDomain(variable, comment, line, lines);
-    } else if (code.empty() || !variable.name.empty()) {
-      rejectNearMiss(comment, !variable.name.empty(),
+    } else if (code.empty() || !variable.name.empty() ||
+               comment.starts_with("is ")) {
+      rejectNearMiss(comment, !code.empty(),
                      number > 0 ? whole[number - 1] : "", here());
     }
     if (variable.name.empty())

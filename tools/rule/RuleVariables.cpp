@@ -1,5 +1,7 @@
 #include "tools/rule/RuleVariables.h"
 
+#include "validator/pair/Signature.h"
+
 #include <fmt/format.h>
 
 using namespace mlir;
@@ -62,6 +64,9 @@ void RuleVariables::finish(Translator &b) const {
   b.at(b.program.function);
   if (b.side == Side::After) {
     b.require(b.boolean(!isProbe), "the guard must admit nothing");
+    if (std::optional<std::string> mismatch = findMismatch(
+            instance.functions->source, instance.functions->target))
+      b.require(b.boolean(false), "the types must stay, but " + *mismatch);
     return;
   }
   // Extra precision translates a copy of an op, which has no variables.

@@ -251,7 +251,8 @@ std::vector<FunctionPair> pairFunctions(ModuleOp before, ModuleOp after) {
 }
 
 std::optional<FunctionResult> compareStructure(const FunctionPair &pair) {
-  // The sides of a rule may differ in their variables alone.
+  // The sides of a rule may differ in their variables alone, and their types
+  // matter only inside its guard.
   if (pair.variables)
     return std::nullopt;
   FunctionOpInterface before = pair.before, after = pair.after;
