@@ -53,7 +53,7 @@ bool Decision::prove(Attempt attempt, Work work) {
   attempt.audit = options.audit;
   attempt.work = work;
   attempt.auditWork = purse.forLargeRuns;
-  attempt.enumerationWork = attempt.boundsErrors ? purse.forErrors
+  attempt.enumerationWork = attempt.boundsErrors ? purse.forManyRuns
                             : attempt.isThorough ? purse.forLargeRuns / 2
                                                  : limits::quickEnumerationWork;
   auto onGoal = [&](const Goal &goal) {
@@ -66,7 +66,7 @@ bool Decision::prove(Attempt attempt, Work work) {
   };
   ProofOutcome outcome = tryToProve(pair, attempt, solver, onGoal);
   purse.forLargeRuns -= attempt.isThorough ? outcome.enumerationWork : 0;
-  purse.forErrors -= attempt.boundsErrors ? outcome.enumerationWork : 0;
+  purse.forManyRuns -= attempt.boundsErrors ? outcome.enumerationWork : 0;
   if (outcome.worstError || outcome.proved)
     result.worstError = outcome.worstError;
   for (auto [rule, count] : llvm::zip_equal(allRewrites(), outcome.ruleUses))
@@ -395,7 +395,9 @@ bool Decision::runStage(const Stage &stage, Budget budget) {
   case Method::RunLarge:
     return isLarge && runLarge(stage, budget);
   case Method::Steer:
-    return steer(budget);
+    return !isLarge && steer(budget);
+  case Method::SteerLarge:
+    return isLarge && steer(budget);
   case Method::BoundErrors:
     return boundErrors(budget);
   case Method::RunWithOneLibrary:
@@ -408,9 +410,10 @@ void Decision::run(ArrayRef<Stage> stages) {
   for (const Stage &stage : stages) {
     activity = stage.activity;
     announce(result, activity);
-    bool runsLarge = stage.method == Method::RunLarge ||
-                     (stage.method == Method::Steer && isLarge);
-    Work &left = runsLarge ? purse.forLargeRuns : purse.forStages;
+    bool runsLarge = stage.method == Method::RunLarge;
+    Work &left = runsLarge                            ? purse.forLargeRuns
+                 : stage.method == Method::SteerLarge ? purse.forManyRuns
+                                                      : purse.forStages;
     Work granted = runsLarge ? left : Budget(left).share(stage.share),
          start = workSoFar();
     Budget budget(granted);

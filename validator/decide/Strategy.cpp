@@ -26,6 +26,8 @@ llvm::ArrayRef<Stage> fullStrategy() {
       {"running the bounded proof's models", Method::RunAtLength, 0.4},
       // A difference that each library shows is worth more.
       {"running with one math library", Method::RunWithOneLibrary, 0.3, 100},
+      // On a slow machine, this may take all the time that is left.
+      {"steering toward a rare value", Method::SteerLarge, 1},
   };
   return stages;
 }
@@ -58,7 +60,7 @@ llvm::ArrayRef<Stage> realExcuseStrategy() {
 Purse Purse::forTimeout(double seconds) {
   return {limits::workFor(seconds, limits::stagesShare),
           limits::workFor(seconds, limits::largeRunShare),
-          limits::workFor(seconds, limits::errorSweepShare)};
+          limits::workFor(seconds, limits::manyRunsShare)};
 }
 
 } // namespace tosatv

@@ -26,6 +26,8 @@ enum class Method : uint8_t {
   RunLarge,
   /// A climb toward the rare value that a failed proof points at.
   Steer,
+  /// The same, if the brief runs ran out of fuel.
+  SteerLarge,
   /// A proof up to the tolerance, if there is one, and then a run of its worst
   /// input.
   BoundErrors,
@@ -56,11 +58,10 @@ struct Purse {
   static Purse forTimeout(double seconds);
 
   Work forStages = 0;
-  /// For `RunLarge`, for steering a large function, for trying each value of a
-  /// claim, and for the audit.
+  /// For `RunLarge`, for trying each value of a claim, and for the audit.
   Work forLargeRuns = 0;
-  /// For finding the worst error under a tolerance.
-  Work forErrors = 0;
+  /// For finding the worst error under a tolerance, and for `SteerLarge`.
+  Work forManyRuns = 0;
 };
 
 } // namespace tosatv

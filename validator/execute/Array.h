@@ -15,7 +15,8 @@ struct Array {
 
   static constexpr uint64_t maxElements = uint64_t(1) << 28;
 
-  /// Throws `UserError` if it would be too large to hold.
+  /// Asks for the positions in order. Throws `UserError` if it would be too
+  /// large to hold.
   static Array generate(mlir::Type element, ArrayRef<int64_t> shape,
                         function_ref<uint64_t(uint64_t position)> bitsAt);
   static Array of(mlir::Type element, const Input &input);

@@ -246,11 +246,17 @@ static Array readMemRef(Type element, const int64_t *descriptor, size_t rank) {
   const auto *data = llvm::bit_cast<const char *>(descriptor[1]);
   ArrayRef<int64_t> shape(descriptor + 3, rank), strides(shape.end(), rank);
   auto bytes = static_cast<int64_t>(strideOf(*sortOf(element)));
-  return Array::generate(element, shape, [&](uint64_t position) {
-    int64_t offset = descriptor[2];
-    for (auto [i, stride] : llvm::zip(indexAt(position, shape), strides))
-      offset += i * stride;
-    return load(data + offset * bytes, bytes);
+  SmallVector<int64_t> index(rank);
+  int64_t offset = descriptor[2];
+  return Array::generate(element, shape, [&](uint64_t) {
+    uint64_t bits = load(data + offset * bytes, bytes);
+    for (size_t d = rank; d-- > 0;) {
+      offset += strides[d];
+      if (++index[d] < shape[d])
+        break;
+      offset -= strides[d] * std::exchange(index[d], 0);
+    }
+    return bits;
   });
 }
 
@@ -271,8 +277,11 @@ Execution Jit::call(ArrayRef<Array> arguments) const {
     auto *data = reinterpret_cast<char *>(
         buffers.emplace_back(array.bits.size() * bytes / sizeof(Line) + 1)
             .data());
-    for (auto [position, bits] : llvm::enumerate(array.bits))
-      std::memcpy(data + position * bytes, &bits, bytes);
+    if (bytes == 1)
+      llvm::copy(array.bits, data);
+    else
+      for (auto [position, bits] : llvm::enumerate(array.bits))
+        std::memcpy(data + position * bytes, &bits, bytes);
     auto address = llvm::bit_cast<int64_t>(data);
     words.push_back({address, address, 0});
     llvm::append_range(words.back(), array.shape);

@@ -1,7 +1,9 @@
 add_layer(refute MLIR ABOVE obligations execute SOURCES
   Campaign.cpp
+  Crossing.cpp
   Describe.cpp
   Enclosure.cpp
+  Gauge.cpp
   RealReplay.cpp
   Replay.cpp
   Reproducer.cpp

@@ -19,8 +19,9 @@ constexpr double stagesShare = 0.2;
 /// One run of a whole network needs more than that, and cannot be cut short.
 constexpr double largeRunShare = 0.7;
 
-/// Running each input takes two threads, and is of no use unless it ends.
-constexpr double errorSweepShare = 1.5;
+/// Running each input, or steering a network, takes two threads, and is of no
+/// use unless it ends.
+constexpr double manyRunsShare = 1.5;
 
 constexpr Work workFor(double seconds, double share) {
   return static_cast<Work>(seconds * share * workPerSecond);
@@ -147,8 +148,12 @@ constexpr unsigned numWorseInputs = 120;
 constexpr Work severityFuel = 2'000'000;
 /// Steering compiles a run that costs more than this. The other two are what
 /// an op costs to compile, and how much faster the code is.
-constexpr Work maxEvaluatedClimb = 5'000'000, compileWorkPerOp = 50'000'000,
-               compiledSpeedUp = 50;
+constexpr Work maxEvaluatedClimb = 500'000, compileWorkPerOp = 20'000'000,
+               compiledSpeedUp = 150;
+/// What it costs to pass an element to compiled code, or to take one from it.
+constexpr Work compiledElementWork = 3;
+/// Steering puts runs on two threads if each costs this much.
+constexpr Work leastThreadedRun = 100'000;
 /// The inputs that `--execute` runs.
 constexpr unsigned maxExecutedInputs = 64;
 /// Native code counts no work, so each element of its input stands for this.

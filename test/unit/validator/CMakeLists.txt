@@ -15,6 +15,7 @@ add_unit_tests(validator-tests "decide;input" mlir
   execute/EnginesTest.cpp
   execute/NpyTest.cpp
   pair/IdentityTest.cpp
+  refute/CrossingTest.cpp
   support/FilesTest.cpp
   support/WorkersTest.cpp
   upgrade/RespellTest.cpp)
