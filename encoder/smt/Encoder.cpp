@@ -6,7 +6,7 @@
 namespace tosatv {
 
 /// A larger constant is an unknown function to the solver.
-constexpr size_t maxTableSize = 1024;
+constexpr size_t maxTableSize = 1024, maxAbstractTableSize = 64;
 
 bool Encoder::looksInside(Term term) {
   return isStrict(term.op()) || term.is(Op::Select) || term.is(Op::Read) ||
@@ -99,6 +99,8 @@ z3::expr Encoder::encode(Term term) {
     return number(term.sort(), term.payload());
   if (term.is(Op::Select))
     return z3::ite((*this)(term[0]), (*this)(term[1]), (*this)(term[2]));
+  if (!isStrict(term.op()))
+    unknowns.push_back(term);
   if (term.is(Op::Read))
     return encodeRead(term);
   // Any value may stand for these, whatever they mean.
@@ -132,7 +134,10 @@ z3::expr Encoder::encodeRead(Term term) {
   Term tensor = term[0];
   if (tensor.is(Op::Symbol))
     leaves.push_back(term);
-  bool isKnown = tensor.is(Op::Table) && tensor.table().size() <= maxTableSize;
+  bool isKnown = tensor.is(Op::Table) &&
+                 tensor.table().size() <= (precision == Precision::Abstract
+                                               ? maxAbstractTableSize
+                                               : maxTableSize);
   if (!isKnown && !aliased.contains(tensor))
     return encodeLeaf(term);
 
@@ -321,6 +326,8 @@ void Encoder::readModel(const z3::model &values, Model &model) {
     return value.is_int() ? (value.is_numeral_i64(index) ? index : 0)
                           : (value.is_numeral_u64(bits) ? bits : 0);
   };
+  for (Term term : std::vector(unknowns))
+    model.unknowns[term] = valueOf(term);
   // Reading an index may find more leaves.
   for (size_t next = 0; next < leaves.size(); ++next) {
     Term leaf = leaves[next];

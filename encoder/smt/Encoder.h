@@ -66,6 +66,7 @@ private:
   std::map<unsigned, z3::expr> encoded;
   z3::expr_vector constraints;
   Terms leaves;
+  std::vector<Term> unknowns;
   /// Tensors with reads that may or may not be of one element.
   TermSet aliased;
 };

@@ -19,10 +19,13 @@ struct Model {
   llvm::DenseMap<Term, uint64_t> scalars;
   /// Of tensor symbols, where the query reads them.
   std::vector<Element> elements;
+  /// Of each read, loop or other term that the solver did not look into.
+  llvm::DenseMap<Term, uint64_t> unknowns;
 };
 
 enum class Precision : uint8_t {
-  /// Float arithmetic and integer products are unknown functions. This is
+  /// Float arithmetic, integer products and long constants are unknown
+  /// functions. This is
   /// quick, and what it proves is true, but its models may be spurious.
   Abstract,
   /// So are products and quotients of two indices, apart from their simplest

@@ -54,7 +54,11 @@ const Slot &Evaluator::Machine::compute(Frame &frame, unsigned slot) {
                    &get(frame, instruction.operands[test.bits[0] ? 1 : 2]));
   Slot &result = frame.values[slot];
   execute(frame, instruction, result);
-  charge(operatorCost + result.lanes.size());
+  // Loops and tensors of a high rank have many operands.
+  constexpr size_t usualOperands = 6;
+  size_t numOperands = instruction.operands.size() + instruction.store.size();
+  charge(operatorCost * std::max<size_t>(1, numOperands / usualOperands) +
+         result.lanes.size());
   return *(frame.known[slot] = &result);
 }
 
@@ -85,8 +89,12 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
     result.tensor =
         makeStored(input.shape, [=, this, &input](uint64_t first, Lanes &row) {
           inputReads.emplace_back(term.payload(), first, row.size());
-          for (size_t i = 0; i < row.size(); ++i)
-            row.set(i, input.at(first + i));
+          if (input.generator && input.elements.empty())
+            for (auto [i, bits] : llvm::enumerate(row.bits))
+              bits = input.generator(first + i);
+          else
+            for (size_t i = 0; i < row.size(); ++i)
+              row.set(i, input.at(first + i));
         });
     return;
   }

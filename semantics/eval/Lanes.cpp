@@ -289,40 +289,41 @@ bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
 
 uint64_t fingerprintOf(Sort sort, const Lanes &lanes, size_t count) {
   uint64_t sum = 0;
-  bool isSingle = sort == Sort::f32(), isFloat = sort.isFloat();
-  for (size_t lane = 0; lane < lanes.size(); ++lane) {
-    uint64_t bits = lanes.bits[lane];
-    bool isOpen =
-        isSingle ? std::isnan(std::bit_cast<float>(static_cast<uint32_t>(bits)))
-                 : isFloat && isNaN(sort, bits);
-    isOpen |= !lanes.flags.empty() && (lanes.flags[lane] & Datum::AnyZero);
-    uint64_t mixed = ((isOpen ? 0 : bits) + 1) * 0xd6e8feb86659fd93;
-    sum += mixed ^ mixed >> 32;
-  }
+  if (lanes.flags.empty() && (!sort.isFloat() || sort == Sort::f32()))
+    sum = sumOfHashes(lanes, sort.isFloat());
+  else
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+      Datum datum = lanes[lane];
+      bool isOpen = datum.has(Datum::AnyZero) ||
+                    (sort.isFloat() && isNaN(sort, datum.bits));
+      sum += hashOf(isOpen ? 0 : datum.bits);
+    }
   return lanes.isUniform() ? sum * count : sum;
 }
 
 void selectLanes(Sort sort, const Lanes &condition, const Lanes &a,
                  const Lanes &b, Lanes &result) {
   result.reset(std::max({condition.size(), a.size(), b.size()}));
+  // An open choice mostly makes no difference.
   if (condition.isUniform() && condition[0].flags == Datum::Unspecified &&
-      a.flags.empty() && b.flags.empty() &&
-      (b.isUniform()
-           ? llvm::all_of(a.bits,
-                          [&](uint64_t bits) { return bits == b.bits[0]; })
-           : a.bits == b.bits)) {
-    result = a;
+      a.flags.empty() && b.flags.empty()) {
+    zipLanes(a, b, result, [](uint64_t x, uint64_t) { return x; });
+    const uint64_t *bits = result.bits.data(), *others = b.bits.data();
+    for (size_t lane = 0, count = result.size(), step = !b.isUniform();
+         lane < count; ++lane)
+      if (bits[lane] != others[lane * step])
+        result.set(lane, either(sort, a[lane], b[lane]));
     return;
   }
-  if (condition.flags.empty() && a.flags.empty() && b.flags.empty()) {
-    auto maskOf = [](const Lanes &lanes) {
-      return lanes.isUniform() ? 0 : ~size_t(0);
-    };
-    size_t ofTest = maskOf(condition), ofA = maskOf(a), ofB = maskOf(b);
-    for (size_t lane = 0; lane < result.size(); ++lane) {
-      uint64_t x = a.bits[lane & ofA], y = b.bits[lane & ofB];
-      result.bits[lane] = y ^ ((x ^ y) & -condition.bits[lane & ofTest]);
-    }
+  if (condition.flags.empty() && a.drifts.empty() && b.drifts.empty()) {
+    selectQuickly(condition, a, b, result);
+    if (a.flags.empty() && b.flags.empty())
+      return;
+    result.flags.resize_for_overwrite(result.size());
+    for (auto [lane, flags] : llvm::enumerate(result.flags))
+      flags = (condition[lane].bits ? a : b)[lane].flags;
+    if (!unionOfFlags(result))
+      result.flags.clear();
     return;
   }
   Datum onPoison{0,

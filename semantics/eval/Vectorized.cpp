@@ -204,6 +204,40 @@ WITH_VECTOR_CLONES static bool applyToIntegers(Term term, const Lanes &a,
                      Op::AShr>(op, from, a, b, result);
 }
 
+WITH_VECTOR_CLONES static void selectBits(const Lanes &condition,
+                                          const Lanes &a, const Lanes &b,
+                                          Lanes &result) {
+  const uint64_t *tests = condition.bits.data(), *x = a.bits.data(),
+                 *y = b.bits.data();
+  uint64_t *out = result.bits.data();
+  bool oneTest = condition.isUniform(), oneX = a.isUniform(),
+       oneY = b.isUniform();
+  for (size_t i = 0, count = result.size(); i < count; ++i) {
+    uint64_t first = oneX ? x[0] : x[i], second = oneY ? y[0] : y[i];
+    out[i] = second ^ ((first ^ second) & -(oneTest ? tests[0] : tests[i]));
+  }
+}
+
+void selectQuickly(const Lanes &condition, const Lanes &a, const Lanes &b,
+                   Lanes &result) {
+  selectBits(condition, a, b, result);
+}
+
+WITH_VECTOR_CLONES static uint64_t hashAll(ArrayRef<uint64_t> all,
+                                           bool areSingles) {
+  uint64_t sum = 0;
+  for (uint64_t bits : all)
+    sum += hashOf(areSingles &&
+                          static_cast<int64_t>(bits & 0x7fffffff) > 0x7f800000
+                      ? 0
+                      : bits);
+  return sum;
+}
+
+uint64_t sumOfHashes(const Lanes &lanes, bool areSingles) {
+  return hashAll(lanes.bits, areSingles);
+}
+
 bool applyQuickly(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude) {
   const Lanes &a = *args.front(), &b = *args.back();

@@ -28,4 +28,18 @@ template <typename Function>
 bool applyQuickly(Term term, ArrayRef<const Lanes *> args, Lanes &result,
                   const Latitude &latitude);
 
+/// Chooses bits, and ignores flags.
+void selectQuickly(const Lanes &condition, const Lanes &a, const Lanes &b,
+                   Lanes &result);
+
+/// It multiplies only halves, as vector instructions do.
+inline uint64_t hashOf(uint64_t bits) {
+  uint64_t mixed =
+      static_cast<uint32_t>(bits ^ 0x9e3779b9) * uint64_t(0xd6e8feb9) +
+      (bits >> 32) * 0x6659fd93;
+  return mixed ^ mixed >> 29;
+}
+/// With `areSingles`, each NaN of f32 counts as 0.
+uint64_t sumOfHashes(const Lanes &lanes, bool areSingles);
+
 } // namespace tosatv

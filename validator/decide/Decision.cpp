@@ -75,6 +75,7 @@ bool Decision::prove(Attempt attempt, Work work) {
   if (!outcome.proved) {
     llvm::append_range(hints, outcome.hints);
     result.lacksWork |= outcome.lacksWork;
+    hasMatchedLayers |= outcome.hasMatchedLayers;
     if (attempt.choices == choices.front() && !attempt.bound &&
         attempt.takesShortcuts) {
       result.reason = outcome.reason;
@@ -192,8 +193,7 @@ std::optional<Witness> Decision::findWorse(Severity than, Budget budget) {
 /// overflow or a cancellation.
 bool Decision::isRoundingAlone(const Witness &witness) {
   const Difference &difference = witness.difference;
-  if (!options.triages || options.readingOfAfter ||
-      difference.kind != Mismatch::Value ||
+  if (!options.triages || difference.kind != Mismatch::Value ||
       (difference.severity != Severity::Rounding &&
        difference.severity != Severity::WrongResult) ||
       !mayHoldOverReals(pair.workspace.reading, result) ||
@@ -247,11 +247,10 @@ bool Decision::refute(function_ref<std::optional<Witness>()> find) {
       witness = std::move(ordinary);
   }
   Witness small;
-  Work allForWorse = Budget(purse.forStages).share(limits::worseWitnessShare),
-       forWorse = allForWorse;
-  while (witness) {
+  Work forWorse = Budget(purse.forStages).share(limits::worseWitnessShare);
+  for (bool isFirst = true; witness; isFirst = false) {
     describeRefutation(pair, *witness, result);
-    bool isRounding = forWorse == allForWorse && isRoundingAlone(*witness);
+    bool isRounding = isFirst && isRoundingAlone(*witness);
     announce(result, "shrinking the input");
     small = shrink(pair, isRounding ? *witness : std::move(*witness),
                    Budget(Budget(purse.forStages).share(limits::shrinkShare)));
@@ -299,7 +298,7 @@ bool Decision::runInputs(unsigned count, Work fuel, Budget budget) {
 /// The stage's share says only until when another input may start.
 bool Decision::runLarge(const Stage &stage, Budget budget) {
   // A replay over the reals has normal forms of its own.
-  if (!pair.workspace.context.isOverReals &&
+  if (!streamlined && !pair.workspace.context.isOverReals &&
       !pair.workspace.reading.tolerance.followsSpec)
     streamlined.emplace(pair, solver,
                         limits::streamlineWorkPerTerm *
@@ -393,7 +392,9 @@ bool Decision::runStage(const Stage &stage, Budget budget) {
     return runInputs(stage.numInputs,
                      std::max(budget.left() / 2, limits::smallRunFuel), budget);
   case Method::RunLarge:
-    return isLarge && runLarge(stage, budget);
+    return isLarge && !(suspect && streamlined) && runLarge(stage, budget);
+  case Method::RunLargeEarly:
+    return isLarge && hasMatchedLayers && runLarge(stage, budget);
   case Method::Steer:
     return !isLarge && steer(budget);
   case Method::SteerLarge:
@@ -410,7 +411,8 @@ void Decision::run(ArrayRef<Stage> stages) {
   for (const Stage &stage : stages) {
     activity = stage.activity;
     announce(result, activity);
-    bool runsLarge = stage.method == Method::RunLarge;
+    bool runsLarge = stage.method == Method::RunLarge ||
+                     stage.method == Method::RunLargeEarly;
     Work &left = runsLarge                            ? purse.forLargeRuns
                  : stage.method == Method::SteerLarge ? purse.forManyRuns
                                                       : purse.forStages;

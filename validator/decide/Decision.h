@@ -72,6 +72,7 @@ private:
   std::optional<Streamlined> streamlined;
   std::optional<Search> startedSearch;
   std::vector<Hint> hints;
+  bool hasMatchedLayers = false;
   std::optional<Suspect> suspect;
   std::optional<Note> nearMiss;
 };

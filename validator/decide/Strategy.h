@@ -24,6 +24,8 @@ enum class Method : uint8_t {
   RunAtLength,
   /// A few whole runs, if the brief ones ran out of fuel.
   RunLarge,
+  /// The same, if the quick proof has also matched some of the layers.
+  RunLargeEarly,
   /// A climb toward the rare value that a failed proof points at.
   Steer,
   /// The same, if the brief runs ran out of fuel.

@@ -2,6 +2,7 @@
 
 #include "semantics/term/Arithmetic.h"
 #include "validator/decide/Messages.h"
+#include "validator/support/Limits.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -158,6 +159,17 @@ void triage(
     return again.verdict != Verdict::Unknown || !again.lacksWork;
   };
 
+  auto tryReals = [&, forReals = budget.share(limits::realExcuseShare)] {
+    if (result.holdsOverReals || !mayHoldOverReals(reading, result))
+      return;
+    Reading real = reading;
+    real.pin(Knob::RealArithmetic, true);
+    FunctionResult again = decide(real, realExcuseStrategy(), forReals);
+    result.holdsOverReals = again.verdict == Verdict::Proved && !again.vacuous;
+  };
+
+  if (result.verdict == Verdict::Unknown)
+    tryReals();
   // Most settings need far less than an even share, so each may have more.
   std::vector<Setting> open;
   for (auto [number, setting] : llvm::enumerate(settings))
@@ -170,6 +182,10 @@ void triage(
         !attempt(setting, retryStrategy(),
                  1.0 / static_cast<double>(open.size() - number)))
       excuses.outOfWork.push_back(setting.text());
+  // An overflow that no knob excuses may still come of a right formula.
+  if (result.severity == Severity::SpecialValues && excuses.proved.empty() &&
+      !result.isLarge)
+    tryReals();
   result.triage = excuses.describe(result);
 }
 

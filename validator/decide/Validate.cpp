@@ -199,27 +199,11 @@ FunctionResult validate(const FunctionPair &functions,
           (result.verdict == Verdict::Refuted ||
            result.verdict == Verdict::Unknown)) {
         auto timer = timePhase(result, "triage");
-        Budget budget(purse.forStages);
-        if (result.verdict == Verdict::Unknown && !options.readingOfAfter &&
-            mayHoldOverReals(options.reading, result))
-          result.holdsOverReals = holdsOverReals(
-              before, after, options, budget.share(limits::realExcuseShare));
-        triage(result, options.reading, budget,
+        triage(result, options.reading, Budget(purse.forStages),
                [&](Reading other, ArrayRef<Stage> stages, Work work) {
                  return decideAgain(before, after, options, other, stages,
                                     work);
                });
-        // An overflow that no knob excuses may still come of a right formula.
-        if (result.severity == Severity::SpecialValues &&
-            !options.readingOfAfter &&
-            !result.triage.starts_with("holds under") &&
-            !result.holdsOverReals &&
-            mayHoldOverReals(options.reading, result) && !result.isLarge &&
-            holdsOverReals(
-                before, after, options,
-                Budget(purse.forStages).share(limits::realExcuseShare)))
-          result.triage =
-              "holds under " + Setting{Knob::RealArithmetic, true}.text();
       }
     } catch (const Unsupported &unsupported) {
       result.verdict = Verdict::Unsupported;

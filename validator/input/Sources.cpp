@@ -33,6 +33,14 @@ Sources::Sources()
   context.printOpOnDiagnostic(false);
 }
 
+// MLIR's own order takes time by the square of the nesting.
+Sources::~Sources() {
+  for (OwningOpRef<ModuleOp> &module : modules) {
+    (*module)->dropAllReferences();
+    module->getBody()->walk([](Operation *op) { op->erase(); });
+  }
+}
+
 Chunk Sources::add(std::unique_ptr<llvm::MemoryBuffer> buffer) {
   Chunk chunk{buffer->getBufferIdentifier(), buffer->getBuffer()};
   chunk.text.consume_front("\xEF\xBB\xBF");

@@ -28,6 +28,7 @@ struct Parsed {
 class Sources {
 public:
   Sources();
+  ~Sources();
 
   /// The whole of a file, or of standard input for "-". Throws if it cannot be
   /// read.

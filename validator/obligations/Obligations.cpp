@@ -462,6 +462,8 @@ ProofOutcome Obligations::show() {
     outcome.lacksWork = prover.clues.solverGaveUp;
     if (outcome.lacksWork)
       outcome.reason += " (the solver gave up)";
+    Term layer = prover.clues.firstUnmatched;
+    outcome.hasMatchedLayers = layer && context.loopDepth(layer) > 1;
     diagnose(normalize);
     return outcome;
   }

@@ -49,6 +49,8 @@ struct ProofOutcome : Goal {
   /// Whether more work might have got further.
   bool lacksWork = false;
   std::vector<Hint> hints;
+  /// Whether the first layer that did not match comes after one that did.
+  bool hasMatchedLayers = false;
   std::optional<Suspect> suspect;
   /// Of a proof; it does not stand if this has a failure.
   AuditOutcome audit;

@@ -415,7 +415,8 @@ bool Prover::equalScalars(Term a, Term b, Likeness likeness) {
       return true;
     if (isNear && !std::exchange(triedCases, true) &&
         ((!sharesUnknowns && equalByCases(a, b, likeness)) ||
-         (!ofB.empty() && equalRegrouped(a, b, likeness))))
+         (!ofB.empty() && (distance == 0 || proof.options.isThorough) &&
+          equalRegrouped(a, b, likeness))))
       return true;
     if (sharesUnknowns)
       return false;

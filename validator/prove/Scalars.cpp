@@ -214,10 +214,21 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
       ask(known, claim, Precision::Linear, Query::OnTheSide, nullptr) ==
           Solver::Answer::Valid)
     return true;
-  if (llvm::any_of(terms, Solver::isAbstracted) &&
-      ask(known, claim, Precision::Abstract, query, nullptr) ==
-          Solver::Answer::Valid)
-    return true;
+  if (llvm::any_of(terms, Solver::isAbstracted)) {
+    Model rough;
+    Solver::Answer answer =
+        ask(known, claim, Precision::Abstract, query, &rough);
+    if (answer == Solver::Answer::Valid)
+      return true;
+    // A real failure is mostly near by, and the exact query slow to find one.
+    if (answer == Solver::Answer::Invalid)
+      if (std::optional<Model> model =
+              Simulation(context, roots, &rough).falsify(given, roots.back())) {
+        if (keepsModel)
+          keep(std::move(*model));
+        return false;
+      }
+  }
   if (proof.options.isThorough && keepsModel)
     if (Term choice = findChoiceInProduct(claim);
         choice && numOpenCases < limits::maxOpenCases) {

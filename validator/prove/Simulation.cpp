@@ -42,7 +42,23 @@ uint64_t Simulation::leafValue(Term leaf, uint64_t key, size_t sample) {
          sort.mask();
 }
 
-Simulation::Simulation(Simplifier &context, ArrayRef<Term> roots)
+uint64_t Simulation::guidedValue(Term leaf, uint64_t key, size_t sample,
+                                 const Model &guide) {
+  auto given = guide.unknowns.find(leaf);
+  bool isKept =
+      given != guide.unknowns.end() && !Simplifier::isStatus(leaf) &&
+      (sample == 0 || leaf.sort().isIndex() || scramble(key + sample) & 1);
+  if (isKept && leaf.is(Op::Var) && leaf.operands().size() == 1)
+    isKept = static_cast<int64_t>(given->second) <
+             static_cast<int64_t>(samplesOf(leaf[0])[sample]);
+  return guided
+      .try_emplace({key, sample},
+                   isKept ? given->second : leafValue(leaf, key, sample))
+      .first->second;
+}
+
+Simulation::Simulation(Simplifier &context, ArrayRef<Term> roots,
+                       const Model *guide)
     : context(context), terms(scalarsUnder(roots)) {
   constexpr Work sampleCost = 12;
   countWork(sampleCost * numSamples * terms.size());
@@ -85,7 +101,8 @@ Simulation::Simulation(Simplifier &context, ArrayRef<Term> roots)
         uint64_t key = source.id();
         for (uint64_t arg : args)
           key = scramble(key) + arg;
-        value = leafValue(term, key, sample);
+        value = guide ? guidedValue(term, key, sample, *guide)
+                      : leafValue(term, key, sample);
       }
       invalid |= uint64_t(!value) << sample;
       result[sample] = value.value_or(0);

@@ -6,11 +6,15 @@
 #include "validator/normal/Simplifier.h"
 #include "validator/prove/Unknowns.h"
 
+#include <map>
+
 namespace tosatv {
 
 class Simulation {
 public:
-  Simulation(Simplifier &context, ArrayRef<Term> roots);
+  /// With `guide`, each sample takes its indices, and some of its other values.
+  Simulation(Simplifier &context, ArrayRef<Term> roots,
+             const Model *guide = nullptr);
 
   /// A sample on which all the facts hold and the claim does not.
   std::optional<Model> falsify(ArrayRef<Term> facts, Term claim) const;
@@ -25,6 +29,8 @@ private:
 
   Model modelAt(size_t sample,
                 const llvm::DenseMap<Term, uint64_t> &chosen) const;
+  uint64_t guidedValue(Term leaf, uint64_t key, size_t sample,
+                       const Model &guide);
   uint64_t leafValue(Term leaf, uint64_t key, size_t sample);
   const Samples &samplesOf(Term term) const {
     return values[slots.lookup(term)];
@@ -37,6 +43,8 @@ private:
   llvm::DenseMap<uint32_t, std::vector<uint64_t>> corners;
   /// A bit for each sample that broke a variable's bound or overflowed an
   /// index.
+  /// By key and sample, so that two reads of one element agree.
+  std::map<std::pair<uint64_t, size_t>, uint64_t> guided;
   uint64_t invalid = 0;
 };
 
