@@ -35,7 +35,10 @@ Term Translator::constantScalar(TypedAttr attribute) {
 static std::optional<std::vector<uint64_t>> unpack(ElementsAttr attribute,
                                                    size_t count) {
   std::vector<uint64_t> elements;
-  if (auto values = attribute.tryGetValues<APInt>())
+  // Asked for integers, a sparse attribute of floats makes a zero of any width.
+  if (auto values = isa<FloatType>(attribute.getElementType())
+                        ? std::nullopt
+                        : attribute.tryGetValues<APInt>())
     for (auto it = values->begin(); elements.size() < count; ++it)
       elements.push_back((*it).getZExtValue());
   else if (auto values = attribute.tryGetValues<APFloat>())

@@ -150,7 +150,8 @@ std::vector<Candidate> Grammar::generate() {
   // Arguments come before results, and each in its order.
   std::vector<std::pair<std::string, Value>> values;
   for (const auto &[name, value] : last.functions->values)
-    values.emplace_back(name.str(), value);
+    if (name.find_first_of("$-") == StringRef::npos)
+      values.emplace_back(name.str(), value);
   auto placeOf = [](Value value) {
     Note place(value.getLoc(), "");
     return std::pair(place.line, place.column);

@@ -30,12 +30,12 @@ Term Meaning::fit(const Item &number, Sort sort, const Expression &where) {
     return term;
   if (sort.isFloat() &&
       (number.isLiteral || (term.isConst() && term.sort().isIndex()))) {
-    double value = numberOf(term.sort(), term.payload()),
-           rounded = toDouble(sort, fromDouble(sort, value));
-    if (std::fpclassify(value) == FP_NORMAL &&
-        (rounded == 0 || !std::isfinite(rounded) ||
-         (term.sort().isIndex() && std::abs(value) >= 0x1p53)))
-      where.fail("a literal here is out of the range of " + toString(sort) +
+    double value = numberOf(term.sort(), term.payload());
+    // Only a literal may be rounded.
+    if (!isNear(sort, value) ||
+        (term.sort().isIndex() && std::abs(value) >= 0x1p53) ||
+        (!number.isLiteral && toDouble(sort, fromDouble(sort, value)) != value))
+      where.fail("a number here is out of the range of " + toString(sort) +
                  ", or has too many digits");
     return context.real(sort, value);
   }
@@ -306,16 +306,29 @@ std::optional<Item> Meaning::ofShapeFunction(const Expression &call) {
 
 /// Whether each value of `from` is one of `to`.
 static bool widens(Type from, Type to) {
-  auto real = dyn_cast<FloatType>(to);
-  if (auto own = dyn_cast<FloatType>(from))
-    return real && (from == to ||
-                    (APFloat::isRepresentableBy(own.getFloatSemantics(),
-                                                real.getFloatSemantics()) &&
-                     (isIEEE(*sortOf(to)) || !isIEEE(*sortOf(from)))));
-  unsigned width = sortOf(from)->width;
+  Sort own = *sortOf(from), other = *sortOf(to);
+  auto has = [&](double value) {
+    double rounded = toDouble(other, fromDouble(other, value));
+    return std::isnan(value) ? std::isnan(rounded)
+                             : rounded == value &&
+                                   std::signbit(rounded) == std::signbit(value);
+  };
+  if (own.isFloat() && other.isFloat() && own.width <= 8)
+    return llvm::all_of(llvm::seq(own.mask() + 1), [&](uint64_t bits) {
+      return has(toDouble(own, bits));
+    });
+  if (own.isFloat())
+    return other.isFloat() &&
+           (from == to ||
+            (isIEEE(other) &&
+             APFloat::isRepresentableBy(own.semantics(), other.semantics())));
+  unsigned width = own.width;
   bool isNatural = from.isUnsignedInteger() || width == 1;
-  if (real)
-    return width - !isNatural <= real.getFPMantissaWidth();
+  if (int digits = width - !isNatural; other.isFloat())
+    return digits <= static_cast<int>(
+                         APFloat::semanticsPrecision(other.semantics())) &&
+           has(0) && has(std::ldexp(1, digits) - 1) &&
+           (isNatural || has(-std::ldexp(1, digits)));
   return to.isUnsignedInteger()
              ? isNatural && width <= sortOf(to)->width
              : from == to || width + isNatural <= sortOf(to)->width;
@@ -338,6 +351,9 @@ std::optional<Item> Meaning::ofTypeFunction(const Expression &call,
   bool isUnsigned = type.isUnsignedInteger();
   if (name == "width")
     return Item{.term = context.index(sort.width), .isLiteral = true};
+  if (name == "least" && sort.isFloat() &&
+      !APFloat::semanticsHasSignedRepr(sort.semantics()))
+    call.fail("'least' needs a type with a sign");
   if (bool isLeast = name == "least"; isLeast || name == "greatest")
     return Item::of(sort.isFloat()
                         ? largestLike(context.bits(sort, 0), isLeast)
@@ -374,16 +390,17 @@ static bool givesCondition(const Expression &expression, const RuleFile &file) {
 
 Item Meaning::call(const Expression &call) {
   StringRef name = call.text;
-  size_t arity =
-      llvm::StringSwitch<size_t>(name)
-          .Cases({"abs", "float", "greatest", "integer", "isnan", "least",
-                  "product", "shape", "signed", "static", "sum", "unsigned",
-                  "width"},
-                 1)
-          .Cases({"convert", "max", "min", "mod", "same", "same_type", "shl",
-                  "shr", "widens"},
-                 2)
-          .Default(llvm::isAlnum(name.back()) ? 0 : call.operands.size());
+  size_t arity = llvm::StringSwitch<size_t>(name)
+                     .Cases({"abs", "float", "greatest", "integer", "isnan",
+                             "least", "product", "shape", "signed", "static",
+                             "sum", "unsigned", "width"},
+                            1)
+                     .Cases({"convert", "max", "min", "mod", "same",
+                             "same_type", "shl", "shr", "widens"},
+                            2)
+                     .Default(!StringRef("+-*/<>=").contains(name.back())
+                                  ? 0
+                                  : call.operands.size());
   if (arity == 0)
     call.fail("there is no function '" + name + "'");
   if (arity != call.operands.size())
@@ -394,11 +411,10 @@ Item Meaning::call(const Expression &call) {
   SmallVector<Item, 3> args;
   for (const Expression &operand : call.operands)
     args.push_back(evaluate(operand));
-  // An op that is a variable has the name of its first value.
-  if (args.size() == 2 && args[1].kind == Item::Word &&
-      call.operands[0].text == call.operands[1].text &&
-      StringRef(call.operands[1].text).contains('.'))
-    args[1].word = call.operands[1].text;
+  // An op that is a variable has the name of one of its values.
+  if (StringRef last = call.operands.back().text;
+      args.size() == 2 && args[1].kind == Item::Word && last.contains('.'))
+    args[1].word = last;
   if (llvm::is_contained(
           {"*", "+", "-", "/", "abs", "convert", "mod", "shl", "shr", "signed"},
           name))

@@ -100,6 +100,13 @@ Type Instance::typeOf(StringRef text) const {
   return parseType(whole, &context);
 }
 
+bool isNear(Sort sort, double value) {
+  double rounded = toDouble(sort, fromDouble(sort, value));
+  return std::isfinite(value)
+             ? std::abs(rounded - value) <= std::abs(value) / 4
+             : rounded == value || (std::isnan(rounded) && std::isnan(value));
+}
+
 namespace {
 struct Number {
   uint64_t bits;
@@ -124,7 +131,7 @@ static std::optional<Number> parseNumber(StringRef word, Sort sort) {
   if (word != "true" && word != "false" && word.getAsDouble(value))
     return std::nullopt;
   if (sort.isFloat())
-    return Number{fromDouble(sort, value), true};
+    return Number{fromDouble(sort, value), isNear(sort, value)};
   return Number{std::llround(value) & sort.mask(), value == 0 || value == 1};
 }
 
@@ -158,8 +165,10 @@ std::optional<Form> Instance::formOf(const Variable &variable) const {
     form.element = shaped.getElementType();
     count = shaped.getNumElements();
   }
-  if (!form.element || !form.element.isIntOrIndexOrFloat() ||
-      !sortOf(form.element) || count < 1 || count > maxEntries)
+  if ((form.kind == Form::Scalar && numbers.contains('[')) || !form.element ||
+      (form.kind == Form::Array && !form.element.isSignlessInteger()) ||
+      !form.element.isIntOrIndexOrFloat() || !sortOf(form.element) ||
+      count < 1 || count > maxEntries)
     return std::nullopt;
 
   SmallVector<StringRef> words;
@@ -196,6 +205,12 @@ std::string Instance::textOf(const Variable &variable) const {
       (chosen == choices.end() || !StringRef(chosen->second).contains(':')))
     if (std::optional<Form> form = formOf(variable))
       return form->spell(form->given);
+  if (chosen != choices.end() && variable.isAttribute() &&
+      given.contains(':') && !StringRef(chosen->second).contains(':'))
+    throw RuleError(noteAt(variable.place, 0,
+                           "'" + variable.name + "' must hold up to " +
+                               Twine(maxEntries) +
+                               " numbers of up to 64 bits, at each instance"));
   if (chosen == choices.end())
     return atRank(given);
   // A case of an enumeration is listed by its name.
@@ -258,7 +273,7 @@ static bool isInSource(ArrayRef<std::string> lines, const Note &place) {
     return place.column > static_cast<int64_t>(start->find("@src("));
   for (StringRef line : lines.slice(first - 1, place.line - first)) {
     depth += llvm::count(line, '{') - llvm::count(line, '}');
-    if (depth <= 0 && line.ends_with("}"))
+    if (depth <= 0 && line.contains('}'))
       return false;
   }
   return true;
@@ -476,7 +491,10 @@ Instance::verify(Side side,
 /// A range is one of signed numbers, unless the type is unsigned.
 void Instance::requireRangeFits(const Variable &variable) const {
   Form form = *formOf(variable);
-  Sort sort = form.sort();
+  Sort sort = form.kind == Form::Array ? *sortOf(form.element) : form.sort();
+  if (sort.isFloat() && variable.kind == Variable::Counted)
+    variable.range[0].fail(
+        "this float is not symbolic, so its values must be listed");
   if (!sort.isInt() || sort.isBool() || form.element.isUnsignedInteger() ||
       variable.range.empty())
     return;
@@ -497,6 +515,8 @@ void Instance::prepare() {
   Meaning meaning(*this, terms);
   llvm::StringMap<std::string> attributes;
   for (const Variable &variable : file.variables) {
+    if (variable.kind == Variable::Counted && formOf(variable))
+      requireRangeFits(variable);
     if (variable.kind != Variable::Computed &&
         variable.kind != Variable::Symbolic)
       continue;

@@ -89,6 +89,8 @@ private:
 std::deque<Instance> instancesOf(const RuleFile &file,
                                  mlir::MLIRContext &context);
 
+/// Whether a float sort has `value`, apart from a rounding.
+bool isNear(Sort sort, double value);
 mlir::Attribute attributeOf(mlir::Type type, uint64_t bits);
 /// The first error of the verifier, or an empty string.
 std::string findObjection(mlir::Operation *op, bool recursively = true);

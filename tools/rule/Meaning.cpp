@@ -250,6 +250,12 @@ Item Meaning::ofWord(const Expression &word) {
     if (!isa<tosa::shapeType>(value.getType()) &&
         !getElementTypeOrSelf(value).isIntOrIndexOrFloat())
       word.fail("the elements of '" + text + "' are no plain numbers");
+    // They may depend on what a reading leaves open, and no pass can see them.
+    if (value.getDefiningOp() && !isConstant(value) &&
+        !isa<tosa::shapeType>(value.getType()))
+      word.fail("a guard can ask for the elements of arguments and constants, "
+                "but not of '" +
+                text + "'");
     Object object = (*b)[value];
     bool isUnsigned = getElementTypeOrSelf(value.getType()).isUnsignedInteger();
     if (!object.data)
@@ -353,6 +359,19 @@ static Item asChosen(Item item) {
   return item;
 }
 
+/// The arms take one type as in any `if`, unless the other has no meaning here.
+Item Meaning::ofDecidedIf(const Expression &call, const Item &condition) {
+  size_t taken = condition.term.isTrue() ? 1 : 2;
+  SmallVector<Item, 3> args(3, condition);
+  args[taken] = evaluate(call.operands[taken]);
+  try {
+    args[3 - taken] = evaluate(call.operands[3 - taken]);
+    return onEach(call, args);
+  } catch (const RuleError &) {
+    return args[taken];
+  }
+}
+
 /// `and`, `or`, `not` and `if`. They look no further than they must, so that a
 /// test of a type can protect what makes sense only for it.
 Item Meaning::ofLogic(const Expression &call) {
@@ -366,7 +385,7 @@ Item Meaning::ofLogic(const Expression &call) {
     first = asCondition(first, operands[0]);
   if (first.kind == Item::Scalar && first.term.isConst()) {
     if (call.text == "if")
-      return asChosen(evaluate(operands[first.term.isTrue() ? 1 : 2]));
+      return asChosen(ofDecidedIf(call, first));
     if (first.term.isTrue() == (call.text == "or"))
       return first;
   }

@@ -71,6 +71,7 @@ private:
   Item ofWord(const Expression &word);
   Item ofVariable(const Variable &variable, const Expression &word);
   Item ofEach(const Expression &each);
+  Item ofDecidedIf(const Expression &call, const Item &condition);
   Item ofLogic(const Expression &call);
   Item ofIndexing(const Expression &call);
   Item asCondition(Item item, const Expression &where);

@@ -171,8 +171,8 @@ static void rejectNearMiss(StringRef comment, bool isOnAlias,
     throw RuleError(noteAt(place, 0, message));
   };
   StringRef first = comment.split(' ').first;
-  if (first.equals_insensitive("forall") || first == "Where:" ||
-      comment.starts_with("for all") ||
+  if (first.equals_insensitive("forall") ||
+      first.equals_insensitive("where:") || comment.starts_with("for all") ||
       (isOnAlias && !comment.empty() && first != "is"))
     reject(
         isOnAlias

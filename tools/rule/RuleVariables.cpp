@@ -67,6 +67,12 @@ void RuleVariables::finish(Translator &b) const {
     if (std::optional<std::string> mismatch = findMismatch(
             instance.functions->source, instance.functions->target))
       b.require(b.boolean(false), "the types must stay, but " + *mismatch);
+    // A lowering may drop a sign, but a value cannot take another's place then.
+    for (auto [x, y] :
+         llvm::zip_equal(instance.functions->source.getResultTypes(),
+                         instance.functions->target.getResultTypes()))
+      b.require(b.boolean(getElementTypeOrSelf(x) == getElementTypeOrSelf(y)),
+                "a result must keep its element type");
     return;
   }
   // Extra precision translates a copy of an op, which has no variables.
