@@ -1,15 +1,19 @@
 add_layer(rule MLIR ABOVE causes SOURCES
   Candidates.cpp
   Concrete.cpp
+  Domain.cpp
   Examine.cpp
   Expression.cpp
+  Form.cpp
   Functions.cpp
   Instance.cpp
   Judge.cpp
   Meaning.cpp
+  Operators.cpp
   Passes.cpp
   Repair.cpp
   RuleFile.cpp
   RuleReport.cpp
   RuleVariables.cpp
-  Sampler.cpp)
+  Sampler.cpp
+  Validity.cpp)

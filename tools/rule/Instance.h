@@ -13,6 +13,9 @@ namespace tosatv::rule {
 /// The attribute of an argument that stands for a constant of any shape.
 constexpr llvm::StringLiteral constantMark = "rule.const";
 
+/// The rank at which a rule is written, and the most numbers in one alias.
+constexpr int64_t writtenRank = 2, maxEntries = 64;
+
 /// What an attribute alias looks like at an instance.
 struct Form {
   enum Kind : uint8_t { Scalar, Array, Dense };

@@ -89,6 +89,8 @@ private:
   std::optional<Item> ofShapeFunction(const Expression &call);
   std::optional<Item> ofTypeFunction(const Expression &call,
                                      ArrayRef<Item> args);
+
+  // Operators.cpp
   Item onEach(const Expression &call, ArrayRef<Item> args);
   Item onScalars(const Expression &call, SmallVector<Item, 3> args);
   Item convertTo(const Item &number, mlir::Type type);
