@@ -178,6 +178,18 @@ z3::expr Encoder::encodeNonlinear(Term term) {
   else
     constraints.push_back(implies(b == 1, value == 0) &&
                           implies(isBelow, value == a));
+  if (!term.is(Op::Mul))
+    return value;
+  // Reshapes turn on this: equal products with one equal factor have another.
+  for (const std::array<z3::expr, 3> &other : products)
+    for (auto [x, y] : {std::pair(a, b), std::pair(b, a)})
+      for (int side : {0, 1})
+        constraints.push_back(
+            implies(value == other[2] && x == other[side] && x != 0,
+                    y == other[1 - side]));
+  constexpr size_t maxProducts = 12;
+  if (products.size() < maxProducts)
+    products.push_back({a, b, value});
   return value;
 }
 

@@ -65,6 +65,8 @@ private:
   Precision precision;
   std::map<unsigned, z3::expr> encoded;
   z3::expr_vector constraints;
+  /// The factors and the value of the first nonlinear products.
+  std::vector<std::array<z3::expr, 3>> products;
   Terms leaves;
   std::vector<Term> unknowns;
   /// Tensors with reads that may or may not be of one element.

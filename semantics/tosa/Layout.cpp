@@ -34,9 +34,12 @@ static Object reshape(Translator &b, Operation *op) {
   Object input = b[op->getOperand(0)];
   Shape shape = b[op->getOperands().back()].shape;
   // In MLIR, one size of -1 takes whatever the others leave.
-  Term others = b.index(1);
-  for (Term size : shape)
+  Term others = b.index(1), isTaken = b.boolean(false);
+  for (Term size : shape) {
+    b.require(~(isTaken & eq(size, -1)), "only one size may be -1");
+    isTaken = isTaken | eq(size, -1);
     others = others * select(eq(size, -1), b.index(1), size);
+  }
   for (Term &size : shape)
     size = select(eq(size, -1), product(b.context, input.shape) / others, size);
   shape = b.conform(Tensor{{}, shape}, op->getResult(0).getType(),

@@ -66,9 +66,14 @@ static std::vector<std::string> valuesOf(const Variable &variable,
 std::deque<Instance> instancesOf(const RuleFile &file, MLIRContext &context) {
   std::deque<Instance> all;
   all.emplace_back(file, context);
-  for (const Variable &variable : file.variables) {
-    if (!variable.isEnumerated())
-      continue;
+  // A range may depend on any type, also through an alias.
+  std::vector<const Variable *> order;
+  for (bool isEarly : {true, false})
+    for (const Variable &variable : file.variables)
+      if (variable.isEnumerated() &&
+          (variable.isType() || variable.name == "rank") == isEarly)
+        order.push_back(&variable);
+  for (const Variable &variable : llvm::make_pointee_range(order)) {
     for (const Instance &sofar : std::exchange(all, {}))
       for (const std::string &value : valuesOf(variable, sofar)) {
         Instance &next = all.emplace_back(sofar);

@@ -100,6 +100,8 @@ std::optional<Item> Meaning::ofTypeFunction(const Expression &call,
   if (name == "least" && sort.isFloat() &&
       !APFloat::semanticsHasSignedRepr(sort.semantics()))
     call.fail("'least' needs a type with a sign");
+  if (type.isIndex() && (name == "least" || name == "greatest"))
+    return Item::of(context.index(name == "least" ? INT64_MIN : INT64_MAX));
   if (bool isLeast = name == "least"; isLeast || name == "greatest")
     return Item::of(sort.isFloat()
                         ? largestLike(context.bits(sort, 0), isLeast)
@@ -159,7 +161,8 @@ Item Meaning::call(const Expression &call) {
     args.push_back(evaluate(operand));
   // An op that is a variable has the name of one of its values.
   if (StringRef last = call.operands.back().text;
-      args.size() == 2 && args[1].kind == Item::Word && last.contains('.'))
+      args.size() == 2 && args[1].kind == Item::Word && last.contains('.') &&
+      instance.file.find(call.operands[0].text))
     args[1].word = last;
   if (llvm::is_contained(
           {"*", "+", "-", "/", "abs", "convert", "mod", "shl", "shr", "signed"},

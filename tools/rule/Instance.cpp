@@ -116,8 +116,11 @@ static bool isInSource(ArrayRef<std::string> lines, const Note &place) {
   if (place.line == first)
     return place.column > static_cast<int64_t>(start->find("@src("));
   for (StringRef line : lines.slice(first - 1, place.line - first)) {
-    depth += llvm::count(line, '{') - llvm::count(line, '}');
-    if (depth <= 0 && line.contains('}'))
+    static const llvm::Regex quoted(R"("([^"\]|\\.)*")");
+    std::string code = replaceAll(
+        line, quoted, [](ArrayRef<StringRef>) { return std::string(); });
+    depth += llvm::count(code, '{') - llvm::count(code, '}');
+    if (depth <= 0 && llvm::is_contained(code, '}'))
       return false;
   }
   return true;

@@ -177,6 +177,9 @@ Item Meaning::ofNumber(const Expression &number) {
   if (!decimal.match(text) ||
       (text.getAsInteger(10, whole) && text.getAsDouble(real)))
     number.fail("'" + text + "' is no number");
+  if (text.contains_insensitive('e') && !std::isnormal(real) &&
+      text.find_first_of("123456789") < text.find_insensitive('e'))
+    number.fail("this is out of the normal range of f64");
   if (llvm::all_of(text, llvm::isDigit) && text.getAsInteger(10, whole))
     number.fail("this is no signed 64-bit number");
   return {.term = text.getAsInteger(10, whole) ? context.real(Sort::f64(), real)

@@ -227,7 +227,7 @@ Inputs Sampler::descend(Inputs wrong) {
       continue;
     if (std::optional<Sample> sample =
             classify(std::move(next), /*staysInGuard=*/true);
-        sample && sample->isWrong) {
+        sample && sample->isWrong && costOf(sample->inputs) < costOf(wrong)) {
       wrong = sample->inputs;
       step = 0;
     }

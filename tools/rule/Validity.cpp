@@ -103,7 +103,10 @@ void Instance::requireRangeFits(const Variable &variable) const {
   if (sort.isFloat() && variable.kind == Variable::Counted)
     variable.range[0].fail(
         "this float is not symbolic, so its values must be listed");
-  if (!sort.isInt() || sort.isBool() || form.element.isUnsignedInteger() ||
+  if (sort.isBool() && !variable.range.empty())
+    variable.range[0].fail(
+        "an i1 takes no range; leave it out, or list the values");
+  if (!sort.isInt() || form.element.isUnsignedInteger() ||
       variable.range.empty())
     return;
   const Expression &high = variable.range[1];

@@ -314,8 +314,12 @@ bool Obligations::discharge(Normalizer &normalize) {
     Terms shape;
     for (auto [x, y] : llvm::zip_equal(before.value.shape, after.value.shape)) {
       shape.push_back(normalize(x).value);
-      if (!prove(eq(shape.back(), normalize(y).value)))
+      Term isKept = eq(shape.back(), normalize(y).value);
+      if (!prove(isKept))
         return false;
+      // The solver would have to find this again for each element.
+      if (context.isIndexOnly(isKept))
+        prover.proof.facts.assume(isKept);
     }
     outcome.reason = "could not show that " + before.name + " stays the same";
     onGoal(outcome);

@@ -81,6 +81,16 @@ Term guessPiecewiseIndex(Term a, Term b, size_t maxTests) {
   return {};
 }
 
+Term findChoiceInProduct(Term claim) {
+  for (Term term : scalarsUnder(claim))
+    if ((term.is(Op::Mul) || term.is(Op::Div) || term.is(Op::Rem)) &&
+        !term.sort().isFloat() && !term[1].isConst())
+      for (Term part : scalarsUnder(term))
+        if (part.is(Op::Select) && !part.sort().isTensor())
+          return part[0];
+  return {};
+}
+
 unsigned Faults::distanceOf(ArrayRef<Term> unknowns) {
   unsigned distance = 0;
   for (Term unknown : unknowns)

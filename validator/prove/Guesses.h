@@ -12,6 +12,10 @@ Terms likelyPartners(Simplifier &context, Term head, ArrayRef<Term> all);
 /// A condition under which loops in `a` and `b` may match, or null.
 Term guessCase(Simplifier &context, Term a, Term b);
 
+/// The solver is weak at products and quotients. Once a choice under one is
+/// made, the simplifier often removes it, as in `(select(c, x, z) - z) * w`.
+Term findChoiceInProduct(Term claim);
+
 /// An index with a small bound on whose value a loop in `a` or `b` branches, as
 /// code does that was unrolled lane by lane. Null if there is none.
 Term guessLane(Term a, Term b);

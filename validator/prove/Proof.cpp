@@ -3,6 +3,7 @@
 #include "semantics/term/Builder.h"
 #include "validator/normal/Rewriter.h"
 #include "validator/normal/affine/Narrower.h"
+#include "validator/prove/Guesses.h"
 #include "validator/support/Limits.h"
 
 namespace tosatv {
@@ -62,7 +63,12 @@ static TermSet leavesOf(Term term) {
 }
 
 Term Proof::narrow(Term term) {
-  if (term.isConst())
+  // A product of sizes that are chosen has too many cases for the narrower.
+  auto isTangled = [&](Term whole) {
+    Term choice = findChoiceInProduct(whole);
+    return choice && choice.isClosed() && context.isIndexOnly(choice);
+  };
+  if (term.isConst() || isTangled(term))
     return term;
   Narrower narrower(context);
   TermSet leaves = leavesOf(term);
@@ -71,7 +77,7 @@ Term Proof::narrow(Term term) {
   for (int round = 0; round < 2; ++round)
     llvm::erase_if(unused, [&](Term fact) {
       if (isQuantified(fact) || !Constraints::areAbout(fact) ||
-          premises.size() == limits::maxNarrowingFacts)
+          isTangled(fact) || premises.size() == limits::maxNarrowingFacts)
         return true;
       TermSet own = leavesOf(fact);
       if (llvm::none_of(own, [&](Term leaf) { return leaves.contains(leaf); }))

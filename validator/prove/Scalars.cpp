@@ -4,6 +4,7 @@
 #include "validator/normal/Rewriter.h"
 #include "validator/prove/Enumeration.h"
 #include "validator/prove/Extremes.h"
+#include "validator/prove/Guesses.h"
 #include "validator/prove/Unknowns.h"
 #include "validator/support/Limits.h"
 
@@ -116,18 +117,6 @@ std::optional<bool> ScalarProver::enumerate(ArrayRef<Term> given, Term claim,
   return isExact ? std::optional(false) : std::nullopt;
 }
 
-/// The solver is weak at products and quotients. Once a choice under one is
-/// made, the simplifier often removes it, as in `(select(c, x, z) - z) * w`.
-static Term findChoiceInProduct(Term claim) {
-  for (Term term : scalarsUnder(claim))
-    if ((term.is(Op::Mul) || term.is(Op::Div) || term.is(Op::Rem)) &&
-        !term.sort().isFloat() && !term[1].isConst())
-      for (Term part : scalarsUnder(term))
-        if (part.is(Op::Select) && !part.sort().isTensor())
-          return part[0];
-  return {};
-}
-
 /// `term`, with `replacements` made in its scalar part.
 static Term replaceIn(Simplifier &context, Term term,
                       const TermMap &replacements) {
@@ -210,9 +199,8 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
       if (claim.isTrue() || llvm::is_contained(known, claim))
         return true;
     }
-  if (proof.options.isThorough && isNonlinear &&
-      ask(known, claim, Precision::Linear, Query::OnTheSide, nullptr) ==
-          Solver::Answer::Valid)
+  if (isNonlinear && ask(known, claim, Precision::Linear, Query::OnTheSide,
+                         nullptr) == Solver::Answer::Valid)
     return true;
   if (llvm::any_of(terms, Solver::isAbstracted)) {
     Model rough;
@@ -229,6 +217,11 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
         return false;
       }
   }
+  // Products of sizes that are chosen are far harder than each of their cases.
+  if (isNonlinear && keepsModel && numOpenCases < limits::maxOpenCases)
+    if (Term choice = findChoiceInProduct(claim);
+        choice && context.isIndexOnly(choice))
+      return solveByCases(given, claim, choice);
   if (proof.options.isThorough && keepsModel)
     if (Term choice = findChoiceInProduct(claim);
         choice && numOpenCases < limits::maxOpenCases) {
