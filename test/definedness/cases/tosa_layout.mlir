@@ -54,7 +54,10 @@ func.func @case(%x: tensor<*xi8>, %value: tensor<*xi8>) {
 //! outside S: 1,5 | 7,1 | 0,6
 // MLIR infers one size of -1, which the specification does not.
 //! inside S: -1,3 | 2,-1
-//! outside S: -1,4 | -1,-1
+//! outside S: -1,4
+//! rule tosa.reshape: only one size may be -1
+//! inside S: -1,1
+//! outside S: -1,-1
 //! rule tosa.reshape: a size must not be negative
 //! outside S: -2,-3
 //! rule tosa.reshape: the result must fit its type
