@@ -182,7 +182,7 @@ z3::expr Encoder::encodeNonlinear(Term term) {
     return value;
   // Reshapes turn on this: equal products with one equal factor have another.
   for (const std::array<z3::expr, 3> &other : products)
-    for (auto [x, y] : {std::pair(a, b), std::pair(b, a)})
+    for (const auto &[x, y] : {std::pair(a, b), std::pair(b, a)})
       for (int side : {0, 1})
         constraints.push_back(
             implies(value == other[2] && x == other[side] && x != 0,
