@@ -12,7 +12,7 @@ llvm::ArrayRef<Stage> fullStrategy() {
       {"trying a quick proof", Method::Prove, 0.35},
       // Most wrong ones end here, on the first few inputs.
       {"running the first inputs", Method::RunBriefly, 0.08, 400},
-      // If layers have matched, the choices are right, and a later one is not.
+      // Where the first layers have matched, other choices seldom help.
       {"running a large input", Method::RunLargeEarly, 0.15, 1},
       // The inputs have ruled out most of the other choices by now.
       {"trying other choices for `before`", Method::ProveOtherChoices, 0.15},

@@ -217,21 +217,19 @@ bool ScalarProver::solve(ArrayRef<Term> given, Term claim, Query query) {
         return false;
       }
   }
+  Term choice = keepsModel && numOpenCases < limits::maxOpenCases
+                    ? findChoiceInProduct(claim)
+                    : Term();
   // Products of sizes that are chosen are far harder than each of their cases.
-  if (isNonlinear && keepsModel && numOpenCases < limits::maxOpenCases)
-    if (Term choice = findChoiceInProduct(claim);
-        choice && context.isIndexOnly(choice))
-      return solveByCases(given, claim, choice);
-  if (proof.options.isThorough && keepsModel)
-    if (Term choice = findChoiceInProduct(claim);
-        choice && numOpenCases < limits::maxOpenCases) {
-      Solver::Answer first =
-          ask(known, claim, Precision::Exact, Query::OnTheSide, nullptr);
-      if (first == Solver::Answer::Valid ||
-          (first == Solver::Answer::Unknown &&
-           solveByCases(given, claim, choice)))
-        return true;
-    }
+  if (choice && isNonlinear && context.isIndexOnly(choice))
+    return solveByCases(given, claim, choice);
+  if (choice && proof.options.isThorough) {
+    Solver::Answer first =
+        ask(known, claim, Precision::Exact, Query::OnTheSide, nullptr);
+    if (first == Solver::Answer::Valid || (first == Solver::Answer::Unknown &&
+                                           solveByCases(given, claim, choice)))
+      return true;
+  }
   Model model;
   Solver::Answer answer =
       ask(known, claim, Precision::Exact, query, keepsModel ? &model : nullptr);

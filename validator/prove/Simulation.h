@@ -41,10 +41,10 @@ private:
   llvm::DenseMap<Term, size_t> slots;
   std::vector<Samples> values;
   llvm::DenseMap<uint32_t, std::vector<uint64_t>> corners;
-  /// A bit for each sample that broke a variable's bound or overflowed an
-  /// index.
   /// By key and sample, so that two reads of one element agree.
   std::map<std::pair<uint64_t, size_t>, uint64_t> guided;
+  /// A bit for each sample that broke a variable's bound or overflowed an
+  /// index.
   uint64_t invalid = 0;
 };
 
