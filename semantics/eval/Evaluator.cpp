@@ -165,7 +165,7 @@ void Evaluator::Machine::execute(Frame &frame, const Instruction &instruction,
   // Errors are slow to make. That takes no fuel, which is set by an exact run.
   constexpr Work errorWork = 16;
   if (!applyToLanes(term, lanesOf(operands), result.lanes, latitude) &&
-      latitude.errorSeed != 0)
+      (latitude.errorSeed != 0 || latitude.regroupsSums))
     countWork(errorWork * result.lanes.size());
   if (instruction.exponent)
     applySigmoid(term.sort(), get(frame, *instruction.exponent).view(),

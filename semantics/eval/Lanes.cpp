@@ -252,10 +252,10 @@ bool applyToLanes(Term term, ArrayRef<const Lanes *> args, Lanes &result,
     return true;
   }
 
-  bool done = isStrict(term.op()) && !latitude.regroupsSums &&
-              !latitude.roundsLoosely &&
-              !(flagged && latitude.followsCrossings) &&
-              applyQuickly(term, args, result, latitude);
+  bool done =
+      isStrict(term.op()) && !(latitude.regroupsSums && isFloatSum(term)) &&
+      !latitude.roundsLoosely && !(flagged && latitude.followsCrossings) &&
+      applyQuickly(term, args, result, latitude);
   if (done && !flagged)
     return true;
   // Only the first and the last operand are looked at below.
